@@ -1,0 +1,228 @@
+// Package record defines the records that the commands exchange. Its field
+// names are a public interface: add to them, and never rename or remove one.
+package record
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// The values of a record's "type" field.
+const (
+	TypeThread    = "thread"
+	TypeReview    = "review"
+	TypePR        = "pr"
+	TypeTask      = "task"
+	TypeCheck     = "check"
+	TypeAnswer    = "answer"
+	TypeGrade     = "grade"
+	TypeAction    = "action"
+	TypeDuplicate = "duplicate"
+)
+
+// Optional is a string that is null in JSON when it is empty.
+type Optional string
+
+// MarshalJSON implements json.Marshaler.
+func (o Optional) MarshalJSON() ([]byte, error) { return nullIfZero(string(o)) }
+
+// Line is a line number, counted from 1, that is null in JSON when unknown.
+type Line int
+
+// MarshalJSON implements json.Marshaler.
+func (l Line) MarshalJSON() ([]byte, error) { return nullIfZero(int(l)) }
+
+func nullIfZero[T comparable](value T) ([]byte, error) {
+	var zero T
+	if value == zero {
+		return []byte("null"), nil
+	}
+	var encoded strings.Builder
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return []byte(encoded.String()), err
+}
+
+// Thread is one review thread, with what each stage has found out about it.
+type Thread struct {
+	Mined
+	Anchoring
+	Verdict
+	Pushed
+}
+
+// Mined is the part of a thread that dokimi-mine writes.
+type Mined struct {
+	Type   string   `json:"type"`
+	ID     string   `json:"id"`
+	URL    Optional `json:"url"`
+	NodeID Optional `json:"node_id"`
+	PR     PRRef    `json:"pr"`
+
+	// Path may be a name that the file got after Commit.
+	Path string `json:"path"`
+	// Line and StartLine are lines of Commit as GitHub recorded them;
+	// CurrentLine is where GitHub shows the thread in the PR's head.
+	Line        Line     `json:"line"`
+	StartLine   Line     `json:"start_line"`
+	CurrentLine Line     `json:"current_line"`
+	Side        string   `json:"side"`
+	Commit      Optional `json:"commit"`
+	Hunk        Optional `json:"hunk"`
+	Outdated    *bool    `json:"outdated"`
+	Resolved    *bool    `json:"resolved"`
+	ResolvedBy  Optional `json:"resolved_by,omitempty"`
+
+	Reviewer  Optional `json:"reviewer"`
+	Bot       bool     `json:"bot,omitempty"`
+	Comment   string   `json:"comment"`
+	CreatedAt Optional `json:"created_at"`
+	Reply     Optional `json:"reply"`
+	Replies   []Reply  `json:"replies"`
+	// Incomplete says that the recording lacks some of the replies.
+	Incomplete bool     `json:"incomplete,omitempty"`
+	Skip       Optional `json:"skip"`
+}
+
+// The sides of a diff that a comment can be on.
+const (
+	SideLeft  = "LEFT"
+	SideRight = "RIGHT"
+)
+
+// Why the mining rules refuse a thread.
+const (
+	SkipByAuthor   = "by_author"
+	SkipBot        = "bot"
+	SkipHuman      = "human"
+	SkipNotFrom    = "other_reviewer"
+	SkipNoLine     = "no_line"
+	SkipNoPath     = "no_path"
+	SkipNoComments = "no_comments"
+	SkipPending    = "pending"
+)
+
+// Reply is a comment after a thread's first.
+type Reply struct {
+	Author    Optional `json:"author"`
+	Bot       bool     `json:"bot,omitempty"`
+	Body      string   `json:"body"`
+	CreatedAt Optional `json:"created_at"`
+}
+
+// SameLogin reports whether two logins name one account. Deleted accounts have
+// no login, and are never the same.
+func SameLogin(a, b Optional) bool {
+	return a != "" && strings.EqualFold(string(a), string(b))
+}
+
+// IsResolved reports whether the thread is known to be resolved.
+func (m *Mined) IsResolved() bool { return m.Resolved != nil && *m.Resolved }
+
+// Validate names a field that the later stages cannot do without.
+func (t *Thread) Validate() error {
+	switch {
+	case t.ID == "":
+		return missing("id")
+	case t.PR.Number <= 0:
+		return missing("pr.number")
+	case t.Path == "" && t.Skip == "":
+		return missing("path")
+	case t.Line < 0 || t.StartLine < 0:
+		return errors.New(`fields "line" and "start_line" must not be negative`)
+	case t.Anchor != nil && t.Anchor.File == "":
+		return missing("anchor.file")
+	case t.Anchor != nil && t.Anchor.Line <= 0:
+		return missing("anchor.line")
+	case t.Task != nil:
+		return t.Task.validate()
+	}
+	return nil
+}
+
+func missing(field string) error {
+	return fmt.Errorf("field %q is missing or empty", field)
+}
+
+// Anchoring is the part of a thread that dokimi-anchor writes.
+type Anchoring struct {
+	Anchor  *Anchor    `json:"anchor"`
+	Task    *Placement `json:"task"`
+	LeftOut Optional   `json:"left_out"`
+	// Problem is the error behind LeftOut, if there was one.
+	Problem string `json:"problem,omitempty"`
+}
+
+// How an anchor was found.
+const (
+	// ByCommit anchors name a place in the thread's own commit.
+	ByCommit = "commit"
+	// ByHunk anchors name a place in the pull request's final files.
+	ByHunk = "hunk"
+)
+
+// Anchor is where a thread really points.
+type Anchor struct {
+	Method    string `json:"method"`
+	File      string `json:"file"`
+	Line      int    `json:"line"`
+	StartLine int    `json:"start_line,omitempty"`
+	// Removed says that the comment is about lines removed at this place.
+	Removed bool `json:"removed,omitempty"`
+}
+
+// Placement is a thread's place in a replay task.
+type Placement struct {
+	ID            string   `json:"id"`
+	Base          string   `json:"base"`
+	Reviewed      string   `json:"reviewed"`
+	File          string   `json:"file"`
+	Line          int      `json:"line"`
+	StartLine     int      `json:"start_line,omitempty"`
+	GuidanceGlobs []string `json:"guidance_globs"`
+	EvalDir       string   `json:"eval_dir"`
+}
+
+var taskID = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.+@=-]*$`)
+
+// ValidTaskID reports whether id is safe as the name of a folder.
+func ValidTaskID(id string) bool { return len(id) <= 200 && taskID.MatchString(id) }
+
+func (p *Placement) validate() error {
+	switch {
+	case !ValidTaskID(p.ID):
+		return fmt.Errorf(`field "task.id" must be a plain folder name with no space or comma, found %q`, p.ID)
+	case p.Base == "":
+		return missing("task.base")
+	case p.Reviewed == "":
+		return missing("task.reviewed")
+	case p.File == "":
+		return missing("task.file")
+	case p.Line <= 0:
+		return missing("task.line")
+	}
+	return nil
+}
+
+// Why a thread is in no task.
+const (
+	LeftSkipped       = "skipped"
+	LeftNotMerged     = "not_merged"
+	LeftCommitMissing = "commit_missing"
+	LeftBaseMissing   = "base_missing"
+	LeftFileMissing   = "file_missing"
+	LeftFileDeleted   = "file_deleted"
+	LeftBlobMissing   = "blob_missing"
+	LeftNotText       = "not_text"
+	LeftTooLarge      = "file_too_large"
+	LeftLineNotFound  = "line_not_found"
+	LeftLineChanged   = "line_changed"
+	LeftChangedNearby = "changed_nearby"
+	LeftGuidance      = "guidance_file"
+	LeftEmptyPatch    = "empty_patch"
+	LeftGitError      = "git_error"
+)

@@ -1,0 +1,74 @@
+package record
+
+// Verdict is the part of a thread that dokimi-addressed writes.
+type Verdict struct {
+	// Addressed is nil only when nothing can be said.
+	Addressed  *bool      `json:"addressed"`
+	Outcome    Outcome    `json:"outcome"`
+	Confidence string     `json:"confidence"`
+	Evidence   []Evidence `json:"evidence"`
+	Code       *Excerpt   `json:"code,omitempty"`
+	Judge      *Judgement `json:"judge,omitempty"`
+}
+
+// Outcome is what became of a thread.
+type Outcome string
+
+// The outcomes. Only Fixed counts as addressed.
+const (
+	Fixed     Outcome = "fixed"
+	Declined  Outcome = "declined"
+	Deferred  Outcome = "deferred"
+	NoRequest Outcome = "no_request"
+	Ignored   Outcome = "ignored"
+	Reverted  Outcome = "reverted"
+	Unknown   Outcome = "unknown"
+)
+
+// Outcomes lists every outcome in the order that reports show them.
+var Outcomes = []Outcome{Fixed, Declined, Deferred, NoRequest, Ignored, Reverted, Unknown}
+
+// How sure a verdict is. A person should look at a low one.
+const (
+	High = "high"
+	Low  = "low"
+)
+
+// NewVerdict returns a verdict whose Addressed agrees with its outcome.
+func NewVerdict(outcome Outcome, confidence string, evidence ...Evidence) Verdict {
+	verdict := Verdict{Outcome: outcome, Confidence: confidence, Evidence: append([]Evidence{}, evidence...)}
+	if outcome != Unknown {
+		verdict.Addressed = new(outcome == Fixed)
+	}
+	return verdict
+}
+
+// Evidence is one observation behind a verdict.
+type Evidence struct {
+	Kind   string `json:"kind"`
+	Commit string `json:"commit,omitempty"`
+	Detail string `json:"detail,omitempty"`
+	// Weight is what it adds to the log-odds that the thread was addressed.
+	Weight float64 `json:"weight,omitempty"`
+}
+
+// Excerpt is the code around a thread as reviewed and as merged.
+type Excerpt struct {
+	Before Snippet `json:"before"`
+	After  Snippet `json:"after"`
+}
+
+// Snippet is a run of lines that starts at Line. Text is empty for a file that
+// does not exist.
+type Snippet struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+	Text string `json:"text"`
+}
+
+// Judgement says what came of asking the judge: its reason, or why there is no
+// answer and the offline result stands.
+type Judgement struct {
+	Reason string `json:"reason,omitempty"`
+	Error  string `json:"error,omitempty"`
+}
