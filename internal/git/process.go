@@ -1,0 +1,213 @@
+package git
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// call is one invocation of git, not yet started.
+type call struct {
+	ctx   context.Context
+	verb  string
+	args  []string
+	env   []string
+	dir   string
+	input io.Reader
+}
+
+// locatingVariables would point git away from the repository that it is given.
+var locatingVariables = []string{
+	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_NAMESPACE", "GIT_PREFIX",
+	"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+}
+
+func environWithout(unwanted func(name string) bool) []string {
+	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return unwanted(name)
+	})
+}
+
+func cloneEnviron() []string {
+	return environWithout(func(name string) bool { return slices.Contains(locatingVariables, name) })
+}
+
+// inClone runs in the user's clone, with the user's configuration.
+func (r *Repo) inClone(args ...string) call {
+	return call{
+		ctx: r.ctx, verb: args[0], args: append([]string{"-C", r.dir}, args...),
+		// Git before 2.45 has no switch for lazy fetches, but needs a protocol for one.
+		env: append(cloneEnviron(), "GIT_NO_REPLACE_OBJECTS=1", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none"),
+	}
+}
+
+// inScratch runs in the scratch repository, with no configuration but ours.
+func (r *Repo) inScratch(args ...string) call {
+	env := environWithout(func(name string) bool { return strings.HasPrefix(name, "GIT_") && name != "GIT_EXEC_PATH" })
+	options := []string{
+		"-c", "core.attributesFile=" + os.DevNull,
+		"-c", "core.compression=1",
+		"-c", "core.fsync=none",
+	}
+	return call{
+		ctx: r.ctx, verb: args[0], args: append(options, args...), dir: r.scratch,
+		env: append(env, "GIT_DIR="+r.scratch, "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
+			"GIT_ATTR_NOSYSTEM=1", "LC_ALL=C"),
+	}
+}
+
+func (c call) withEnv(entries ...string) call {
+	c.env = slices.Concat(c.env, entries)
+	return c
+}
+
+func (c call) withInput(input []byte) call {
+	c.input = bytes.NewReader(input)
+	return c
+}
+
+func (c call) command(stderr io.Writer) *exec.Cmd {
+	cmd := exec.CommandContext(c.ctx, "git", c.args...)
+	cmd.Env, cmd.Dir, cmd.Stderr = c.env, c.dir, stderr
+	return cmd
+}
+
+func (c call) output() (string, error) {
+	var stdout, stderr strings.Builder
+	cmd := c.command(&stderr)
+	cmd.Stdin, cmd.Stdout = c.input, &stdout
+	if err := cmd.Run(); err != nil {
+		return "", c.failure(err, stderr.String())
+	}
+	return stdout.String(), nil
+}
+
+func (c call) run() error {
+	_, err := c.output()
+	return err
+}
+
+// into runs the call with its output as the input of next.
+func (c call) into(next call) error {
+	var stderr strings.Builder
+	cmd := c.command(&stderr)
+	cmd.Stdin = c.input
+	stdout, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return c.failure(err, "")
+	}
+	next.input = stdout
+	nextErr := next.run()
+	_ = stdout.Close() // unblocks the call if next gave up
+	if err := cmd.Wait(); err != nil && (nextErr == nil || stderr.Len() > 0) {
+		return c.failure(err, stderr.String())
+	}
+	return nextErr
+}
+
+// id runs a call that prints one object name.
+func (c call) id() (ID, error) {
+	out, err := c.output()
+	return ID(strings.TrimSpace(out)), err
+}
+
+func (c call) failure(err error, stderr string) error {
+	if c.ctx.Err() != nil {
+		return c.ctx.Err()
+	}
+	if said := strings.TrimSpace(stderr); said != "" {
+		return fmt.Errorf("git %s: %s", c.verb, strings.ReplaceAll(said, "\n", "; "))
+	}
+	return fmt.Errorf("git %s: %w", c.verb, err)
+}
+
+// pipe is a running git process that answers one request at a time.
+type pipe struct {
+	call     call
+	cmd      *exec.Cmd
+	requests io.WriteCloser
+	answers  *bufio.Reader
+	stderr   strings.Builder
+}
+
+func (c call) startPipe() (*pipe, error) {
+	p := &pipe{call: c}
+	p.cmd = c.command(&p.stderr)
+	var err error
+	if p.requests, err = p.cmd.StdinPipe(); err != nil {
+		return nil, err
+	}
+	stdout, err := p.cmd.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
+	p.answers = bufio.NewReaderSize(stdout, 64<<10)
+	if err := p.cmd.Start(); err != nil {
+		return nil, c.failure(err, "")
+	}
+	return p, nil
+}
+
+// stop kills the process, which only reads and so has nothing to finish.
+func (p *pipe) stop() {
+	_ = p.cmd.Process.Kill()
+	_ = p.cmd.Wait()
+}
+
+// pool keeps pipes of one kind, and starts one whenever all are busy.
+type pool struct {
+	start func() (*pipe, error)
+	mu    sync.Mutex
+	idle  []*pipe
+}
+
+// ask sends a request and has read consume the whole answer. After an error
+// the process is in an unknown state, and is replaced.
+func (p *pool) ask(request string, read func(*bufio.Reader) error) error {
+	pipe, err := p.take()
+	if err != nil {
+		return err
+	}
+	if _, err = io.WriteString(pipe.requests, request); err == nil {
+		err = read(pipe.answers)
+	}
+	if err != nil {
+		pipe.stop()
+		return pipe.call.failure(err, pipe.stderr.String())
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.idle = append(p.idle, pipe)
+	return nil
+}
+
+func (p *pool) take() (*pipe, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.idle) == 0 {
+		return p.start()
+	}
+	pipe := p.idle[len(p.idle)-1]
+	p.idle = p.idle[:len(p.idle)-1]
+	return pipe, nil
+}
+
+func (p *pool) close() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, pipe := range p.idle {
+		pipe.stop()
+	}
+	p.idle = nil
+}

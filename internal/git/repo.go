@@ -1,0 +1,178 @@
+// Package git makes every call to the git program.
+//
+// A Repo reads a clone through a scratch repository that borrows the clone's
+// objects. The scratch repository has no remotes, attributes or user
+// configuration, so none of those can change a result or trigger a lazy fetch,
+// and new objects land there rather than in the clone. Only finding the clone,
+// reading its refs and fetching run with the user's configuration.
+package git
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// ErrMissing says that the clone lacks an object.
+var ErrMissing = errors.New("not in the clone")
+
+// ID is the full hexadecimal name of an object.
+type ID string
+
+// ParseID accepts a full SHA-1 or SHA-256 and nothing else, so that an ID is
+// always safe to hand to git. It returns "" for anything else.
+func ParseID[S ~string](s S) ID {
+	id := strings.ToLower(string(s))
+	if len(id) != 40 && len(id) != 64 || !isHex(id) {
+		return ""
+	}
+	return ID(id)
+}
+
+func isHex(s string) bool { return strings.Trim(s, "0123456789abcdef") == "" }
+
+// Short is the first eight digits.
+func (id ID) Short() string { return string(id[:min(len(id), 8)]) }
+
+// Repo is an open clone. It is safe for concurrent use.
+type Repo struct {
+	ctx     context.Context // ends the processes that the Repo starts
+	dir     string
+	scratch string
+	format  string
+	shallow bool
+
+	objects, differs *pool
+	commits          *cache[*Commit]
+	trees            *cache[tree]
+	blobs            *cache[string]
+	present          *cache[bool]
+	missingBelow     *cache[[]string]
+	refs             func() (map[string]ID, error)
+}
+
+// Cache budgets in bytes. They keep a stage's memory flat on any input.
+const (
+	commitBudget = 24 << 20
+	treeBudget   = 16 << 20
+	blobBudget   = 24 << 20
+)
+
+// Open opens the work tree, bare clone or partial clone at dir.
+func Open(ctx context.Context, dir string) (*Repo, error) {
+	r := &Repo{
+		ctx: ctx, dir: dir,
+		commits:      newCache[*Commit](commitBudget),
+		trees:        newCache[tree](treeBudget),
+		blobs:        newCache[string](blobBudget),
+		present:      newCache[bool](treeBudget),
+		missingBelow: newCache[[]string](treeBudget),
+	}
+	out, err := r.inClone("rev-parse", "--show-object-format", "--path-format=absolute",
+		"--git-path", "objects", "--git-path", "shallow").output()
+	if err != nil {
+		return nil, fmt.Errorf("cannot open the repository %q: %w; name a clone with --repo", dir, err)
+	}
+	facts := strings.Split(strings.TrimSpace(out), "\n")
+	if len(facts) != 3 {
+		return nil, fmt.Errorf("unexpected answer from git rev-parse, %q; git 2.39 or later is needed", out)
+	}
+	r.format = facts[0]
+	if r.scratch, err = os.MkdirTemp("", "dokimi-git-"); err != nil {
+		return nil, err
+	}
+	r.objects = &pool{start: r.inScratch("cat-file", "--batch-command").startPipe}
+	r.differs = &pool{start: r.inScratch("diff-tree", "--stdin", "-r", "-z", "-M", renameLimit,
+		"--name-status", "--diff-filter=R").startPipe}
+	r.refs = sync.OnceValues(r.readRefs)
+	if err := r.borrow(facts[1], facts[2]); err != nil {
+		return nil, errors.Join(err, r.Close())
+	}
+	return r, nil
+}
+
+// borrow makes the scratch directory a repository on top of the clone's objects.
+func (r *Repo) borrow(objectDir, shallowFile string) error {
+	if err := r.layOut(r.scratch, true); err != nil {
+		return err
+	}
+	if strings.ContainsAny(objectDir, "\"\n") {
+		objectDir = strconv.Quote(objectDir)
+	}
+	if err := os.WriteFile(filepath.Join(r.scratch, "objects", "info", "alternates"), []byte(objectDir+"\n"), 0o666); err != nil {
+		return err
+	}
+	boundary, err := os.ReadFile(shallowFile)
+	if errors.Is(err, os.ErrNotExist) {
+		return nil
+	}
+	r.shallow = true
+	return errors.Join(err, os.WriteFile(filepath.Join(r.scratch, "shallow"), boundary, 0o666))
+}
+
+// layOut writes an empty git directory. Unlike git init, it costs no process
+// and copies no template.
+func (r *Repo) layOut(gitDir string, bare bool) error {
+	for _, dir := range []string{"objects/info", "objects/pack", "refs/heads", "info"} {
+		if err := os.MkdirAll(filepath.Join(gitDir, dir), 0o777); err != nil {
+			return err
+		}
+	}
+	config := fmt.Sprintf("[core]\n\tbare = %t\n", bare)
+	if r.format != "sha1" {
+		config += "\trepositoryformatversion = 1\n[extensions]\n\tobjectformat = " + r.format + "\n"
+	}
+	return errors.Join(
+		os.WriteFile(filepath.Join(gitDir, "HEAD"), []byte("ref: refs/heads/main\n"), 0o666),
+		os.WriteFile(filepath.Join(gitDir, "config"), []byte(config), 0o666),
+	)
+}
+
+// Close ends the Repo's processes and removes its scratch directory.
+func (r *Repo) Close() error {
+	r.objects.close()
+	r.differs.close()
+	return os.RemoveAll(r.scratch)
+}
+
+// Shallow reports whether the clone's history is cut off.
+func (r *Repo) Shallow() bool { return r.shallow }
+
+// Ref returns what a full ref name such as refs/pull/1/head points to, or "".
+func (r *Repo) Ref(name string) (ID, error) {
+	refs, err := r.refs()
+	return refs[name], err
+}
+
+func (r *Repo) readRefs() (map[string]ID, error) {
+	// Naming no property of the objects keeps git from loading them.
+	out, err := r.inClone("for-each-ref", "--format=%(objectname) %(refname)",
+		"refs/heads", "refs/remotes", "refs/pull").output()
+	refs := map[string]ID{}
+	for line := range strings.Lines(out) {
+		id, name, _ := strings.Cut(strings.TrimSpace(line), " ")
+		refs[name] = ID(id)
+	}
+	return refs, err
+}
+
+// Resolve returns the commit that a revision such as "main~2" names.
+func (r *Repo) Resolve(revision string) (ID, error) {
+	if id := ParseID(revision); id != "" && r.HasCommit(id) {
+		return id, nil
+	} else if id == "" {
+		out, err := r.inClone("rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}").output()
+		if id := ParseID(strings.TrimSpace(out)); err == nil && id != "" {
+			return id, nil
+		}
+	}
+	if err := r.ctx.Err(); err != nil {
+		return "", err
+	}
+	return "", fmt.Errorf("commit %q is %w", revision, ErrMissing)
+}

@@ -1,0 +1,130 @@
+package lines
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// TrimEnding removes a line's LF or CRLF.
+func TrimEnding(line string) string { return strings.TrimRight(line, "\r\n") }
+
+// Squeeze removes all white space.
+func Squeeze(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) {
+			return -1
+		}
+		return r
+	}, s)
+}
+
+// IsTrivial reports whether a line has no letter or digit. Such lines repeat
+// too often to tell one place from another.
+func IsTrivial(line string) bool {
+	return !strings.ContainsFunc(line, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+}
+
+// SameAsRecorded reports whether a file's line is the line of a recorded hunk.
+// A recording differs in line endings, in bytes that are not UTF-8, and in the
+// control characters that gh rewrites as caret text.
+func SameAsRecorded(line, recorded string) bool {
+	line = TrimEnding(line)
+	if line == recorded {
+		return true
+	}
+	if isPlain(line) {
+		return false
+	}
+	return asRecorded(line) == asRecorded(recorded)
+}
+
+func isPlain(line string) bool {
+	for i := range len(line) {
+		if c := line[i]; c >= utf8.RuneSelf || c == '\\' || c < ' ' && c != '\t' {
+			return false
+		}
+	}
+	return true
+}
+
+var spelledControl = regexp.MustCompile(`\\u00[01][0-9a-fA-F]`)
+
+func asRecorded(line string) string {
+	line = spelledControl.ReplaceAllStringFunc(line, func(escape string) string {
+		code, _ := strconv.ParseUint(escape[2:], 16, 8) // the pattern admits only hex digits
+		if !isRewritten(rune(code)) {
+			return escape
+		}
+		return `\` + string(rune(code))
+	})
+	var out strings.Builder
+	for _, r := range line {
+		switch {
+		case r == utf8.RuneError, r == '\ufeff':
+		case isRewritten(r):
+			out.WriteByte('^')
+			out.WriteRune('@' + r&0x1f)
+		default:
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+func isRewritten(r rune) bool {
+	return r < ' ' && r != '\t' && r != '\n' && r != '\r' || r >= 0x80 && r < 0xa0
+}
+
+// Tokens splits code or prose into words and single marks of punctuation.
+func Tokens(s string) []string {
+	var tokens []string
+	start := -1
+	for i, r := range s {
+		if r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) {
+			if start < 0 {
+				start = i
+			}
+			continue
+		}
+		if start >= 0 {
+			tokens, start = append(tokens, s[start:i]), -1
+		}
+		if !unicode.IsSpace(r) {
+			tokens = append(tokens, string(r))
+		}
+	}
+	if start >= 0 {
+		tokens = append(tokens, s[start:])
+	}
+	return tokens
+}
+
+// Bag counts strings.
+type Bag map[string]int
+
+// NewBag counts items.
+func NewBag(items []string) Bag {
+	bag := make(Bag, len(items))
+	for _, item := range items {
+		bag[item]++
+	}
+	return bag
+}
+
+// Similarity is Dice's coefficient of two lists of tokens, from 0 to 1.
+func Similarity(a, b []string) float64 {
+	if len(a)+len(b) == 0 {
+		return 1
+	}
+	unmatched, shared := NewBag(a), 0
+	for _, token := range b {
+		if unmatched[token] > 0 {
+			unmatched[token]--
+			shared++
+		}
+	}
+	return 2 * float64(shared) / float64(len(a)+len(b))
+}

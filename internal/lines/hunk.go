@@ -1,0 +1,132 @@
+package lines
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// The marks in the first column of a hunk.
+const (
+	Context = ' '
+	Added   = '+'
+	Removed = '-'
+)
+
+// Row is one line of a hunk, without its mark and line ending.
+type Row struct {
+	Mark byte
+	Text string
+}
+
+// Hunk is a piece of a unified diff.
+type Hunk struct {
+	// Old and New are what the header claims.
+	Old, New Range
+	Rows     []Row
+}
+
+var hunkHeader = regexp.MustCompile(`^@@ -(\d{1,9})(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@`)
+
+func parseHeader(line string) (Hunk, bool) {
+	if !strings.HasPrefix(line, "@@") {
+		return Hunk{}, false
+	}
+	match := hunkHeader.FindStringSubmatch(line)
+	if match == nil {
+		return Hunk{}, false
+	}
+	return Hunk{Old: headerRange(match[1], match[2]), New: headerRange(match[3], match[4])}, true
+}
+
+func headerRange(startDigits, countDigits string) Range {
+	start, _ := strconv.Atoi(startDigits) // the pattern admits only digits
+	count := 1
+	if countDigits != "" {
+		count, _ = strconv.Atoi(countDigits)
+	}
+	if count == 0 || start == 0 {
+		start++ // an empty side names the line before the gap
+	}
+	return Range{start, start + count}
+}
+
+// ParseCommentHunk reads the diffHunk of a review comment. That stops at the
+// commented line, so the counts in its header are not checked. The result has
+// no rows if the text is no hunk.
+func ParseCommentHunk(text string) Hunk {
+	var hunk Hunk
+	started := false
+	for line := range strings.Lines(text) {
+		if header, ok := parseHeader(line); ok {
+			hunk, started = header, true
+		} else if row, ok := parseRow(line); ok && started {
+			hunk.Rows = append(hunk.Rows, row)
+		}
+	}
+	return hunk
+}
+
+func parseRow(line string) (Row, bool) {
+	line = TrimEnding(line)
+	switch {
+	case line == "": // an empty context line that lost its mark
+		return Row{Mark: Context}, true
+	case line[0] == Context, line[0] == Added, line[0] == Removed:
+		return Row{line[0], line[1:]}, true
+	}
+	return Row{}, false
+}
+
+// OnRemoved reports whether the hunk ends on a removed line.
+func (h Hunk) OnRemoved() bool {
+	return len(h.Rows) > 0 && h.Rows[len(h.Rows)-1].Mark == Removed
+}
+
+// NewSide returns the rows that the new file has.
+func (h Hunk) NewSide() []Row {
+	var rows []Row
+	for _, row := range h.Rows {
+		if row.Mark != Removed {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+// LastLine is the new-side line reached by counting down the hunk.
+func (h Hunk) LastLine() int { return h.New.Start + len(h.NewSide()) - 1 }
+
+// Find returns the line of text at which the hunk's new side ends. Of several
+// places it takes the one that matches the most rows, then the first hint that
+// is among them, then the one nearest to the counted line.
+func (h Hunk) Find(text Text, hints ...int) (line int, found bool) {
+	const enough = 40 // rows beyond these settle nothing
+	rows := h.NewSide()
+	rows = rows[max(len(rows)-enough, 0):]
+	matched := func(end int) int {
+		n := 0
+		for n < len(rows) && n < end && end <= len(text) && SameAsRecorded(text[end-1-n], rows[len(rows)-1-n].Text) {
+			n++
+		}
+		return n
+	}
+	counted, best := h.LastLine(), 0
+	for _, hint := range append(hints, counted) {
+		if n := matched(hint); n > best {
+			line, best = hint, n
+		}
+	}
+	if best == len(rows) {
+		return line, best > 0
+	}
+	hinted := best
+	for end := 1; end <= len(text); end++ {
+		if n := matched(end); n > best || n == best && n > hinted && abs(end-counted) < abs(line-counted) {
+			line, best = end, n
+		}
+	}
+	return line, best > 0
+}
+
+func abs(n int) int { return max(n, -n) }
