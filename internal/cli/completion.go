@@ -1,0 +1,35 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+)
+
+const (
+	bashCompletion = "complete -o default -W '%[2]s' %[1]s\n"
+	zshCompletion  = "#compdef %[1]s\nif [[ $PREFIX == -* ]]; then compadd -- %[2]s; else _files; fi\n"
+)
+
+func printCompletion(call *Call) error {
+	shell, err := call.Choice("completion", "bash", "zsh", "fish")
+	if err != nil {
+		return err
+	}
+	app := call.Flags.App
+	var flags []string
+	for _, flag := range app.VisibleFlags() {
+		flags = append(flags, "--"+flag.Names()[0])
+	}
+	var script string
+	switch shell {
+	case "bash":
+		script = fmt.Sprintf(bashCompletion, app.Name, strings.Join(flags, " "))
+	case "zsh":
+		script = fmt.Sprintf(zshCompletion, app.Name, strings.Join(flags, " "))
+	default:
+		if script, err = app.ToFishCompletion(); err != nil {
+			return err
+		}
+	}
+	return call.Out.WriteText([]byte(script))
+}
