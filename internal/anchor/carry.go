@@ -1,0 +1,121 @@
+package anchor
+
+import (
+	"fmt"
+	"slices"
+
+	"dokimi/internal/git"
+	"dokimi/internal/history"
+	"dokimi/internal/lines"
+	"dokimi/internal/record"
+)
+
+// nearby is how close a change must be to an earlier thread for the reviewed
+// revision to be suspected of holding its fix.
+const nearby = 5
+
+// revision is a reviewed commit with the change that a task would show of it.
+type revision struct {
+	base          git.ID
+	kept, leftOut []string
+}
+
+func (p *placer) revision(reviewed git.ID) (revision, error) {
+	if known, ok := p.revisions[reviewed]; ok {
+		return known, nil
+	}
+	base, err := p.pr.Fork(reviewed)
+	if err != nil {
+		return revision{}, err
+	}
+	if base == "" {
+		return revision{}, refusal(record.LeftBaseMissing)
+	}
+	kept, leftOut, err := p.Scope.Split(p.pr.Repo, base, reviewed)
+	if err != nil {
+		return revision{}, err
+	}
+	p.revisions[reviewed] = revision{base, kept, leftOut}
+	return p.revisions[reviewed], nil
+}
+
+// carry takes an anchor from the thread's own commit to the reviewed revision.
+func (p *placer) carry(thread *record.Thread, commit git.ID, anchor record.Anchor, reviewed git.ID) (*record.Placement, error) {
+	if p.Scope.Covers(anchor.File) {
+		return nil, refusal(record.LeftGuidance)
+	}
+	rev, err := p.revision(reviewed)
+	if err != nil {
+		return nil, err
+	}
+	file, err := p.pr.File(commit, anchor.File)
+	if err != nil {
+		return nil, err
+	}
+	text, err := p.pr.Text(file)
+	if err != nil {
+		return nil, err
+	}
+	if len(text) == 0 {
+		return nil, refusal(record.LeftFileDeleted)
+	}
+	span := lines.Span(anchor.StartLine, anchor.Line)
+	if commit != reviewed {
+		if file, span, err = p.carryAcross(thread, file, span, reviewed); err != nil {
+			return nil, err
+		}
+	}
+	switch {
+	case p.Scope.Covers(file.Path):
+		return nil, refusal(record.LeftGuidance)
+	case slices.Contains(rev.leftOut, file.Path):
+		return nil, fmt.Errorf("%s at the base is %w", file.Path, git.ErrMissing)
+	case len(rev.kept) == 0:
+		return nil, refusal(record.LeftEmptyPatch)
+	}
+	placement := &record.Placement{
+		Base: string(rev.base), Reviewed: string(reviewed), File: file.Path, Line: span.Last(),
+		GuidanceGlobs: p.Scope.Globs, EvalDir: p.Scope.EvalDir,
+	}
+	if span.Len() > 1 {
+		placement.StartLine = span.Start
+	}
+	return placement, nil
+}
+
+func (p *placer) carryAcross(thread *record.Thread, file history.File, span lines.Range, reviewed git.ID) (history.File, lines.Range, error) {
+	target, err := p.pr.Follow(file, reviewed)
+	if err != nil {
+		return target, span, err
+	}
+	edits, err := p.pr.Diff(file, target)
+	if err != nil {
+		return target, span, err
+	}
+	if len(edits.Within(span, 0)) > 0 {
+		return target, span, refusal(record.LeftLineChanged)
+	}
+	if len(edits.Within(span, nearby)) > 0 {
+		if suspect, err := p.mayHoldFix(thread, file, span, reviewed); err != nil {
+			return target, span, err
+		} else if suspect {
+			return target, span, refusal(record.LeftChangedNearby)
+		}
+	}
+	return target, edits.CarryRange(span), nil
+}
+
+// mayHoldFix reports whether the thread is earlier than the reviewed revision,
+// and the pull request changed something near it in between.
+func (p *placer) mayHoldFix(thread *record.Thread, file history.File, span lines.Range, reviewed git.ID) (bool, error) {
+	common, err := p.pr.Repo.MergeBase(file.Commit, reviewed)
+	// Across a force-push only the comments' times give the order.
+	if later := common == reviewed || common != file.Commit && thread.CreatedAt > p.reviewedAt; err != nil || later {
+		return false, err
+	}
+	change, err := p.pr.Change(file, reviewed)
+	if err != nil {
+		return false, err
+	}
+	return len(change.Own.Within(span, nearby)) > 0, nil
+}

@@ -1,0 +1,158 @@
+package anchor
+
+import (
+	"cmp"
+	"errors"
+
+	"dokimi/internal/git"
+	"dokimi/internal/history"
+	"dokimi/internal/lines"
+	"dokimi/internal/marker"
+	"dokimi/internal/record"
+)
+
+// refusal is a reason to leave a thread out, as an error.
+type refusal string
+
+func (r refusal) Error() string { return string(r) }
+
+// leftOut names the reason for an error, and describes it if the name says too little.
+func leftOut(err error) (reason record.Optional, problem string) {
+	var refused refusal
+	switch {
+	case errors.As(err, &refused):
+		return record.Optional(refused), ""
+	case errors.Is(err, git.ErrMissing):
+		return record.LeftBlobMissing, err.Error()
+	case errors.Is(err, git.ErrTooLarge):
+		return record.LeftTooLarge, err.Error()
+	case errors.Is(err, history.ErrNotText):
+		return record.LeftNotText, err.Error()
+	}
+	return record.LeftGitError, err.Error()
+}
+
+// locate finds a thread's place in its own commit.
+func locate(pr *history.PR, thread *record.Thread, commit git.ID) (*record.Anchor, error) {
+	path, line, hunk := thread.Path, int(thread.Line), lines.ParseCommentHunk(string(thread.Hunk))
+	onLeft, span := thread.Side == record.SideLeft, 0
+	if thread.StartLine > 0 && thread.StartLine < thread.Line {
+		span = int(thread.Line - thread.StartLine)
+	}
+	if place, _, repinned := marker.ParseRepin(thread.Comment); repinned {
+		path, line, hunk, onLeft, span = place.Path, place.Line, lines.Hunk{}, false, 0
+	}
+	file, err := findFile(pr, commit, path, hunk)
+	if err != nil {
+		return nil, err
+	}
+	if !file.Exists() {
+		return locateDeleted(pr, file)
+	}
+	text, err := pr.Text(file)
+	if err != nil {
+		return nil, err
+	}
+
+	anchor := &record.Anchor{Method: record.ByCommit, File: file.Path}
+	found := true
+	switch {
+	case hunk.OnRemoved():
+		above, matched := hunk.Find(text)
+		if !matched {
+			above = hunk.LastLine()
+		}
+		anchor.Line, anchor.Removed = text.Clamp(above+1), true
+	case len(hunk.Rows) > 0 && onLeft: // an unchanged line, recorded by its old number
+		anchor.Line, found = hunk.Find(text)
+	case len(hunk.Rows) > 0:
+		anchor.Line, found = hunk.Find(text, line)
+	case onLeft:
+		place, unchanged, err := carryFromFork(pr, file, line)
+		if err != nil {
+			return nil, err
+		}
+		anchor.Line, anchor.Removed = text.Clamp(place), !unchanged
+	default:
+		anchor.Line, found = line, text.All().Contains(line)
+	}
+	if !found {
+		return nil, refusal(record.LeftLineNotFound)
+	}
+	if start := max(anchor.Line-span, 1); start < anchor.Line && !anchor.Removed {
+		anchor.StartLine = start
+	}
+	return anchor, nil
+}
+
+// findFile finds a thread's file in its commit. GitHub may report a name that
+// the file got only later.
+func findFile(pr *history.PR, commit git.ID, path string, hunk lines.Hunk) (history.File, error) {
+	file, err := pr.File(commit, path)
+	if err != nil || file.Exists() {
+		return file, err
+	}
+	if final := cmp.Or(pr.Head, pr.Merge); final != "" {
+		later, err := pr.File(final, path)
+		if err != nil {
+			return file, err
+		}
+		if earlier, err := pr.Follow(later, commit); err != nil || earlier.Exists() {
+			return earlier, err
+		}
+	}
+	if hunk.OnRemoved() {
+		return file, nil
+	}
+	if sighting, err := pr.Search(hunk, commit); err != nil || sighting != nil {
+		return sighting.FileOr(file), err
+	}
+	return file, nil
+}
+
+// locateDeleted anchors a comment on a file that the commit removes.
+func locateDeleted(pr *history.PR, file history.File) (*record.Anchor, error) {
+	atFork, err := pr.AtFork(file)
+	if err != nil {
+		return nil, err
+	}
+	if !atFork.Exists() {
+		return nil, refusal(record.LeftFileMissing)
+	}
+	return &record.Anchor{Method: record.ByCommit, File: file.Path, Line: 1, Removed: true}, nil
+}
+
+// carryFromFork maps a line of the diff's left side to the right.
+func carryFromFork(pr *history.PR, file history.File, line int) (place int, unchanged bool, err error) {
+	atFork, err := pr.AtFork(file)
+	if err != nil {
+		return 0, false, err
+	}
+	if atFork.Commit == "" {
+		return 0, false, refusal(record.LeftBaseMissing)
+	}
+	edits, err := pr.Diff(atFork, file)
+	place, unchanged = edits.Carry(line)
+	return place, unchanged, err
+}
+
+// locateByHunk finds a thread's place in the pull request's final files, for
+// when its own commit is gone or does not hold the commented text.
+func locateByHunk(pr *history.PR, thread *record.Thread) (*record.Anchor, error) {
+	if pr.Final() == "" {
+		return nil, nil
+	}
+	sighting, err := pr.Sight(thread, pr.Final())
+	if err != nil || sighting == nil {
+		return nil, err
+	}
+	place := sighting.Edits.CarryRange(sighting.Range)
+	anchor := &record.Anchor{
+		Method: record.ByHunk, File: sighting.To.Path, Removed: sighting.Removed,
+		Line: sighting.After.Clamp(max(place.Last(), place.Start)),
+	}
+	if sighting.Range.Len() > 1 && place.Start < anchor.Line {
+		anchor.StartLine = place.Start
+	}
+	return anchor, nil
+}

@@ -1,0 +1,134 @@
+// Package guidance knows which files of a repository guide a reviewer, and which
+// belong to its evaluation. Neither may be in a task's patch or gold.
+package guidance
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"go.yaml.in/yaml/v3"
+
+	"dokimi/internal/git"
+)
+
+const (
+	configPath     = ".agent-eval/repo-eval.yaml"
+	defaultEvalDir = ".agent-eval"
+)
+
+// Scope names the guidance files and the evaluation folder.
+type Scope struct {
+	Globs   []string
+	EvalDir string
+}
+
+// OrDefault fills in what the scope leaves unset.
+func (s Scope) OrDefault() Scope {
+	return s.or(Scope{EvalDir: defaultEvalDir, Globs: []string{
+		"**/AGENTS.md", "**/AGENTS.*.md", "**/CLAUDE.md",
+		".github/copilot-instructions.md", ".github/instructions/*.md",
+	}})
+}
+
+func (s Scope) or(fallback Scope) Scope {
+	if s.Globs == nil {
+		s.Globs = fallback.Globs
+	}
+	if s.EvalDir == "" {
+		s.EvalDir = fallback.EvalDir
+	}
+	s.EvalDir = path.Clean(s.EvalDir)
+	return s
+}
+
+// Validate refuses a malformed glob, and a folder that is not inside the repository.
+func (s Scope) Validate() error {
+	for _, glob := range s.Globs {
+		if !doublestar.ValidatePattern(glob) {
+			return fmt.Errorf("the guidance glob %q is malformed", glob)
+		}
+	}
+	if s.EvalDir != "" && (!fs.ValidPath(path.Clean(s.EvalDir)) || path.Clean(s.EvalDir) == ".") {
+		return fmt.Errorf("the evaluation folder %q must be a folder inside the repository", s.EvalDir)
+	}
+	return nil
+}
+
+// Load completes a scope from the configuration at the repository's HEAD, and
+// then from the defaults.
+func Load(repo *git.Repo, given Scope) (Scope, error) {
+	content, err := readConfig(repo)
+	if err != nil {
+		return Scope{}, fmt.Errorf("%s: %w", configPath, err)
+	}
+	var config struct {
+		Guidance struct {
+			Globs []string `yaml:"globs"`
+		} `yaml:"guidance"`
+		EvalDir string `yaml:"eval_dir"`
+	}
+	if err := yaml.Unmarshal([]byte(content), &config); err != nil {
+		return Scope{}, fmt.Errorf("%s: %w", configPath, err)
+	}
+	scope := given.or(Scope{config.Guidance.Globs, config.EvalDir}.OrDefault())
+	if err := scope.Validate(); err != nil {
+		return Scope{}, fmt.Errorf("%s: %w", configPath, err)
+	}
+	return scope, nil
+}
+
+func readConfig(repo *git.Repo) (string, error) {
+	head, err := repo.Resolve("HEAD")
+	if errors.Is(err, git.ErrMissing) { // a branch with no commit yet
+		return "", nil
+	} else if err != nil {
+		return "", err
+	}
+	entry, err := repo.File(head, configPath)
+	if err != nil || !entry.IsBlob() {
+		return "", err
+	}
+	return repo.Blob(entry.ID)
+}
+
+// IsGuidance reports whether a path is a guidance file.
+func (s Scope) IsGuidance(file string) bool {
+	return slices.ContainsFunc(s.Globs, func(glob string) bool {
+		return doublestar.MatchUnvalidated(strings.TrimPrefix(glob, "./"), file)
+	})
+}
+
+// IsEvaluation reports whether a path is the evaluation folder or in it.
+func (s Scope) IsEvaluation(file string) bool {
+	return file == s.EvalDir || strings.HasPrefix(file, s.EvalDir+"/")
+}
+
+// Covers reports whether an arm may remove or replace a path.
+func (s Scope) Covers(file string) bool { return s.IsEvaluation(file) || s.IsGuidance(file) }
+
+// Split divides the paths that differ between two commits into those that a
+// task's patch holds and those that it leaves out: the ones that the scope
+// covers, and the ones whose content the clone lacks.
+func (s Scope) Split(repo *git.Repo, base, reviewed git.ID) (kept, leftOut []string, err error) {
+	changes, err := repo.Changes(base, reviewed)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, change := range changes {
+		has, err := repo.HasChange(change)
+		if err != nil {
+			return nil, nil, err
+		}
+		if has && !s.Covers(change.Path) {
+			kept = append(kept, change.Path)
+		} else {
+			leftOut = append(leftOut, change.Path)
+		}
+	}
+	return kept, leftOut, nil
+}

@@ -1,0 +1,167 @@
+package history
+
+import (
+	"slices"
+	"strings"
+
+	"dokimi/internal/git"
+	"dokimi/internal/lines"
+)
+
+// Change is what happened to one file between two revisions of a pull request.
+type Change struct {
+	From, To      File
+	Before, After lines.Text
+	// Edits are all the differences. Own are those that the pull request made,
+	// as against a merge of the base branch, a rebase or a bot.
+	Edits, Own lines.Edits
+}
+
+// Change follows a file to another revision and says what changed on the way.
+func (p *PR) Change(from File, to git.ID) (*Change, error) {
+	target, err := p.Follow(from, to)
+	if err != nil {
+		return nil, err
+	}
+	c := &Change{From: from, To: target}
+	if c.Before, err = p.Text(from); err != nil {
+		return nil, err
+	}
+	if c.After, err = p.Text(target); err != nil {
+		return nil, err
+	}
+	if c.Edits, err = p.Diff(from, target); err != nil || len(c.Edits) == 0 {
+		return c, err
+	}
+	if c.Own, err = p.withoutUpstream(c); err != nil {
+		return nil, err
+	}
+	c.Own, err = p.withoutBots(c)
+	return c, err
+}
+
+// withoutUpstream returns the edits that the base branch does not account for.
+// It accounts for a line if it made the same removal or addition, and the line
+// is not one of those that the pull request adds to it.
+func (p *PR) withoutUpstream(c *Change) (lines.Edits, error) {
+	oldFork, err := p.Fork(c.From.Commit)
+	if err != nil {
+		return nil, err
+	}
+	newFork, err := p.Fork(c.To.Commit)
+	if err != nil || oldFork == newFork || oldFork == "" || newFork == "" {
+		return c.Edits, err
+	}
+	oldBase, err := p.Follow(c.From, oldFork)
+	if err != nil {
+		return nil, err
+	}
+	newBase, err := p.Follow(oldBase, newFork)
+	if err != nil || oldBase.Blob == newBase.Blob {
+		return c.Edits, err
+	}
+	upstream := newLedger()
+	if err := p.enter(upstream, oldBase, newBase); err != nil {
+		return nil, err
+	}
+	oldPatch, err := p.Diff(oldBase, c.From)
+	if err != nil {
+		return nil, err
+	}
+	newPatch, err := p.Diff(newBase, c.To)
+	if err != nil {
+		return nil, err
+	}
+	return subtract(c, c.Edits,
+		func(line int) bool { return upstream.removed[c.Before[line-1]] && !adds(oldPatch, line) },
+		func(line int) bool { return upstream.added[c.After[line-1]] && !adds(newPatch, line) },
+	), nil
+}
+
+func adds(patch lines.Edits, line int) bool {
+	return slices.ContainsFunc(patch, func(edit lines.Edit) bool { return edit.New.Contains(line) })
+}
+
+// withoutBots drops the edits that bots' commits account for.
+func (p *PR) withoutBots(c *Change) (lines.Edits, error) {
+	steps, err := p.Steps(c.From.Commit, c.To.Commit)
+	if err != nil || !slices.ContainsFunc(steps, p.IsByBot) {
+		return c.Own, err
+	}
+	bots, file := newLedger(), c.From
+	for _, step := range steps {
+		next, err := p.Follow(file, step.ID)
+		if err == nil && p.IsByBot(step) {
+			err = p.enter(bots, file, next)
+		}
+		if err != nil {
+			return nil, err
+		}
+		file = next
+	}
+	return subtract(c, c.Own,
+		func(line int) bool { return bots.removed[c.Before[line-1]] },
+		func(line int) bool { return bots.added[c.After[line-1]] },
+	), nil
+}
+
+// IsByBot reports whether a bot other than the pull request's author wrote a commit.
+func (p *PR) IsByBot(commit *git.Commit) bool {
+	author := strings.ToLower(commit.Author)
+	return strings.Contains(author, "[bot]") && !strings.HasPrefix(author, strings.ToLower(string(p.author))+"[bot]")
+}
+
+// ledger is the text of the lines that somebody else removed and added.
+type ledger struct{ removed, added map[string]bool }
+
+func newLedger() ledger { return ledger{map[string]bool{}, map[string]bool{}} }
+
+func (p *PR) enter(l ledger, old, updated File) error {
+	edits, err := p.Diff(old, updated)
+	if err != nil {
+		return err
+	}
+	before, err := p.Text(old)
+	if err != nil {
+		return err
+	}
+	after, err := p.Text(updated)
+	for _, line := range edits.Removed(before) {
+		l.removed[line] = true
+	}
+	for _, line := range edits.Added(after) {
+		l.added[line] = true
+	}
+	return err
+}
+
+// subtract trims from each edit the lines that somebody else removed or added,
+// and drops the edits that have nothing left.
+func subtract(c *Change, edits lines.Edits, removedByOther, addedByOther func(line int) bool) lines.Edits {
+	var own lines.Edits
+	for _, edit := range edits {
+		rest := lines.Edit{Old: trim(edit.Old, removedByOther), New: trim(edit.New, addedByOther)}
+		if rest == edit {
+			own = append(own, edit)
+			continue
+		}
+		// Diffs pair blank lines and braces at will, so beside another's
+		// change those alone are nobody's.
+		rest.Old = trim(rest.Old, func(line int) bool { return removedByOther(line) || lines.IsTrivial(c.Before[line-1]) })
+		rest.New = trim(rest.New, func(line int) bool { return addedByOther(line) || lines.IsTrivial(c.After[line-1]) })
+		if rest.Old.Len()+rest.New.Len() > 0 {
+			own = append(own, rest)
+		}
+	}
+	return own
+}
+
+func trim(r lines.Range, unwanted func(line int) bool) lines.Range {
+	for r.Len() > 0 && unwanted(r.Start) {
+		r.Start++
+	}
+	for r.Len() > 0 && unwanted(r.Last()) {
+		r.End--
+	}
+	return r
+}

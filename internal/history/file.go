@@ -1,0 +1,168 @@
+package history
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"dokimi/internal/git"
+	"dokimi/internal/lines"
+)
+
+// ErrNotText says that a path holds binary content or a submodule.
+var ErrNotText = errors.New("not a text file")
+
+// IsUnreadable reports whether an error concerns only one file: it is binary,
+// too large, or missing from the clone.
+func IsUnreadable(err error) bool {
+	return errors.Is(err, ErrNotText) || errors.Is(err, git.ErrTooLarge) || errors.Is(err, git.ErrMissing)
+}
+
+// maxHeldLines bounds the split files that a PR keeps at hand.
+const maxHeldLines = 300_000
+
+// File is a path as one commit has it.
+type File struct {
+	Commit git.ID
+	Path   string
+	// Blob is empty if the commit has no such file.
+	Blob git.ID
+}
+
+// Exists reports whether the commit has the file.
+func (f File) Exists() bool { return f.Blob != "" }
+
+// File looks a path up in a commit.
+func (p *PR) File(commit git.ID, path string) (File, error) {
+	entry, err := p.Repo.File(commit, path)
+	if err == nil && entry.IsSubmodule() {
+		err = fmt.Errorf("%s is a submodule, %w", path, ErrNotText)
+	}
+	if !entry.IsBlob() {
+		entry.ID = ""
+	}
+	return File{commit, path, entry.ID}, err
+}
+
+// Text returns a file's lines, or none if it does not exist.
+func (p *PR) Text(file File) (lines.Text, error) {
+	if text, held := p.texts[file.Blob]; held || !file.Exists() {
+		return text, nil
+	}
+	content, err := p.Repo.Blob(file.Blob)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file.Path, err)
+	}
+	// Git's own test for binary content.
+	if strings.Contains(content[:min(len(content), 8000)], "\x00") {
+		return nil, fmt.Errorf("%s is binary, %w", file.Path, ErrNotText)
+	}
+	text := lines.Split(content)
+	// Long lines count as several, so that the bound holds for bytes too.
+	if p.textLines += max(len(text), len(content)/64); p.textLines > maxHeldLines {
+		clear(p.texts)
+		p.textLines = 0
+	}
+	p.texts[file.Blob] = text
+	return text, nil
+}
+
+// Follow finds a file in another commit, earlier or later, under whatever name
+// it has there. The result does not exist if the file was deleted.
+func (p *PR) Follow(file File, to git.ID) (File, error) {
+	found, err := p.File(to, file.Path)
+	if err != nil || found.Exists() || !file.Exists() {
+		return found, err
+	}
+	if found, err = p.followRename(file, to); err != nil || found.Exists() {
+		return found, err
+	}
+	// A file that was renamed and then much rewritten is known only step by step.
+	steps, err := p.Steps(file.Commit, to)
+	if err != nil || len(steps) < 2 {
+		return found, err
+	}
+	for _, step := range steps {
+		next, err := p.File(step.ID, file.Path)
+		if err == nil && !next.Exists() {
+			next, err = p.followRename(file, step.ID)
+		}
+		if err != nil || !next.Exists() {
+			return found, err
+		}
+		file = next
+	}
+	return p.File(to, file.Path)
+}
+
+func (p *PR) followRename(file File, to git.ID) (File, error) {
+	pair := [2]git.ID{file.Commit, to}
+	renames, known := p.renames[pair]
+	if !known {
+		var err error
+		if renames, err = p.Repo.Renames(file.Commit, to); err != nil {
+			return File{}, err
+		}
+		p.renames[pair] = renames
+	}
+	for _, rename := range renames {
+		if rename.From == file.Path {
+			return p.File(to, rename.To)
+		}
+	}
+	return File{Commit: to, Path: file.Path}, nil
+}
+
+// Diff returns the edits from one version of a file to another.
+func (p *PR) Diff(old, updated File) (lines.Edits, error) {
+	pair := [2]git.ID{old.Blob, updated.Blob}
+	if edits, known := p.diffs[pair]; known || old.Blob == updated.Blob {
+		return edits, nil
+	}
+	before, err := p.Text(old)
+	if err != nil {
+		return nil, err
+	}
+	after, err := p.Text(updated)
+	if err != nil {
+		return nil, err
+	}
+	edits := lines.Diff(before, after)
+	p.diffs[pair] = edits
+	return edits, nil
+}
+
+// AtFork returns a file as it was where its commit left the base branch. If
+// that place is unknown, the result has no Commit.
+func (p *PR) AtFork(file File) (File, error) {
+	fork, err := p.Fork(file.Commit)
+	if err != nil || fork == "" {
+		return File{}, err
+	}
+	return p.Follow(file, fork)
+}
+
+// Steps returns the commits that lead from one commit to a later one along
+// first parents, oldest first. For the merge commit it gives those that lead to
+// the head. There are none if a force-push lies between the two.
+func (p *PR) Steps(from, to git.ID) ([]*git.Commit, error) {
+	if to == p.Merge && p.Head != "" {
+		to = p.Head
+	}
+	if descends, err := p.Repo.IsAncestor(from, to); err != nil || !descends {
+		return nil, err
+	}
+	start, err := p.Repo.Commit(from)
+	if err != nil {
+		return nil, err
+	}
+	const longest = 2000
+	seen := 0
+	chain, err := p.Repo.FirstParents(to, func(c *git.Commit) bool { seen++; return c.ID != start.ID && seen < longest })
+	if len(chain) == 0 || !slices.Contains(chain[len(chain)-1].Parents, from) {
+		return nil, err
+	}
+	slices.Reverse(chain)
+	return chain, err
+}

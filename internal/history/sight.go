@@ -1,0 +1,197 @@
+package history
+
+import (
+	"cmp"
+	"slices"
+
+	"dokimi/internal/git"
+	"dokimi/internal/lines"
+	"dokimi/internal/marker"
+	"dokimi/internal/record"
+)
+
+const (
+	// firmSupport is the support at which a hunk's place needs no second look.
+	firmSupport = 1.0
+	// foreignSupport is the support that it takes to believe that a hunk is
+	// in a file of another name.
+	foreignSupport = 1.5
+	// maxSearched is how many of a pull request's files are searched for a hunk.
+	maxSearched = 60
+)
+
+// Sighting is a thread's lines and what became of them by a later revision.
+type Sighting struct {
+	*Change
+	// Range is the commented lines of Before.
+	Range lines.Range
+	// Removed says that the comment is about lines removed just above Range.
+	Removed bool
+	// Restored says that the thread's commit is gone, and that Before is made
+	// from the thread's hunk: it knows nothing of the lines below the comment.
+	Restored bool
+	// Blind says that there is no hunk either, so that no edit can be seen.
+	Blind bool
+
+	support float64
+}
+
+// FileOr returns the file in which a sighting was made, or fallback for none.
+func (s *Sighting) FileOr(fallback File) File {
+	if s == nil {
+		return fallback
+	}
+	return s.To
+}
+
+// Trace follows an anchored thread to a later revision. It returns nil for a
+// thread that has no anchor.
+func (p *PR) Trace(thread *record.Thread, to git.ID) (*Sighting, error) {
+	anchor, commit := thread.Anchor, p.Present(thread.Commit)
+	switch {
+	case anchor == nil:
+		return nil, nil
+	case anchor.Method != record.ByCommit || commit == "":
+		return p.Sight(thread, to)
+	}
+	file, err := p.File(commit, anchor.File)
+	if err != nil {
+		return nil, err
+	}
+	change, err := p.Change(file, to)
+	return &Sighting{Change: change, Range: lines.Span(anchor.StartLine, anchor.Line), Removed: anchor.Removed}, err
+}
+
+// Sight finds a thread in a revision without the help of its own commit.
+func (p *PR) Sight(thread *record.Thread, commit git.ID) (*Sighting, error) {
+	path, line, hunk := thread.Path, cmp.Or(thread.CurrentLine, thread.Line), lines.ParseCommentHunk(string(thread.Hunk))
+	if place, _, repinned := marker.ParseRepin(thread.Comment); repinned {
+		path, line, hunk = place.Path, record.Line(place.Line), lines.Hunk{}
+	}
+	file, err := p.finalName(path, commit)
+	if err != nil {
+		return nil, err
+	}
+	if len(hunk.Rows) == 0 {
+		text, err := p.Text(file)
+		at := text.Clamp(int(line))
+		return &Sighting{Change: &Change{To: file, Before: text, After: text}, Range: lines.Span(at, at), Restored: true, Blind: true}, err
+	}
+	sighting, err := p.restore(hunk, file)
+	if err != nil {
+		return nil, err
+	}
+	if sighting.support < firmSupport {
+		elsewhere, err := p.Search(hunk, commit)
+		if err != nil {
+			return nil, err
+		}
+		if elsewhere != nil {
+			sighting = elsewhere
+		}
+	}
+	if span := int(thread.Line - thread.StartLine); thread.StartLine > 0 && span > 0 && !sighting.Removed {
+		sighting.Range.Start = max(sighting.Range.Start-span, 1)
+	}
+	sighting.Edits = lines.Diff(sighting.Before, sighting.After)
+	sighting.Own, err = p.ownInRestored(sighting, hunk)
+	return sighting, err
+}
+
+// finalName finds a path in a commit, or the name that the pull request gave it.
+func (p *PR) finalName(path string, commit git.ID) (File, error) {
+	file, err := p.File(commit, path)
+	if err != nil || file.Exists() {
+		return file, err
+	}
+	atFork, err := p.AtFork(file)
+	if err != nil || !atFork.Exists() {
+		return file, err
+	}
+	return p.Follow(atFork, commit)
+}
+
+func (p *PR) restore(hunk lines.Hunk, file File) (*Sighting, error) {
+	text, err := p.Text(file)
+	if err != nil {
+		return nil, err
+	}
+	restored := hunk.Restore(text)
+	line := restored.Fragment.Last()
+	if hunk.OnRemoved() {
+		line++
+	}
+	return &Sighting{
+		Change: &Change{From: File{Path: file.Path}, To: file, Before: restored.Text, After: text},
+		Range:  lines.Span(line, line), Removed: hunk.OnRemoved(), Restored: true, support: restored.Support,
+	}, nil
+}
+
+// Search looks for a hunk in the files that the pull request has changed as of
+// a commit. It returns nil unless one clearly holds it.
+func (p *PR) Search(hunk lines.Hunk, commit git.ID) (*Sighting, error) {
+	files, err := p.ChangedFiles(commit)
+	if err != nil || len(hunk.Rows) == 0 {
+		return nil, err
+	}
+	var best *Sighting
+	for _, file := range files[:min(len(files), maxSearched)] {
+		sighting, err := p.restore(hunk, file)
+		if IsUnreadable(err) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		if sighting.support >= foreignSupport && (best == nil || sighting.support > best.support) {
+			best = sighting
+		}
+	}
+	return best, nil
+}
+
+// ChangedFiles lists the files that a commit has added or changed since its fork.
+func (p *PR) ChangedFiles(commit git.ID) ([]File, error) {
+	fork, err := p.Fork(commit)
+	if err != nil || fork == "" {
+		return nil, err
+	}
+	changes, err := p.Repo.Changes(fork, commit)
+	var files []File
+	for _, change := range changes {
+		if change.New.IsBlob() {
+			files = append(files, File{commit, change.Path, change.New.ID})
+		}
+	}
+	return files, err
+}
+
+// ownInRestored drops the edits that the base branch must have made: those that
+// replace lines which the hunk shows as context and the final base lacks, by
+// lines which the final base has.
+func (p *PR) ownInRestored(s *Sighting, hunk lines.Hunk) (lines.Edits, error) {
+	if len(s.Edits) == 0 {
+		return nil, nil
+	}
+	base, err := p.AtFork(s.To)
+	if err != nil || !base.Exists() {
+		return s.Edits, err
+	}
+	baseText, err := p.Text(base)
+	if err != nil {
+		return nil, err
+	}
+	patch, err := p.Diff(base, s.To)
+	if err != nil {
+		return nil, err
+	}
+	hasRow := func(mark byte, line string) bool {
+		return slices.ContainsFunc(hunk.Rows, func(row lines.Row) bool { return row.Mark == mark && lines.SameAsRecorded(line, row.Text) })
+	}
+	removedByPR := patch.Removed(baseText)
+	return subtract(s.Change, s.Edits,
+		func(line int) bool {
+			return !hasRow(lines.Added, s.Before[line-1]) && !slices.Contains(removedByPR, s.Before[line-1])
+		},
+		func(line int) bool { return !adds(patch, line) && !hasRow(lines.Removed, s.After[line-1]) },
+	), nil
+}
