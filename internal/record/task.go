@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 )
@@ -46,14 +47,21 @@ type Check struct {
 // Finding is one remark of a reviewer.
 type Finding struct {
 	File string `json:"file"`
-	// Line is the last line where the finding has a range.
+	// Line is where the reviewer put the finding. A range reaches from it up
+	// to StartLine, or down to EndLine.
 	Line      Line   `json:"line"`
 	StartLine int    `json:"start_line,omitempty"`
+	EndLine   int    `json:"end_line,omitempty"`
 	Severity  string `json:"severity,omitempty"`
 	Rule      string `json:"rule,omitempty"`
 	Message   string `json:"message"`
 	// Suggestion is the text proposed in place of the finding's lines.
 	Suggestion *string `json:"suggestion,omitempty"`
+}
+
+// Span returns the first and the last line of the finding.
+func (f Finding) Span() (first, last int) {
+	return cmp.Or(f.StartLine, int(f.Line)), cmp.Or(f.EndLine, int(f.Line))
 }
 
 // Attempt identifies one run of a reviewer.

@@ -112,6 +112,9 @@ func (f Fields) Get(name string) json.RawMessage {
 	return nil
 }
 
+// String returns the named member if it is a string, or "".
+func (f Fields) String(name string) string { return gjson.ParseBytes(f.Get(name)).Str }
+
 // Set replaces the named member in place or appends it. A nil value removes it.
 func (f *Fields) Set(name string, value json.RawMessage) {
 	switch i := f.index(name); {

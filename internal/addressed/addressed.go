@@ -1,0 +1,86 @@
+// Package addressed decides whether a pull request, as merged, holds a change
+// made in response to each of its threads.
+package addressed
+
+import (
+	"slices"
+
+	"dokimi/internal/git"
+	"dokimi/internal/history"
+	"dokimi/internal/lines"
+	"dokimi/internal/record"
+	"dokimi/internal/text"
+)
+
+// The rules.
+const (
+	RuleEvidence = "evidence"
+	RuleWindow   = "window"
+)
+
+const (
+	kindCommitMissing = "commit_missing"
+	kindUnchanged     = "unchanged"
+	kindChangedNearby = "changed_nearby"
+	kindSkipped       = "skipped"
+	kindUnreadable    = "unreadable"
+)
+
+// Options choose the rule.
+type Options struct {
+	Rule string
+	// Window is how many lines away a change is still near.
+	Window int
+}
+
+// Decide gives a verdict on each thread of one pull request. Trouble with a
+// thread becomes its evidence.
+func Decide(repo *git.Repo, threads []record.Thread, options Options) []record.Verdict {
+	verdicts := make([]record.Verdict, len(threads))
+	var (
+		pr  *history.PR
+		err error
+	)
+	if slices.ContainsFunc(threads, func(t record.Thread) bool { return t.Skip == "" }) {
+		pr, err = history.LoadThreads(repo, threads)
+	}
+	for i := range threads {
+		thread, failure := &threads[i], err
+		switch {
+		case thread.Skip != "":
+			verdicts[i], failure = unknown(kindSkipped, string(thread.Skip)), nil
+		case err != nil:
+		case pr.Final() == "" || thread.Anchor == nil:
+			verdicts[i] = unknown(kindCommitMissing, "")
+		default:
+			verdicts[i], failure = byWindow(pr, thread, options.Window)
+		}
+		if failure != nil {
+			verdicts[i] = unknown(kindUnreadable, failure.Error())
+		}
+	}
+	return verdicts
+}
+
+func unknown(kind, detail string) record.Verdict {
+	return record.NewVerdict(record.Unknown, record.Low, record.Evidence{Kind: kind, Detail: detail})
+}
+
+// excerpt is the code around a thread before and after.
+func excerpt(s *history.Sighting) *record.Excerpt {
+	const margin, maxLines, maxBytes = 5, 40, 4000
+	snippet := func(file string, content lines.Text, r lines.Range) record.Snippet {
+		r.Start = max(r.Start, r.End-maxLines)
+		return record.Snippet{File: file, Line: r.Start, Text: text.Cut(content.Slice(r).String(), maxBytes)}
+	}
+	before := s.Range.Grow(margin).Intersect(s.Before.All())
+	after := s.Edits.CarryRange(before)
+	if after.Len() > maxLines {
+		place, _ := s.Edits.Carry(s.Range.Last())
+		after = after.Intersect(lines.Span(0, place).Grow(maxLines/2 - 1))
+	}
+	if s.Restored { // what followed the commented line is not known
+		before.End = s.Range.End
+	}
+	return &record.Excerpt{Before: snippet(s.From.Path, s.Before, before), After: snippet(s.To.Path, s.After, after)}
+}

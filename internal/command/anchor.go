@@ -1,0 +1,169 @@
+package command
+
+import (
+	"context"
+	"iter"
+	"slices"
+
+	urfave "github.com/urfave/cli/v2"
+
+	"dokimi/internal/anchor"
+	"dokimi/internal/cli"
+	"dokimi/internal/git"
+	"dokimi/internal/guidance"
+	"dokimi/internal/parallel"
+	"dokimi/internal/record"
+	"dokimi/internal/stream"
+	"dokimi/internal/text"
+)
+
+// Anchor is dokimi-anchor.
+func Anchor() cli.Command {
+	return cli.Command{
+		Name: "dokimi-anchor", Summary: "find where each thread points, and its replay task", Arguments: "[RECORDS...]",
+		Description: "Sets \"anchor\", the place that a thread is about, and \"task\", its place in the\n" +
+			"revision that a replay task shows. Where there is no task, \"left_out\" says why.",
+		Example: "dokimi-mine threads.json | dokimi-anchor --repo . --fetch --per revision",
+		Flags: []urfave.Flag{
+			repoFlag(),
+			&urfave.StringFlag{Name: "per", Value: "pr", Usage: "make one task for each `pr`, or for each revision"},
+			&urfave.BoolFlag{Name: "fetch", Usage: "fetch missing commits by SHA, under " + git.FetchNamespace},
+			&urfave.StringFlag{Name: "remote", Value: "origin", Usage: "fetch from this `NAME` or URL"},
+			&urfave.StringSliceFlag{Name: "guidance", Usage: "files that match `GLOB` are guidance, and stay out of tasks"},
+			&urfave.StringFlag{Name: "eval-dir", Usage: "the evaluation folder `DIR`, which stays out of tasks"},
+			jobsFlag(),
+		},
+		Run: runAnchor,
+	}
+}
+
+func runAnchor(call *cli.Call) error {
+	per, err := call.Choice("per", "pr", "revision")
+	if err != nil {
+		return err
+	}
+	given := guidance.Scope{Globs: call.Flags.StringSlice("guidance"), EvalDir: call.Flags.String("eval-dir")}
+	if err := given.Validate(); err != nil {
+		return cli.Misuse("%w", err)
+	}
+	return filter(call, func(repo *git.Repo) error {
+		scope, err := guidance.Load(repo, given)
+		if err != nil {
+			return err
+		}
+		return anchorAll(call, repo, anchor.Options{PerRevision: per == "revision", Scope: scope})
+	})
+}
+
+func anchorAll(call *cli.Call, repo *git.Repo, options anchor.Options) error {
+	type result struct {
+		updated[record.Anchoring]
+		missing []git.ID
+	}
+	groups := stream.Groups(call.Objects(call.Inputs()...))
+	if call.Flags.Bool("fetch") {
+		groups = fetchingAhead(call, repo, groups)
+	}
+	summary := anchorSummary{leftOut: text.Tally{}, failures: warnings{call: call}}
+	err := parallel.Map(call.Ctx, call.Flags.Int("jobs"), groups,
+		func(_ context.Context, group stream.Group) (result, error) {
+			threads, err := group.Threads()
+			if err != nil {
+				return result{}, err
+			}
+			parts := anchor.Anchor(repo, threads, options)
+			return result{updated[record.Anchoring]{group, parts}, anchor.MissingCommits(repo, threads)},
+				stream.Update(group, record.TypeThread, parts...)
+		},
+		func(r result) error {
+			summary.add(r.Key, r.parts)
+			summary.missing += len(r.missing)
+			return call.Write(r.Records()...)
+		})
+	if err == nil {
+		summary.print(call)
+	}
+	return err
+}
+
+// fetchingAhead holds pull requests back until their missing commits are
+// fetched, many at a time.
+func fetchingAhead(call *cli.Call, repo *git.Repo, groups iter.Seq2[stream.Group, error]) iter.Seq2[stream.Group, error] {
+	const maxCommits, maxHeld = 200, 500
+	return func(yield func(stream.Group, error) bool) {
+		var (
+			held    []stream.Group
+			missing []git.ID
+		)
+		release := func() bool {
+			if len(missing) > 0 {
+				call.Progress("fetching " + text.Count(len(missing), "commit"))
+			}
+			slices.Sort(missing)
+			if err := repo.Fetch(call.Flags.String("remote"), slices.Compact(missing)); err != nil {
+				yield(stream.Group{}, err)
+				return false
+			}
+			for _, group := range held {
+				if !yield(group, nil) {
+					return false
+				}
+			}
+			held, missing = nil, nil
+			return true
+		}
+		for group, err := range groups {
+			var threads []record.Thread
+			if err == nil {
+				threads, err = group.Threads()
+			}
+			if err != nil {
+				yield(stream.Group{}, err)
+				return
+			}
+			held, missing = append(held, group), append(missing, anchor.MissingCommits(repo, threads)...)
+			if (len(missing) >= maxCommits || len(held) >= maxHeld) && !release() {
+				return
+			}
+		}
+		release()
+	}
+}
+
+type anchorSummary struct {
+	anchored, placed, tasks, missing int
+	leftOut                          text.Tally
+	failures                         warnings
+}
+
+func (s *anchorSummary) add(pr record.PRKey, parts []record.Anchoring) {
+	tasks := map[string]bool{}
+	for _, part := range parts {
+		if part.Anchor != nil {
+			s.anchored++
+		}
+		switch {
+		case part.Task != nil:
+			s.placed++
+			tasks[part.Task.ID] = true
+		case part.LeftOut != record.LeftSkipped:
+			s.leftOut[string(part.LeftOut)]++
+		}
+		if part.LeftOut == record.LeftGitError {
+			s.failures.add("%s: %s", pr, part.Problem)
+		}
+	}
+	s.tasks += len(tasks)
+}
+
+func (s *anchorSummary) print(call *cli.Call) {
+	call.Say("%s anchored, %d of them in %s; left out: %s",
+		text.Count(s.anchored, "thread"), s.placed, text.Count(s.tasks, "task"), s.leftOut)
+	switch missing := text.Count(s.missing, "commit"); {
+	case s.missing == 0:
+	case call.Flags.Bool("fetch"):
+		call.Say("%s still missing: the remote does not have them", missing)
+	default:
+		call.Say("%s missing from the clone; --fetch gets them by SHA", missing)
+	}
+}

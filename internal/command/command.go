@@ -1,0 +1,99 @@
+// Package command defines the programs: their flags, their summaries, and how
+// they hand records to the packages that do the work. There is a file for each.
+package command
+
+import (
+	"context"
+	"runtime"
+
+	urfave "github.com/urfave/cli/v2"
+
+	"dokimi/internal/cli"
+	"dokimi/internal/git"
+	"dokimi/internal/parallel"
+	"dokimi/internal/stream"
+)
+
+func repoFlag() urfave.Flag {
+	return &urfave.StringFlag{Name: "repo", Value: ".", EnvVars: []string{"DOKIMI_REPO"}, Usage: "the clone, at `DIR`"}
+}
+
+func jobsFlag() urfave.Flag {
+	return countFlag("jobs", runtime.GOMAXPROCS(0), 1, "do `N` things at once")
+}
+
+// countFlag is a whole number of at least least.
+func countFlag(name string, value, least int, usage string) urfave.Flag {
+	return &urfave.IntFlag{Name: name, Value: value, Usage: usage, Action: func(_ *urfave.Context, n int) error {
+		if n < least {
+			return cli.Misuse("--%s must be %d or more, not %d", name, least, n)
+		}
+		return nil
+	}}
+}
+
+// required returns the value of a flag that must be given.
+func required(call *cli.Call, flag string) (string, error) {
+	if value := call.Flags.String(flag); value != "" {
+		return value, nil
+	}
+	return "", cli.Misuse("--%s is required", flag)
+}
+
+func openRepo(call *cli.Call) (*git.Repo, error) {
+	repo, err := git.Open(call.Ctx, call.Flags.String("repo"))
+	if err != nil {
+		return nil, err
+	}
+	call.OnExit(repo.Close)
+	if repo.Shallow() {
+		call.Warn("the clone is shallow, so commits and fork points may be out of reach; " +
+			"run git fetch --unshallow, or check out with fetch-depth: 0")
+	}
+	return repo, nil
+}
+
+// filter runs a stage on the clone. A stage with no input needs none, unless
+// one was named.
+func filter(call *cli.Call, stage func(*git.Repo) error) error {
+	repo, err := openRepo(call)
+	if err == nil {
+		return stage(repo)
+	}
+	if call.Flags.IsSet("repo") {
+		return err
+	}
+	for range call.Objects(call.Inputs()...) {
+		return err
+	}
+	return nil
+}
+
+// eachPR has work done on the records of several pull requests at once, and
+// hands on the results in input order.
+func eachPR[Result any](call *cli.Call, work func(context.Context, stream.Group) (Result, error), done func(Result) error) error {
+	return parallel.Map(call.Ctx, call.Flags.Int("jobs"), stream.Groups(call.Objects(call.Inputs()...)), work, done)
+}
+
+// updated is a pull request's records, with what a stage set on its threads.
+type updated[Part any] struct {
+	stream.Group
+	parts []Part
+}
+
+// maxWarnings is how many warnings of one kind are printed.
+const maxWarnings = 10
+
+// warnings prints the first few of a kind and counts the rest.
+type warnings struct {
+	call  *cli.Call
+	count int
+}
+
+func (w *warnings) add(format string, args ...any) {
+	if w.count++; w.count <= maxWarnings {
+		w.call.Warn(format, args...)
+	} else if w.count == maxWarnings+1 {
+		w.call.Warn("there are more of these; the output records hold them all")
+	}
+}

@@ -1,0 +1,96 @@
+package disk
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// A folder is built under newPrefix, and what it replaces waits under oldPrefix.
+const (
+	newPrefix = ".dokimi-new-"
+	oldPrefix = ".dokimi-old-"
+)
+
+// File is a name in a folder, with its content.
+type File struct {
+	Name    string
+	Content []byte
+}
+
+// UpdateDir writes several files of a folder at once, and keeps its others. The
+// caller holds the Lock of the parent, and has run Recover on it.
+func UpdateDir(dir string, files []File) error {
+	parent, name := filepath.Split(dir)
+	staged, old := filepath.Join(parent, newPrefix+name), filepath.Join(parent, oldPrefix+name)
+	_, err := os.Lstat(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		if err = stageNew(staged, files); err == nil {
+			err = os.Rename(staged, dir)
+		}
+		return errors.Join(err, os.RemoveAll(staged))
+	}
+	if err = stageOver(staged, dir, files); err == nil {
+		err = os.Rename(dir, old)
+	}
+	if err != nil {
+		return errors.Join(err, os.RemoveAll(staged))
+	}
+	if err := os.Rename(staged, dir); err != nil {
+		return errors.Join(err, os.Rename(old, dir), os.RemoveAll(staged))
+	}
+	return os.RemoveAll(old)
+}
+
+func stageNew(staged string, files []File) error {
+	err := os.Mkdir(staged, 0o777)
+	for _, file := range files {
+		if err == nil {
+			err = os.WriteFile(filepath.Join(staged, file.Name), file.Content, 0o666)
+		}
+	}
+	return err
+}
+
+// stageOver takes more care than stageNew, as the result replaces the only copy
+// of somebody's work: it syncs each file, and writes through no symlink.
+func stageOver(staged, dir string, files []File) error {
+	if err := os.CopyFS(staged, os.DirFS(dir)); err != nil {
+		return err
+	}
+	for _, file := range files {
+		path := filepath.Join(staged, file.Name)
+		if err := os.RemoveAll(path); err != nil {
+			return err
+		}
+		out, err := os.Create(path)
+		if err != nil {
+			return err
+		}
+		_, err = out.Write(file.Content)
+		if err := errors.Join(err, out.Sync(), out.Close()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Recover undoes each UpdateDir in parent that a kill cut short.
+func Recover(parent string) error {
+	entries, err := os.ReadDir(parent)
+	for _, entry := range entries {
+		path := filepath.Join(parent, entry.Name())
+		name, isOld := strings.CutPrefix(entry.Name(), oldPrefix)
+		if !isOld && !strings.HasPrefix(name, newPrefix) {
+			continue
+		}
+		if _, absent := os.Lstat(filepath.Join(parent, name)); isOld && absent != nil {
+			err = errors.Join(err, os.Rename(path, filepath.Join(parent, name)))
+		} else {
+			err = errors.Join(err, os.RemoveAll(path))
+		}
+	}
+	return err
+}
