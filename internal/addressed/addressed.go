@@ -3,8 +3,6 @@
 package addressed
 
 import (
-	"slices"
-
 	"dokimi/internal/git"
 	"dokimi/internal/history"
 	"dokimi/internal/lines"
@@ -18,14 +16,6 @@ const (
 	RuleWindow   = "window"
 )
 
-const (
-	kindCommitMissing = "commit_missing"
-	kindUnchanged     = "unchanged"
-	kindChangedNearby = "changed_nearby"
-	kindSkipped       = "skipped"
-	kindUnreadable    = "unreadable"
-)
-
 // Options choose the rule.
 type Options struct {
 	Rule string
@@ -37,25 +27,27 @@ type Options struct {
 // thread becomes its evidence.
 func Decide(repo *git.Repo, threads []record.Thread, options Options) []record.Verdict {
 	verdicts := make([]record.Verdict, len(threads))
-	var (
-		pr  *history.PR
-		err error
-	)
-	if slices.ContainsFunc(threads, func(t record.Thread) bool { return t.Skip == "" }) {
-		pr, err = history.LoadThreads(repo, threads)
-	}
-	for i := range threads {
-		thread, failure := &threads[i], err
-		switch {
-		case thread.Skip != "":
-			verdicts[i], failure = unknown(kindSkipped, string(thread.Skip)), nil
-		case err != nil:
-		case pr.Final() == "" || thread.Anchor == nil:
-			verdicts[i] = unknown(kindCommitMissing, "")
-		default:
-			verdicts[i], failure = byWindow(pr, thread, options.Window)
+	var wanted []int
+	for i, thread := range threads {
+		if thread.Skip == "" {
+			wanted = append(wanted, i)
+		} else {
+			verdicts[i] = unknown(kindSkipped, string(thread.Skip))
 		}
-		if failure != nil {
+	}
+	if len(wanted) == 0 {
+		return verdicts
+	}
+	pr, err := history.LoadThreads(repo, threads)
+	decide := func(i int) (record.Verdict, error) { return byWindow(pr, &threads[i], options.Window) }
+	if err != nil {
+		decide = func(int) (record.Verdict, error) { return record.Verdict{}, err }
+	} else if options.Rule == RuleEvidence {
+		decide = byEvidence(pr, threads, options.Window)
+	}
+	for _, i := range wanted {
+		var failure error
+		if verdicts[i], failure = decide(i); failure != nil {
 			verdicts[i] = unknown(kindUnreadable, failure.Error())
 		}
 	}

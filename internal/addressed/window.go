@@ -11,8 +11,8 @@ import (
 // byWindow is the plain rule: a thread is addressed if its file changed within
 // window lines of it, between its own commit and the merge.
 func byWindow(pr *history.PR, thread *record.Thread, window int) (record.Verdict, error) {
-	if thread.Anchor.Method != record.ByCommit || pr.Present(thread.Commit) == "" {
-		return unknown(kindCommitMissing, "the window rule needs the reviewed commit"), nil
+	if pr.Final() == "" || thread.Anchor == nil || thread.Anchor.Method != record.ByCommit || pr.Present(thread.Commit) == "" {
+		return unknown(kindCommitMissing, "the window rule needs the reviewed commit, and the merge commit or the head"), nil
 	}
 	sighting, err := pr.Trace(thread, pr.Final())
 	if err != nil {

@@ -40,6 +40,29 @@ func (p *PR) Change(from File, to git.ID) (*Change, error) {
 	return c, err
 }
 
+// OwnChanges returns what the pull request did to its files between two of its
+// revisions, for at most limit files.
+func (p *PR) OwnChanges(from, to git.ID, limit int) ([]*Change, error) {
+	files, err := p.ChangedFiles(to)
+	if err != nil {
+		return nil, err
+	}
+	var changes []*Change
+	for _, file := range files {
+		earlier, err := p.Follow(file, from)
+		if err == nil && earlier.Blob != file.Blob && len(changes) < limit {
+			var change *Change
+			if change, err = p.Change(earlier, to); err == nil {
+				changes = append(changes, change)
+			}
+		}
+		if err != nil && !IsUnreadable(err) {
+			return nil, err
+		}
+	}
+	return changes, nil
+}
+
 // withoutUpstream returns the edits that the base branch does not account for.
 // It accounts for a line if it made the same removal or addition, and the line
 // is not one of those that the pull request adds to it.

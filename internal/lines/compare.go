@@ -83,7 +83,7 @@ func Tokens(s string) []string {
 	var tokens []string
 	start := -1
 	for i, r := range s {
-		if r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) {
+		if isWordRune(r) {
 			if start < 0 {
 				start = i
 			}
@@ -102,6 +102,30 @@ func Tokens(s string) []string {
 	return tokens
 }
 
+// Words returns the identifiers, words and numbers of code or prose.
+func Words(s string) []string {
+	return strings.FieldsFunc(s, func(r rune) bool { return !isWordRune(r) })
+}
+
+// CountWord counts the places where s has word, and not as part of a longer one.
+func CountWord(s, word string) int {
+	n := 0
+	for from := 0; word != ""; {
+		at := strings.Index(s[from:], word)
+		if at < 0 {
+			break
+		}
+		before, _ := utf8.DecodeLastRuneInString(s[:from+at])
+		from += at + len(word)
+		if after, _ := utf8.DecodeRuneInString(s[from:]); !isWordRune(before) && !isWordRune(after) {
+			n++
+		}
+	}
+	return n
+}
+
+func isWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+
 // Bag counts strings.
 type Bag map[string]int
 
@@ -112,6 +136,26 @@ func NewBag(items []string) Bag {
 		bag[item]++
 	}
 	return bag
+}
+
+// Minus returns what b has more of than other.
+func (b Bag) Minus(other Bag) Bag {
+	rest := Bag{}
+	for item, n := range b {
+		if n > other[item] {
+			rest[item] = n - other[item]
+		}
+	}
+	return rest
+}
+
+// Size is the sum of the counts.
+func (b Bag) Size() int {
+	size := 0
+	for _, n := range b {
+		size += n
+	}
+	return size
 }
 
 // Similarity is Dice's coefficient of two lists of tokens, from 0 to 1.

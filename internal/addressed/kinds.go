@@ -1,0 +1,63 @@
+package addressed
+
+import "dokimi/internal/conversation"
+
+// The kinds of evidence. docs/addressed.md explains each.
+const (
+	kindSkipped       = "skipped"
+	kindCommitMissing = "commit_missing"
+	kindUnreadable    = "unreadable"
+
+	kindSuggestionApplied    = "suggestion_applied"
+	kindSuggestionAdapted    = "suggestion_adapted"
+	kindSuggestionNotApplied = "suggestion_not_applied"
+
+	kindLinesChanged    = "lines_changed"
+	kindFileDeleted     = "file_deleted"
+	kindFileRenamed     = "file_renamed"
+	kindChangedBeside   = "changed_beside"
+	kindChangedNearby   = "changed_nearby"
+	kindChangedInBlock  = "changed_in_block"
+	kindChangedInFile   = "changed_in_file"
+	kindUnchanged       = "unchanged"
+	kindNothingFollowed = "nothing_followed"
+	kindWhitespaceOnly  = "whitespace_only"
+	kindMovedOnly       = "moved_only"
+	kindNotOwnChange    = "not_own_change"
+	kindAnswersOther    = "answers_other_thread"
+	kindFixMade         = "fix_made"
+	kindFixUndone       = "fix_undone"
+
+	kindOutdated    = "outdated"
+	kindNotOutdated = "not_outdated"
+	kindHunkSame    = "hunk_same_size"
+	kindHunkResized = "hunk_resized"
+
+	kindNamesChanged   = "names_changed"
+	kindNamesElsewhere = "names_changed_elsewhere"
+	kindWordsEchoed    = "words_echoed"
+	kindTestAdded      = "test_added"
+
+	kindRemark   = "remark"
+	kindQuestion = "question"
+	kindOptional = "optional"
+	kindByBot    = "by_bot"
+
+	kindReplyDone        = "reply_done"
+	kindReplyPromised    = "reply_promised"
+	kindReplyAgreed      = "reply_agreed"
+	kindReplyDiscussed   = "reply_discussed"
+	kindReplyObjected    = "reply_objected"
+	kindReplyDeclined    = "reply_declined"
+	kindReplyDeferred    = "reply_deferred"
+	kindWithdrawn        = "reviewer_withdrew"
+	kindAnswerAccepted   = "reviewer_accepted"
+	kindReviewerInsisted = "reviewer_insisted"
+	kindResolved         = "resolved"
+)
+
+var stanceKinds = map[conversation.Stance]string{
+	conversation.Done: kindReplyDone, conversation.Promised: kindReplyPromised, conversation.Agreed: kindReplyAgreed,
+	conversation.Discussed: kindReplyDiscussed, conversation.Objected: kindReplyObjected,
+	conversation.Declined: kindReplyDeclined, conversation.Deferred: kindReplyDeferred, conversation.Withdrawn: kindWithdrawn,
+}

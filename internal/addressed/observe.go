@@ -1,0 +1,173 @@
+package addressed
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"dokimi/internal/conversation"
+	"dokimi/internal/git"
+	"dokimi/internal/history"
+	"dokimi/internal/lines"
+	"dokimi/internal/record"
+	"dokimi/internal/suggestion"
+	"dokimi/internal/text"
+)
+
+// Distances in lines.
+const (
+	// shownAbove is how many lines GitHub shows above a commented one. A
+	// comment is often about those.
+	shownAbove = 3
+	// sameBlock is about the reach of a function or a section.
+	sameBlock = 25
+)
+
+// inquiry gathers the evidence on one thread.
+type inquiry struct {
+	pr       *history.PR
+	thread   *record.Thread
+	window   int
+	request  conversation.Request
+	exchange conversation.Exchange
+	// seen is nil if the thread's file cannot be read.
+	seen *history.Sighting
+	// edits are the pull request's own, less those that only change layout or
+	// move lines, unless that was asked for.
+	edits lines.Edits
+	// others are the inquiries into the pull request's other threads.
+	others   []*inquiry
+	evidence []record.Evidence
+}
+
+func newInquiry(pr *history.PR, thread *record.Thread, window int) (*inquiry, error) {
+	q := &inquiry{
+		pr: pr, thread: thread, window: window,
+		request: conversation.ReadRequest(thread.Comment), exchange: conversation.ReadReplies(&thread.Mined),
+	}
+	if pr.Final() == "" {
+		q.note(kindCommitMissing, "the clone has neither the merge commit nor the head")
+		return q, nil
+	}
+	seen, err := pr.Trace(thread, pr.Final())
+	if history.IsUnreadable(err) {
+		q.note(kindUnreadable, err.Error())
+	} else if err != nil {
+		return nil, err
+	} else if seen == nil {
+		q.note(kindUnreadable, cmp.Or(thread.Problem, "the thread has no anchor"))
+	} else {
+		q.seen, q.edits = seen, q.substantial(seen)
+	}
+	return q, nil
+}
+
+func (q *inquiry) note(kind, detail string) { q.noteCommit(kind, "", detail) }
+
+func (q *inquiry) noteCommit(kind string, commit git.ID, detail string) {
+	q.evidence = append(q.evidence, record.Evidence{Kind: kind, Commit: string(commit), Detail: detail})
+}
+
+func (q *inquiry) has(kinds ...string) bool {
+	return slices.ContainsFunc(q.evidence, func(e record.Evidence) bool { return slices.Contains(kinds, e.Kind) })
+}
+
+// observe notes all the evidence.
+func (q *inquiry) observe() error {
+	q.observeWords()
+	if q.seen == nil {
+		return nil
+	}
+	if q.nothingFollowed() {
+		q.note(kindNothingFollowed, "")
+		return nil
+	}
+	if err := q.observeSuggestion(); err != nil {
+		return err
+	}
+	if !q.has(kindSuggestionApplied) {
+		if err := q.observePlace(); err != nil {
+			return err
+		}
+		if err := q.observeContent(); err != nil {
+			return err
+		}
+	}
+	return q.observeUndoing()
+}
+
+func (q *inquiry) observeWords() {
+	switch q.request.Tone {
+	case conversation.Remark:
+		q.note(kindRemark, "")
+	case conversation.Question:
+		q.note(kindQuestion, "")
+	}
+	if q.request.Optional || q.request.Later {
+		q.note(kindOptional, "")
+	}
+	if q.thread.Bot {
+		q.note(kindByBot, "")
+	}
+	if kind, says := stanceKinds[q.exchange.Stance]; says {
+		var commit git.ID
+		for _, abbreviated := range q.exchange.Commits {
+			commit = cmp.Or(q.pr.Repo.Expand(abbreviated), commit)
+		}
+		q.noteCommit(kind, commit, text.OneLine(q.exchange.Quote, 100))
+	}
+	if q.exchange.Accepted {
+		q.note(kindAnswerAccepted, "")
+	} else if q.exchange.Insisted {
+		q.note(kindReviewerInsisted, "")
+	}
+	if q.thread.IsResolved() {
+		q.note(kindResolved, "")
+	}
+}
+
+// nothingFollowed reports whether the thread was on the pull request's last
+// commit, and the merge changed nothing of its own near it.
+func (q *inquiry) nothingFollowed() bool {
+	if q.pr.Head == "" {
+		return git.ParseID(q.thread.Commit) == q.pr.Merge
+	}
+	if len(q.edits.Within(q.seen.Range, q.window)) > 0 {
+		return false
+	}
+	if q.seen.Restored {
+		head, err := q.pr.Repo.Commit(q.pr.Head)
+		written, failure := time.Parse(time.RFC3339, string(q.thread.CreatedAt))
+		return err == nil && failure == nil && head.CommitTime < written.Unix()
+	}
+	return q.seen.From.Commit == q.pr.Head
+}
+
+// near is the edits that may be an answer by their place alone.
+func (q *inquiry) near() lines.Edits { return q.edits.Within(q.seen.Range, q.window) }
+
+func (q *inquiry) observeSuggestion() error {
+	if len(q.request.Suggestions) == 0 || q.seen.Blind {
+		return nil
+	}
+	progress := 0.0
+	for _, suggested := range q.request.Suggestions {
+		if q.applied(q.seen, suggested) {
+			commit, err := q.firstCommit(func(s *history.Sighting) bool { return q.applied(s, suggested) })
+			q.noteCommit(kindSuggestionApplied, commit, "")
+			return err
+		}
+		progress = max(progress, suggestion.Progress(q.seen, q.near(), suggested))
+	}
+	if progress >= 0.5 {
+		q.note(kindSuggestionAdapted, fmt.Sprintf("%.0f%% of it", 100*progress))
+	} else {
+		q.note(kindSuggestionNotApplied, "")
+	}
+	return nil
+}
+
+func (q *inquiry) applied(s *history.Sighting, suggested string) bool {
+	return len(s.Own.Within(s.Range, 1)) > 0 && suggestion.Applied(s, suggested)
+}

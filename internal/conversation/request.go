@@ -1,0 +1,112 @@
+package conversation
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"dokimi/internal/lines"
+	"dokimi/internal/marker"
+)
+
+// Tone is what kind of utterance a first comment is.
+type Tone int
+
+// The tones.
+const (
+	Statement Tone = iota
+	// Demand asks for a change in so many words, or shows code.
+	Demand
+	// Question only asks.
+	Question
+	// Remark praises or notes, and asks for nothing.
+	Remark
+)
+
+// Request is what a thread's first comment asks for.
+type Request struct {
+	Tone Tone
+	// Optional says that the reviewer does not insist; Later, that they speak
+	// of another pull request.
+	Optional, Later bool
+	// The kinds of change that the comment speaks of.
+	Layout, Move, Rename, Test, Comment bool
+	// Suggestions are texts proposed in place of the commented lines.
+	Suggestions []string
+	// Names are the identifiers and words that it quotes, and Words the
+	// telling ones of its prose.
+	Names, Words []string
+}
+
+var (
+	substitution = regexp.MustCompile(`\bs/([^/\n]+)/([^/\n]*)`)
+	quotation    = regexp.MustCompile(`["“]([^"”\n]{2,80})["”]`)
+)
+
+// ReadRequest reads a thread's first comment.
+func ReadRequest(comment string) Request {
+	_, comment, _ = marker.ParseRepin(comment)
+	b := parse(comment)
+	text := clauses(b.prose)
+	r := Request{
+		Suggestions: b.suggestions, Optional: optional.in(text), Later: defers.in(text),
+		Layout: asksLayout.in(text), Move: asksMove.in(text), Rename: asksRename.in(text),
+		Test: asksTest.in(text), Comment: asksComment.in(text),
+	}
+	quoted := slices.Concat(b.spans, b.blocks)
+	substitutes := strings.Contains(b.prose, "s/")
+	if substitutes {
+		for _, match := range substitution.FindAllStringSubmatch(b.prose, -1) {
+			quoted = append(quoted, match[1:]...)
+		}
+	}
+	if strings.ContainsAny(b.prose, `"“`) {
+		for _, match := range quotation.FindAllStringSubmatch(b.prose, -1) {
+			quoted = append(quoted, match[1])
+		}
+	}
+	for _, word := range lines.Words(b.prose) {
+		if looksLikeCode(word) {
+			quoted = append(quoted, word)
+		}
+	}
+	r.Names = distinct(lines.Words(strings.Join(quoted, " ")))
+	r.Words = Stems(b.prose)
+
+	asks := slices.ContainsFunc(text, func(c clause) bool { return c.question })
+	switch {
+	case len(b.suggestions)+len(b.blocks) > 0, substitutes, requests.in(text):
+		r.Tone = Demand
+	case asks:
+		r.Tone = Question
+	case praises.in(text) && !strings.Contains(b.prose, " but "), len(text) == 1 && slices.Equal(text[0].words, []string{"yes"}):
+		r.Tone = Remark
+	}
+	return r
+}
+
+// looksLikeCode is true of snake_case and camelCase.
+func looksLikeCode(word string) bool {
+	return strings.Contains(strings.Trim(word, "_"), "_") ||
+		strings.ContainsFunc(word[1:], unicode.IsUpper) && strings.ContainsFunc(word[1:], unicode.IsLower)
+}
+
+// Stems returns the telling words of prose or code, in lower case and cut so
+// that the forms of one word agree.
+func Stems(text string) []string {
+	const stemLength = 5
+	var stems []string
+	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) }) {
+		if len(word) >= 3 && !commonWords[word] {
+			word = strings.TrimSuffix(word, "s")
+			stems = append(stems, word[:min(len(word), stemLength)])
+		}
+	}
+	return distinct(stems)
+}
+
+func distinct(words []string) []string {
+	slices.Sort(words)
+	return slices.Compact(words)
+}
