@@ -57,77 +57,87 @@ func (q *inquiry) fit(edits lines.Edits) int {
 func (q *inquiry) observeContent() error {
 	s := q.seen
 	near := deltaOf(s.Change, q.near())
-	block := deltaOf(s.Change, q.edits.Within(s.Range, sameBlock))
-	telling := slices.DeleteFunc(slices.Clone(q.request.Names), func(name string) bool { return len(conversation.Stems(name)) == 0 })
+	if q.has(kindAnswersOther) && !q.has(kindLinesChanged, kindChangedBeside, kindChangedNearby) {
+		near = delta{} // all of it belongs to another thread
+	}
+	if words := q.echoes(near); len(words) > 0 {
+		q.note(kindWordsEchoed, list(words))
+	}
+	if names := near.shifted(lines.Words(strings.Join(q.exchange.Code, " "))); len(names) > 0 {
+		q.note(kindReplyNamesChanged, list(names))
+	}
 	if names := near.shifted(q.request.Names); len(names) > 0 {
 		q.note(kindNamesChanged, list(names))
-	} else if names := block.shifted(telling); len(names) > 0 {
-		q.note("x_names_block", list(names))
-	} else if names := deltaOf(s.Change, q.edits).shifted(telling); len(names) > 0 {
-		q.note("x_names_file", list(names))
-	} else if len(q.near()) > 0 && len(telling) > 0 {
-		q.note("x_names_not", "")
-	}
-	if words := near.echoed(q.request.Words); len(words) > 0 {
-		q.note(kindWordsEchoed, list(words))
-	} else if words := block.echoed(q.request.Words); len(words) > 1 {
-		q.note("x_words_block", list(words))
-	}
-	if len(near.shifted(lines.Words(strings.Join(q.exchange.Names, " ")))) > 0 {
-		q.note("x_reply_names", "")
-	}
-	if q.request.Comment && hasComment(block.added) {
-		q.note("x_comment_added", "")
-	}
-	if q.has(kindLinesChanged, kindFileDeleted) {
 		return nil
 	}
-	if s.Restored {
-		return q.observeBelow(telling)
+	// Further off, a common word would turn up by chance.
+	telling := slices.DeleteFunc(slices.Clone(q.request.Names), func(name string) bool { return len(conversation.Stems(name)) == 0 })
+	if names := deltaOf(s.Change, q.edits).shifted(telling); len(names) > 0 {
+		q.note(kindNamesElsewhere, list(names))
+	}
+	switch {
+	case q.has(kindLinesChanged, kindFileDeleted, kindFileRenamed), s.Blind:
+		return nil
+	case s.Restored:
+		q.observeBelow()
+		return nil
 	}
 	return q.observeOtherFiles(telling)
 }
 
-func hasComment(code string) bool {
-	return slices.ContainsFunc([]string{"# ", "//", "/*", " * ", `"""`, "-- "}, func(mark string) bool { return strings.Contains(code, mark) })
-}
-
-// observeBelow looks for names that the hunk lacks in the merged code around the thread.
-func (q *inquiry) observeBelow(names []string) error {
-	s := q.seen
-	if s.Blind {
-		return nil
-	}
-	line, _ := s.Edits.Carry(s.Range.Last())
-	below := s.After.Slice(lines.Range{Start: line + 1, End: line + 1 + 10}).String()
-	fresh := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		return lines.CountWord(string(q.thread.Hunk), name) > 0 || lines.CountWord(below, name) == 0
-	})
-	if len(fresh) > 0 {
-		q.note("x_names_below", list(fresh))
+// echoes returns the comment's words that a change brings or takes away, if they
+// are more than a comment of its length would share by chance.
+func (q *inquiry) echoes(d delta) []string {
+	const wordsPerEcho = 20
+	if words := d.echoed(q.request.Words); len(words) > len(q.request.Words)/wordsPerEcho {
+		return words
 	}
 	return nil
 }
 
+// observeBelow looks, just below the thread in the merged file, for quoted code
+// that its hunk lacks.
+func (q *inquiry) observeBelow() {
+	const reach, telling = 10, 6
+	s := q.seen
+	line, _ := s.Edits.Carry(s.Range.Last())
+	above := lines.Squeeze(s.Before.Slice(lines.Range{Start: s.Range.End - reach, End: s.Range.End}).String())
+	below := lines.Squeeze(s.After.Slice(lines.Range{Start: line + 1, End: line + 1 + reach}).String())
+	fresh := slices.DeleteFunc(slices.Clone(q.request.Quotes), func(quote string) bool {
+		quote = lines.Squeeze(quote)
+		return len(quote) < telling || strings.Contains(above, quote) || !strings.Contains(below, quote)
+	})
+	if len(fresh) > 0 && !q.has(kindNamesElsewhere) {
+		q.note(kindNamesElsewhere, list(fresh))
+	}
+}
+
 func (q *inquiry) observeOtherFiles(names []string) error {
-	if len(names) == 0 && !q.request.Test {
+	claimed := q.has(kindReplyDone, kindReplyPromised, kindReplyAgreed, kindResolved)
+	if len(names) == 0 && !q.request.Test && !claimed {
 		return nil
 	}
 	changes, err := q.pr.OwnChanges(q.seen.From.Commit, q.pr.Final(), maxOtherFiles)
 	if err != nil {
 		return err
 	}
+	anyChange := len(q.edits) > 0
 	for _, change := range changes {
 		if q.request.Test && strings.Contains(strings.ToLower(change.To.Path), "test") &&
 			len(change.Own.Added(change.After)) > len(change.Own.Removed(change.Before)) && !q.has(kindTestAdded) {
 			q.note(kindTestAdded, change.To.Path)
 		}
-		if change.To.Path == q.seen.To.Path || q.has(kindNamesElsewhere) {
+		if change.To.Path == q.seen.To.Path {
 			continue
 		}
-		if shifted := deltaOf(change, change.Own).shifted(names); len(shifted) > 0 {
+		d := deltaOf(change, change.Own)
+		anyChange = anyChange || lines.Squeeze(d.removed) != lines.Squeeze(d.added)
+		if shifted := d.shifted(names); len(shifted) > 0 && !q.has(kindNamesElsewhere) {
 			q.note(kindNamesElsewhere, list(shifted)+" in "+change.To.Path)
 		}
+	}
+	if !anyChange {
+		q.note(kindNothingFollowed, "the later commits changed nothing of the pull request's own")
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ const (
 
 	kindSuggestionApplied    = "suggestion_applied"
 	kindSuggestionAdapted    = "suggestion_adapted"
+	kindSuggestionLost       = "suggestion_lost"
 	kindSuggestionNotApplied = "suggestion_not_applied"
 
 	kindLinesChanged    = "lines_changed"
@@ -17,8 +18,10 @@ const (
 	kindFileRenamed     = "file_renamed"
 	kindChangedBeside   = "changed_beside"
 	kindChangedNearby   = "changed_nearby"
-	kindChangedInBlock  = "changed_in_block"
-	kindChangedInFile   = "changed_in_file"
+	kindTouchedUp       = "lines_touched_up"
+	kindRemovedAsAsked  = "removed_as_asked"
+	kindChangedPromptly = "changed_promptly"
+	kindChangedLate     = "changed_late"
 	kindUnchanged       = "unchanged"
 	kindNothingFollowed = "nothing_followed"
 	kindWhitespaceOnly  = "whitespace_only"
@@ -28,19 +31,17 @@ const (
 	kindFixMade         = "fix_made"
 	kindFixUndone       = "fix_undone"
 
-	kindOutdated    = "outdated"
-	kindNotOutdated = "not_outdated"
-	kindHunkSame    = "hunk_same_size"
-	kindHunkResized = "hunk_resized"
+	kindOutdated     = "outdated"
+	kindNoChangeSeen = "no_change_seen"
 
-	kindNamesChanged   = "names_changed"
-	kindNamesElsewhere = "names_changed_elsewhere"
-	kindWordsEchoed    = "words_echoed"
-	kindTestAdded      = "test_added"
+	kindNamesChanged      = "names_changed"
+	kindNamesElsewhere    = "names_changed_elsewhere"
+	kindReplyNamesChanged = "reply_names_changed"
+	kindWordsEchoed       = "words_echoed"
+	kindTestAdded         = "test_added"
 
 	kindRemark   = "remark"
 	kindQuestion = "question"
-	kindOptional = "optional"
 	kindByBot    = "by_bot"
 
 	kindReplyDone        = "reply_done"

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"time"
 
 	"dokimi/internal/conversation"
 	"dokimi/internal/git"
@@ -38,7 +37,7 @@ type inquiry struct {
 	edits lines.Edits
 	// others are the inquiries into the pull request's other threads.
 	others   []*inquiry
-	evidence []record.Evidence
+	evidence Dossier
 }
 
 func newInquiry(pr *history.PR, thread *record.Thread, window int) (*inquiry, error) {
@@ -69,14 +68,13 @@ func (q *inquiry) noteCommit(kind string, commit git.ID, detail string) {
 	q.evidence = append(q.evidence, record.Evidence{Kind: kind, Commit: string(commit), Detail: detail})
 }
 
-func (q *inquiry) has(kinds ...string) bool {
-	return slices.ContainsFunc(q.evidence, func(e record.Evidence) bool { return slices.Contains(kinds, e.Kind) })
-}
+func (q *inquiry) has(kinds ...string) bool { return q.evidence.has(kinds...) }
 
 // observe notes all the evidence.
 func (q *inquiry) observe() error {
 	q.observeWords()
 	if q.seen == nil {
+		q.observeOutdated()
 		return nil
 	}
 	if q.nothingFollowed() {
@@ -86,26 +84,23 @@ func (q *inquiry) observe() error {
 	if err := q.observeSuggestion(); err != nil {
 		return err
 	}
-	if !q.has(kindSuggestionApplied) {
-		if err := q.observePlace(); err != nil {
-			return err
-		}
-		if err := q.observeContent(); err != nil {
+	if q.has(kindSuggestionApplied) {
+		return nil
+	}
+	for _, observe := range []func() error{q.observePlace, q.observeContent, q.observeUndoing} {
+		if err := observe(); err != nil {
 			return err
 		}
 	}
-	return q.observeUndoing()
+	return nil
 }
 
 func (q *inquiry) observeWords() {
-	switch q.request.Tone {
-	case conversation.Remark:
+	if q.request.Tone == conversation.Remark {
 		q.note(kindRemark, "")
-	case conversation.Question:
-		q.note(kindQuestion, "")
 	}
-	if q.request.Optional || q.request.Later {
-		q.note(kindOptional, "")
+	if q.request.Asks {
+		q.note(kindQuestion, "")
 	}
 	if q.thread.Bot {
 		q.note(kindByBot, "")
@@ -138,8 +133,7 @@ func (q *inquiry) nothingFollowed() bool {
 	}
 	if q.seen.Restored {
 		head, err := q.pr.Repo.Commit(q.pr.Head)
-		written, failure := time.Parse(time.RFC3339, string(q.thread.CreatedAt))
-		return err == nil && failure == nil && head.CommitTime < written.Unix()
+		return err == nil && head.CommitTime < unix(q.thread.CreatedAt)
 	}
 	return q.seen.From.Commit == q.pr.Head
 }
@@ -148,24 +142,35 @@ func (q *inquiry) nothingFollowed() bool {
 func (q *inquiry) near() lines.Edits { return q.edits.Within(q.seen.Range, q.window) }
 
 func (q *inquiry) observeSuggestion() error {
-	if len(q.request.Suggestions) == 0 || q.seen.Blind {
+	if q.seen.Blind {
 		return nil
 	}
 	progress := 0.0
-	for _, suggested := range q.request.Suggestions {
+	for _, suggested := range slices.Concat(q.request.Suggestions, q.exchange.Suggestions) {
 		if q.applied(q.seen, suggested) {
 			commit, err := q.firstCommit(func(s *history.Sighting) bool { return q.applied(s, suggested) })
 			q.noteCommit(kindSuggestionApplied, commit, "")
 			return err
 		}
+		if q.appliedElsewhere(suggested) {
+			progress = 1
+		}
 		progress = max(progress, suggestion.Progress(q.seen, q.near(), suggested))
 	}
-	if progress >= 0.5 {
+	if progress >= 0.6 {
 		q.note(kindSuggestionAdapted, fmt.Sprintf("%.0f%% of it", 100*progress))
-	} else {
+	} else if len(q.request.Suggestions) > 0 {
 		q.note(kindSuggestionNotApplied, "")
 	}
 	return nil
+}
+
+// appliedElsewhere reports whether the pull request added a suggestion of some
+// length to another place in the file.
+func (q *inquiry) appliedElsewhere(suggested string) bool {
+	const telling = 10
+	wanted := lines.Split(suggested)
+	return len(lines.Squeeze(suggested)) > telling && keeps(q.edits.Added(q.seen.After), wanted) && !keeps(q.edits.Removed(q.seen.Before), wanted)
 }
 
 func (q *inquiry) applied(s *history.Sighting, suggested string) bool {

@@ -2,6 +2,7 @@ package addressed
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -57,10 +58,26 @@ func (q *inquiry) fate(s *history.Sighting, edits lines.Edits) fate {
 	case q.wantsLayout(s) || lines.IsTrivial(commented):
 	case keeps(s.After.Slice(s.Edits.CarryRange(s.Range)), s.Before.Slice(s.Range)):
 		return relaidOut
-	case slices.ContainsFunc(s.Edits, func(edit lines.Edit) bool { return keeps(s.After.Slice(edit.New), s.Before.Slice(s.Range)) }):
+	case isMoved(s):
 		return moved
 	}
 	return rewritten
+}
+
+// isMoved reports whether the commented lines stand elsewhere, with nothing new
+// around them.
+func isMoved(s *history.Sighting) bool {
+	at := slices.IndexFunc(s.Edits, func(edit lines.Edit) bool { return keeps(s.After.Slice(edit.New), s.Before.Slice(s.Range)) })
+	if at < 0 {
+		return false
+	}
+	old := map[string]bool{}
+	for _, line := range s.Edits.Removed(s.Before) {
+		old[lines.Squeeze(line)] = true
+	}
+	return !slices.ContainsFunc(s.After.Slice(s.Edits[at].New), func(line string) bool {
+		return !lines.IsTrivial(line) && !old[lines.Squeeze(line)]
+	})
 }
 
 // keeps reports whether text has the run of lines, white space aside.
@@ -79,92 +96,102 @@ func keeps(text, run lines.Text) bool {
 
 // observePlace notes how close the pull request's changes came to the thread.
 func (q *inquiry) observePlace() error {
-	s := q.seen
-	if s.Restored && q.thread.Outdated != nil {
-		if *q.thread.Outdated {
-			q.note(kindOutdated, "")
-		} else {
-			q.note(kindNotOutdated, "")
-		}
-	}
-	switch {
-	case s.Blind:
-		q.note(kindCommitMissing, "with no hunk either, the code cannot be compared")
-		return nil
-	case !s.To.Exists() && len(s.Own) > 0:
+	switch s := q.seen; {
+	case !s.To.Exists() && (len(s.Own) > 0 || s.Blind):
 		q.note(kindFileDeleted, "")
 		return nil
-	case q.request.Rename && s.From.Path != s.To.Path:
+	case s.Blind:
+		q.note(kindCommitMissing, "with no hunk either, the code cannot be compared")
+		q.observeOutdated()
+		return nil
+	case s.From.Path != s.To.Path && (q.request.Rename || q.request.Move && len(q.near()) == 0):
 		q.note(kindFileRenamed, s.To.Path)
 		return nil
 	}
-	switch q.fate(s, q.edits) {
+	switch q.fate(q.seen, q.edits) {
 	case rewritten:
-		if other := q.answeredInstead(q.edits.Within(s.Range, 0)); other != nil {
-			q.note(kindAnswersOther, other.thread.ID)
-		}
-		commit, err := q.firstCommit(func(step *history.Sighting) bool { return q.fate(step, q.substantial(step)) == rewritten })
-		q.noteCommit(kindLinesChanged, commit, "")
-		q.observeExtent()
-		return err
-	case relaidOut:
-		q.note(kindWhitespaceOnly, "")
+		return q.observeRewrite()
 	case moved:
 		q.note(kindMovedOnly, "")
 		return nil
+	case relaidOut:
+		q.note(kindWhitespaceOnly, "")
 	case untouched:
-		if len(s.Edits.Within(s.Range, 0)) > 0 {
-			q.note(kindNotOwnChange, "the base branch or a bot changed the lines")
+		if len(q.seen.Edits.Within(q.seen.Range, 0)) > 0 {
+			q.note(kindNotOwnChange, "")
 		}
 	}
 	return q.observeSurroundings()
 }
 
-func (q *inquiry) observeExtent() {
-	touching := q.edits.Within(q.seen.Range, 0)
-	size := len(touching.Removed(q.seen.Before))
-	if size > q.seen.Range.Len()+15 {
-		q.note("x_sweeping", "")
-	}
-	if len(touching.Added(q.seen.After)) == 0 {
-		q.note("x_removed", "")
-	}
-	if q.seen.Restored {
-		q.note("x_restored_changed", "")
+// observeOutdated takes GitHub's word, where there is no code to compare.
+func (q *inquiry) observeOutdated() {
+	if outdated := q.thread.Outdated; outdated != nil && *outdated {
+		q.note(kindOutdated, "")
+	} else if outdated != nil {
+		q.note(kindNoChangeSeen, "GitHub does not show the thread as outdated")
 	}
 }
 
+func (q *inquiry) observeRewrite() error {
+	s := q.seen
+	touching := q.edits.Within(s.Range, 0)
+	commit, err := q.firstCommit(func(version *history.Sighting) bool { return q.fate(version, q.substantial(version)) == rewritten })
+	if err != nil {
+		return err
+	}
+	q.noteCommit(kindLinesChanged, commit, "")
+	if other := q.answeredInstead(touching); other != nil {
+		q.note(kindAnswersOther, other.thread.ID)
+	}
+	if added := touching.Added(s.After); len(added) == 0 && q.request.Removal {
+		q.note(kindRemovedAsAsked, "")
+	} else if isTouchUp(s.Before.Slice(s.Range), added) {
+		q.note(kindTouchedUp, "")
+	}
+	return q.observeTiming(commit)
+}
+
+// isTouchUp reports whether some of the added lines are the old ones, edited a little.
+func isTouchUp(old, added lines.Text) bool {
+	const alike, maxTried = 0.7, 200
+	tokens := lines.Tokens(old.String())
+	for i := range min(len(added), maxTried) {
+		if lines.Similarity(tokens, lines.Tokens(added[i:min(i+len(old), len(added))].String())) > alike {
+			return true
+		}
+	}
+	return false
+}
+
 func (q *inquiry) observeSurroundings() error {
-	s, distance := q.seen, -1
-	var claimant *inquiry
+	s, distance := q.seen, math.MaxInt
 	for _, edit := range q.edits {
 		d := edit.Old.Distance(s.Range)
-		if d > sameBlock && distance >= 0 {
-			continue
-		}
-		if other := q.answeredInstead(lines.Edits{edit}); other != nil {
-			if d <= q.window {
-				claimant = other
-			}
-		} else if distance < 0 || d < distance {
-			distance = d
+		if d > q.window {
+			distance = min(distance, d)
+		} else if other := q.answeredInstead(lines.Edits{edit}); other == nil {
+			distance = min(distance, d)
+		} else if !q.has(kindAnswersOther) {
+			q.note(kindAnswersOther, other.thread.ID)
 		}
 	}
-	if claimant != nil {
-		q.note(kindAnswersOther, claimant.thread.ID)
-	}
-	away := fmt.Sprintf("%d lines away", distance)
 	switch {
-	case distance >= 0 && distance <= 1:
-		q.note(kindChangedBeside, "")
-	case distance >= 0 && distance <= q.window:
-		q.note(kindChangedNearby, away)
+	case distance <= q.window:
+		commit, err := q.firstCommit(func(version *history.Sighting) bool {
+			return len(q.substantial(version).Within(version.Range, distance)) > 0
+		})
+		if err != nil {
+			return err
+		}
+		if distance <= 1 {
+			q.noteCommit(kindChangedBeside, commit, "")
+		} else {
+			q.noteCommit(kindChangedNearby, commit, fmt.Sprintf("%d lines away", distance))
+		}
+		return q.observeTiming(commit)
 	case s.Restored:
-		return q.observeHunkSize()
-	case distance >= 0 && distance <= sameBlock:
-		q.note(kindChangedInBlock, away)
-	case distance >= 0:
-		q.note(kindChangedInFile, away)
+		q.note(kindNoChangeSeen, "the reviewed commit is gone, and the hunk shows nothing below the comment")
 	default:
 		q.note(kindUnchanged, "")
 	}
@@ -194,40 +221,6 @@ func (q *inquiry) answeredInstead(edits lines.Edits) *inquiry {
 		if onTheirs && !onOurs || other.fit(theirs) > 0 && (!onOurs || onTheirs && small && other.seen.From == q.seen.From) {
 			return other
 		}
-	}
-	return nil
-}
-
-// observeHunkSize looks below the commented line, which a hunk does not show.
-// Its header tells how much the hunk grew the file, and the merged diff tells
-// whether that still holds.
-func (q *inquiry) observeHunkSize() error {
-	s, hunk := q.seen, lines.ParseCommentHunk(string(q.thread.Hunk))
-	base, err := q.pr.AtFork(s.To)
-	if err != nil || base.Commit == "" {
-		return err
-	}
-	patch, err := q.pr.Diff(base, s.To)
-	if err != nil {
-		return err
-	}
-	line, _ := s.Edits.Carry(s.Range.Last())
-	merged := patch.HunkAt(line)
-	if len(merged) == 0 {
-		q.note("x_no_hunk", "")
-		return nil
-	}
-	growth := len(merged.Added(s.After))
-	for _, edit := range merged {
-		growth -= edit.Old.Len()
-	}
-	switch grew := growth - (hunk.New.Len() - hunk.Old.Len()); {
-	case grew == 0:
-		q.note(kindHunkSame, "")
-	case hunk.New.Len() < 60:
-		q.note(kindHunkResized, fmt.Sprintf("by %+d lines", grew))
-	default:
-		q.note("x_big_resized", fmt.Sprintf("by %+d lines", grew))
 	}
 	return nil
 }

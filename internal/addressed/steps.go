@@ -66,38 +66,48 @@ func (q *inquiry) firstCommit(holds func(*history.Sighting) bool) (git.ID, error
 
 // observeUndoing looks for a fix that some commit had and the merge has not.
 func (q *inquiry) observeUndoing() error {
-	if q.has(kindSuggestionApplied, kindFileDeleted) || q.seen.Restored {
-		return nil
-	}
 	s := q.seen
-	if q.fate(s, s.Edits) == rewritten && len(s.Own.Within(s.Range, 0)) > 0 {
+	if s.Restored || q.has(kindFileDeleted, kindMovedOnly, kindSuggestionAdapted) {
 		return nil
 	}
-	isFix := func(version *history.Sighting) bool {
+	hasSuggestion := func(version *history.Sighting) bool {
+		return slices.ContainsFunc(q.request.Suggestions, func(suggested string) bool { return q.applied(version, suggested) })
+	}
+	if q.has(kindLinesChanged) {
+		if len(q.request.Suggestions) == 0 {
+			return nil
+		}
+		return q.noteUndone(kindSuggestionLost, hasSuggestion)
+	}
+	return q.noteUndone(kindFixUndone, func(version *history.Sighting) bool {
 		edits := q.substantial(version)
-		if slices.ContainsFunc(q.request.Suggestions, func(suggested string) bool { return q.applied(version, suggested) }) ||
-			q.fate(version, edits) == rewritten {
+		switch {
+		case hasSuggestion(version):
 			return true
+		case q.has(kindChangedBeside): // the fix may have taken another form
+			return false
 		}
 		// A fix may also be a line added beside the commented one.
-		return len(q.near()) == 0 && len(edits.Within(version.Range, 1)) > 0
-	}
+		return q.fate(version, edits) == rewritten || len(q.near()) == 0 && len(edits.Within(version.Range, 1)) > 0
+	})
+}
+
+// noteUndone names the last commits that made and undid a fix, if there are such.
+func (q *inquiry) noteUndone(kind string, isFix func(*history.Sighting) bool) error {
 	var made, undone git.ID
 	for version, err := range q.versions() {
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case isFix(version):
-			if undone != "" || made == "" {
-				made, undone = version.To.Commit, ""
-			}
-		case made != "" && undone == "":
+		}
+		if fixed := isFix(version); fixed && (made == "" || undone != "") {
+			made, undone = version.To.Commit, ""
+		} else if !fixed && made != "" && undone == "" {
 			undone = version.To.Commit
 		}
 	}
 	if undone != "" {
 		q.noteCommit(kindFixMade, made, "")
-		q.noteCommit(kindFixUndone, undone, "")
+		q.noteCommit(kind, undone, "")
 	}
 	return nil
 }

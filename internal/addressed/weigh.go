@@ -1,9 +1,57 @@
 package addressed
 
 import (
+	"slices"
+
+	"dokimi/internal/conversation"
 	"dokimi/internal/history"
 	"dokimi/internal/record"
 )
+
+// The scores beyond which a verdict has high confidence. They differ because a
+// thread is more likely addressed than not.
+const (
+	sureAbove = 0.9
+	sureBelow = -3.0
+)
+
+// Dossier is the evidence on one thread.
+type Dossier []record.Evidence
+
+func (d Dossier) has(kinds ...string) bool {
+	return slices.ContainsFunc(d, func(e record.Evidence) bool { return slices.Contains(kinds, e.Kind) })
+}
+
+// Decision is whether a thread was addressed, and how that was found.
+type Decision struct {
+	Addressed, Sure bool
+	// ByRule says that the evidence settled it, whatever the weights.
+	ByRule bool
+}
+
+// Decide applies the rules, and where none holds, the weights.
+func (d Dossier) Decide(weights Weights) Decision {
+	score := weights[Bias]
+	for _, evidence := range d {
+		score += weights[evidence.Kind] + judged[evidence.Kind]
+	}
+	// What was asked for shows in the change, and not only its place.
+	madeAnyway := d.has(kindSuggestionAdapted) ||
+		d.has(kindLinesChanged, kindChangedBeside) && d.has(kindNamesChanged, kindWordsEchoed, kindRemovedAsAsked)
+	switch {
+	case d.has(kindSuggestionApplied):
+		return Decision{Addressed: true, Sure: true, ByRule: true}
+	case d.has(kindNothingFollowed, kindFixUndone):
+		return Decision{Sure: true, ByRule: true}
+	case d.has(kindReplyDeclined, kindReplyDeferred, kindWithdrawn) && !madeAnyway,
+		d.has(kindRemark) && !d.has(kindReplyDone, kindReplyPromised):
+		return Decision{Sure: !d.has(kindLinesChanged, kindChangedBeside, kindOutdated), ByRule: true}
+	}
+	// Silence, and no change that could be an answer.
+	quiet := d.has(kindUnchanged) && score < -1 &&
+		!d.has(kindReplyDone, kindReplyPromised, kindNamesElsewhere, kindTestAdded, kindReviewerInsisted)
+	return Decision{Addressed: score > 0, Sure: (score > sureAbove || score < sureBelow || quiet) && !d.has(kindUnreadable, kindCommitMissing)}
+}
 
 // byEvidence returns the function that decides each of the threads. All are
 // traced first, since a change near two threads belongs to one.
@@ -27,10 +75,48 @@ func byEvidence(pr *history.PR, threads []record.Thread, window int) func(int) (
 		if err := q.observe(); err != nil {
 			return record.Verdict{}, err
 		}
-		verdict := record.NewVerdict(record.Fixed, record.Low, q.evidence...)
-		if q.seen != nil {
-			verdict.Code = excerpt(q.seen)
-		}
-		return verdict, nil
+		return q.verdict(), nil
 	}
+}
+
+func (q *inquiry) verdict() record.Verdict {
+	decision := q.evidence.Decide(fitted)
+	outcome, confidence := record.Fixed, record.Low
+	switch {
+	case q.seen == nil && q.exchange.Stance <= conversation.Discussed && !q.has(kindRemark, kindOutdated, kindNoChangeSeen):
+		return record.NewVerdict(record.Unknown, record.Low, q.evidence...)
+	case !decision.Addressed:
+		outcome = q.whyNot()
+	}
+	if decision.Sure {
+		confidence = record.High
+	}
+	for i, evidence := range q.evidence {
+		if !decision.ByRule {
+			q.evidence[i].Weight = fitted[evidence.Kind] + judged[evidence.Kind]
+		}
+	}
+	verdict := record.NewVerdict(outcome, confidence, q.evidence...)
+	if q.seen != nil {
+		verdict.Code = excerpt(q.seen)
+	}
+	return verdict
+}
+
+// whyNot is the outcome of a thread that was not addressed.
+func (q *inquiry) whyNot() record.Outcome {
+	answered := q.has(kindReplyDiscussed, kindReplyObjected, kindReplyAgreed)
+	switch tone := q.request.Tone; {
+	case q.has(kindFixMade):
+		return record.Reverted
+	case q.has(kindReplyDeferred):
+		return record.Deferred
+	case tone == conversation.Remark, tone == conversation.Question && answered:
+		return record.NoRequest
+	case q.has(kindReplyDeclined, kindWithdrawn, kindReplyObjected, kindReplyDiscussed):
+		return record.Declined
+	case q.request.Later:
+		return record.Deferred
+	}
+	return record.Ignored
 }

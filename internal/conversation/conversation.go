@@ -4,7 +4,7 @@ package conversation
 
 import (
 	"regexp"
-	"slices"
+	"strconv"
 	"strings"
 
 	"dokimi/internal/record"
@@ -32,16 +32,18 @@ type Exchange struct {
 	// Quote is the reply that gives the stance.
 	Quote string
 	// Accepted says that the reviewer assented, after an answer that promised
-	// nothing. Insisted says that they came back without assenting.
+	// nothing. Insisted says that they came back with a request.
 	Accepted, Insisted bool
 	// Commits are what looks like a SHA in the replies that claim a fix.
 	Commits []string
-	// Names are the identifiers that the replies quote.
-	Names []string
+	// Code is the inline code of the replies, and Suggestions the texts that
+	// they propose in place of the commented lines.
+	Code, Suggestions []string
 }
 
 var (
-	sha = regexp.MustCompile(`\b[0-9a-f]{7,64}\b`)
+	sha  = regexp.MustCompile(`\b[0-9a-f]{7,64}\b`)
+	inPR = regexp.MustCompile(`(?i)\b(?:in|to|opened) (?:PR )?(?:#|https://\S+/pull/)(\d+)(?:[\s.,)]|$)`)
 	// Review bots append this to their own comment.
 	selfReport = regexp.MustCompile(`(?m)^✅ Addressed in commits? [0-9a-f]{7}.*`)
 )
@@ -61,12 +63,20 @@ func ReadReplies(thread *record.Mined) Exchange {
 	for _, reply := range replies {
 		b := parse(reply.Body)
 		text := clauses(b.prose)
-		e.Names = append(e.Names, b.spans...)
-		stance := answer(text)
+		e.Code, e.Suggestions = append(e.Code, b.spans...), append(e.Suggestions, b.suggestions...)
+		var stance Stance
 		if record.SameLogin(reply.Author, thread.Reviewer) {
 			stance = e.rejoinder(text)
-		} else if stance > Discussed {
-			e.Accepted, e.Insisted = false, false
+		} else {
+			if stance = answer(text); stance == Discussed && wordCount(text) <= brief && (len(b.suggestions) > 0 || sha.MatchString(reply.Body)) {
+				stance = Agreed
+			}
+			if stance > Discussed {
+				e.Accepted, e.Insisted = false, false
+			}
+		}
+		if (stance == Done || stance == Promised) && namesOtherPR(reply.Body, thread.PR.Number) {
+			stance = Deferred
 		}
 		if stance == Done {
 			e.Commits = append(e.Commits, sha.FindAllString(reply.Body, -1)...)
@@ -78,13 +88,21 @@ func ReadReplies(thread *record.Mined) Exchange {
 	return e
 }
 
+func namesOtherPR(reply string, own int) bool {
+	if !strings.Contains(reply, "#") && !strings.Contains(reply, "/pull/") {
+		return false
+	}
+	match := inPR.FindStringSubmatch(reply)
+	return match != nil && match[1] != strconv.Itoa(own)
+}
+
 func (e *Exchange) yieldsTo(next Stance) bool {
 	switch {
 	case next <= Discussed:
 		return e.Stance < next
 	case next == Objected:
 		return e.Stance < Done
-	case next == Agreed: // takes back a refusal only if the reviewer pressed on
+	case next == Agreed: // which takes back a refusal
 		return e.Stance < Done || e.Stance == Declined
 	case next == Withdrawn, next == Deferred: // about something else, once the change is made
 		return e.Stance != Done
@@ -104,10 +122,17 @@ func answer(text []clause) Stance {
 		return Declined
 	case promised >= 0:
 		return Promised
-	case objects.stated(text) >= 0:
-		return Objected
-	case agrees.stated(text[:min(len(text), 2)]) >= 0 && (wordCount(text) <= brief || !slices.ContainsFunc(text, func(c clause) bool { return c.question })):
+	}
+	conceded, objected := concedes.stated(text), objects.stated(text)
+	if conceded < 0 && wordCount(text) <= brief {
+		conceded = assents.stated(text)
+	}
+	takenBack := conceded >= 0 && conceded+1 < len(text) && text[conceded+1].contrast
+	switch {
+	case conceded >= 0 && conceded >= objected && !takenBack:
 		return Agreed
+	case objected >= 0 || takenBack:
+		return Objected
 	}
 	return Discussed
 }
@@ -135,7 +160,10 @@ func (e *Exchange) rejoinder(text []clause) Stance {
 	case e.Stance == Silent || e.Stance == Done || e.Stance == Promised:
 	default:
 		e.Accepted = accepts.in(text[:min(len(text), 2)]) && !requests.in(text)
-		e.Insisted = !e.Accepted && requests.in(text)
+		// A refusal that the reviewer contests is not the last word.
+		if e.Insisted = requests.in(text); e.Insisted && e.Stance == Declined {
+			e.Stance = Objected
+		}
 	}
 	return Silent
 }

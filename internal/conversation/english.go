@@ -5,7 +5,7 @@ package conversation
 const (
 	changed = "done|fixed|addressed|changed|updated|removed|added|renamed|applied|reverted|moved|dropped|deleted|replaced|" +
 		"corrected|reworded|rephrased|rewritten|rewrote|reworked|refactored|implemented|incorporated|adjusted|switched|" +
-		"simplified|clarified|resolved|pushed|amended|adopted|cleaned|extracted|documented|improved|restored|taken|took|squashed"
+		"simplified|clarified|resolved|pushed|amended|adopted|cleaned|extracted|documented|improved|restored|taken|took|squashed|solved|tweaked|modified|expanded|extended|converted|committed|combined|inlined"
 	change = "do|fix|address|change|update|remove|add|rename|apply|revert|move|drop|delete|replace|correct|reword|rephrase|" +
 		"rewrite|rework|refactor|implement|adjust|switch|simplify|clarify|push|amend|use|make|put|include|document|mention|clean|split"
 	hedge = "just|now|also|probably|really|actually|still|definitely|maybe|rather|certainly"
@@ -16,45 +16,53 @@ var (
 	saysDone = newPhrases(
 		"^ "+changed,
 		"i|we have? just|now|also? "+changed,
-		"i|we have just|now|also? made|put|used|tried|gone|split|written|included|changed",
+		"i|we have just|now|also? DID",
+		"i|we have just|now|also? made|put|gone|split|written|rewritten",
+		"went|gone|go with your|the|that suggestion|version|wording", "as you? suggested|requested",
 		"i|we just|now|also? made|went",
 		"i|we did it|that|this|so",
 		"is|are|been|be|was now? "+changed+" now|in",
 		"is|are|been now "+changed+"|gone",
-		"should be fixed|addressed|resolved|done $",
+		"^ this|that|it should be fixed|addressed|resolved|done $", "^ should be fixed|addressed|resolved|done $",
 		"should be fixed|addressed|resolved|done|better|good|ok|fine now",
-		"this|that|it has been "+changed,
+		"has|have been "+changed,
+		"should now * be fixed|addressed|resolved|done",
+		"done|fixed|addressed|resolved|changed|removed|added now",
 		"this|that|it is done|fixed|addressed|resolved|gone $",
 	)
 	saysWill = newPhrases(
 		"i|we will|can|shall "+hedge+"? "+change,
 		"^ will "+change,
 		"let me "+change,
-		"am going to "+change,
+		"going to "+change,
+		"i will "+hedge+"? try|look|see|check|give|have|get|go|take|work|investigate|think|redo|incorporate|follow|write",
+		"next commit|push|update|revision|batch|iteration",
 		"^ fixing|changing|removing|adding|updating|renaming",
 	)
-	agrees = newPhrases(
-		"good|nice|great|fair catch|point|idea|call|suggestion|spot|find",
+	concedes = newPhrases(
+		"good|nice|great catch|point|idea|call|suggestion|spot|find",
 		"well spotted",
 		"you are * right|correct",
-		"^ agreed|oops|whoops|indeed|true|right|sure|ack",
-		"^ i agree",
-		"^ makes sense", "that|this makes sense", "sounds good|reasonable",
-		"^ thanks|thank|thx",
-		"my bad|mistake",
-		"^ yes|yeah|yep|yup|ok|okay $",
+		"^ agreed|agree|oops|ooops|whoops|sure|ack|fair",
+		"i agree", "i like this|that|it",
+		"makes sense", "sounds|seems good|great|reasonable|better", "works for me", "that|this is better|nicer|cleaner|clearer",
+		"my bad|mistake|fault", "a|an mistake|oversight|typo|accident|artifact|artefact|leftover",
+		"i have? forgot|forgotten|missed|overlooked", "by mistake|accident", "accidentally",
+		"thanks|thank you? for * catching|spotting|noticing|pointing|suggestion|tip|hint",
 	)
+	assents  = newPhrases("^ yes|yeah|yep|yup|ok|okay|thanks|thank|thx|indeed|true|right|sorry")
 	declines = newPhrases(
 		"by design", "on purpose", "as designed|intended", "false positive",
 		"is|was|are|were "+hedge+"? intentional|intended|deliberate",
 		"^ intentional|intended|deliberate|intentionally|deliberately|declined|declining",
 		"will not fix|change|do|be",
-		"not going to "+change,
-		"i|we would? "+hedge+"? rather|prefer not",
+		"not going to take|"+change, "did|have not take|taken|change|changed this|that|it",
+		"i|we would? "+hedge+"? rather|prefer not to? do|"+change, "i would rather not $",
 		"i|we would? "+hedge+"? prefer * current|original|existing|mine",
 		"rather|prefer|like|want|going|inclined|tempted|decided|fine|ok|better|best|need|have to? keep|leave|stick",
 		"i|we|let will|would|us|should|can|am "+hedge+"? keep|leave|stick|keeping|leaving",
 		"^ keeping|leaving",
+		"fine|ok|okay to keep|leave",
 		"keep|leave|kept|left|fine|ok|good|stay|stays|keeping|leaving * as is",
 		"keep|leave|kept|left|fine|ok|good|stay|stays|keeping|leaving * as it|they is|are",
 		"i "+hedge+"? disagree", "i do not agree",
@@ -72,13 +80,14 @@ var (
 		"would * break|fail|wrong",
 		"overkill|unfortunately",
 		"harder to read",
+		"because", "the reason|idea|point|intention|goal|difference * is|was",
 		"is|are "+hedge+"? needed|necessary|required|fine|correct",
 	)
 	defers = newPhrases(
 		"followup",
 		"separate|another|later|future|next|different|own|subsequent|new|dedicated|second pr|prs|issue|ticket|patch",
 		"out|outside|beyond of? the? scope",
-		"not for|in this|the pr", "not for now",
+		"not * for|in|of this pr", "not need|have to be in|part of? this", "not for now",
 		"for later $", "for another day|time", "for the? future $", "for future work",
 		"do|fix|address|handle|leave|revisit|improve|clean|add|change|done|tackle * later|separately|afterwards",
 		"after|once|when * merged|lands",
@@ -117,24 +126,31 @@ var (
 		"^ "+change+"|keep|try|check|let|see|same",
 		"can|would you|we|this|it|be", "why not", "how|what about",
 	)
-	optional = newPhrases(
-		"not * important|blocker|blocking|necessary|required|big", "non blocking",
-		"feel free", "up to you", "if you * touch|retouch|want|like|prefer",
-		"optional", "no strong", "does not * matter",
-		"at some point", "in the future", "eventually", "i wonder", "for now",
-	)
 	asksLayout = newPhrases(
 		"whitespace|space|spaces|spacing|indent|indentation|indented|dedent|unindent|tab|tabs|newline|newlines|blank|wrap|wrapping|"+
-			"format|formatting|reformat|align|aligned|alignment|pep8|gofmt|crlf|eol|style|linebreak",
+			"format|formatted|formatting|reformat|align|aligned|alignment|pep8|gofmt|crlf|eol|style|linebreak",
 		"empty|long|new|extra|one|single|separate|own|same|two line|lines", "line|lines ending|endings|break|breaks|length", "too long",
 	)
 	asksMove = newPhrases(
 		"move|moved|moving|reorder|order|sort|sorted|alphabetical|alphabetically|belongs|belong|swap|hoist|extract|relocate",
 		"go|put|live|be|come|placed * before|after|above|below|outside|inside|into|top|up|down|first|last|earlier|elsewhere",
 	)
-	asksRename  = newPhrases("rename|renamed|renaming|filename", "file|module * name|named|called", "name * file|module")
-	asksTest    = newPhrases("test|tests|tested|testcase|untested|coverage")
-	asksComment = newPhrases("comment|comments|document|documented|documentation|docstring|explain|explanation|mention|note")
+	asksRemoval = newPhrases(
+		"remove|removed|removing|delete|deleted|drop|dropped|rid|unnecessary|unneeded|unused|redundant|unrelated|leftover|"+
+			"duplicate|duplicated|useless|superfluous|dead|revert|debug",
+		"not|no * need|needed|necessary|used|required",
+	)
+	asksRename = newPhrases("rename|renamed|renaming|filename", "file|module * name|named|called", "name * file|module")
+	asksTest   = newPhrases("test|tests|tested|testcase|untested|coverage")
+)
+
+var (
+	interrogatives = wordSet("is are was were do does did can could should would will have has what why how which where when who if maybe or")
+	contrasts      = wordSet("but although however")
+	subordinators  = wordSet("which when where because before")
+	fillers        = wordSet("ah oh ok okay and so now also all both just yes yeah yep thanks hm hmm well then actually")
+	notActions     = wordSet("checked looked tested noticed missed tried wanted considered decided asked used opened filed " +
+		"created need wondered assumed followed benchmarked verified confirmed learned realized realised")
 )
 
 var commonWords = wordSet(`the and for not but you are was can may use all any has had its one two our out new now get set see why how who

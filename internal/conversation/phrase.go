@@ -6,8 +6,8 @@ import (
 )
 
 // phrases is a set of word patterns. In a pattern, a|b is either word, a
-// trailing ? makes a word optional, * is up to three words, and ^ and $ are the
-// ends of a clause.
+// trailing ? makes a word optional, * is up to three words, DID is a regular
+// past verb of action, and ^ and $ are the ends of a clause.
 type phrases map[string][]pattern
 
 // pattern is what follows a phrase's first word.
@@ -42,11 +42,11 @@ func (p phrases) in(text []clause) bool {
 	return slices.ContainsFunc(text, func(c clause) bool { return p.find(c) >= 0 })
 }
 
-// stated is like in, less the questions and conditions, and returns the index of
+// stated is like in, less the questions, conditions and asides, and returns the index of
 // the last such clause, or -1.
 func (p phrases) stated(text []clause) int {
 	for i, c := range slices.Backward(text) {
-		if at := p.find(c); at >= 0 && !c.question && !slices.Contains(c.words[:at], "if") {
+		if at := p.find(c); at >= 0 && !c.question && !slices.Contains(c.words[:at], "if") && (at == 0 || !subordinators[c.words[at-1]]) {
 			return i
 		}
 	}
@@ -64,8 +64,6 @@ func (p phrases) find(c clause) int {
 	return -1
 }
 
-var fillers = wordSet("ah oh ok okay and so now also all both just yes yeah yep thanks hm hmm well then actually")
-
 func startsClause(before []string) bool {
 	return !slices.ContainsFunc(before, func(word string) bool { return !fillers[word] })
 }
@@ -81,6 +79,8 @@ func matches(slots []slot, words []string) bool {
 	switch next := slots[0]; next.words[0] {
 	case "$":
 		return len(words) == 0
+	case "DID":
+		return len(words) > 0 && strings.HasSuffix(words[0], "ed") && !notActions[words[0]] && matches(slots[1:], words[1:])
 	case "*":
 		for skipped := 0; skipped <= min(3, len(words)); skipped++ {
 			if matches(slots[1:], words[skipped:]) {

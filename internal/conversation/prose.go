@@ -94,6 +94,8 @@ func (b *body) takeSpans(line string) string {
 type clause struct {
 	words    []string
 	question bool
+	// contrast says that the clause follows a "but".
+	contrast bool
 }
 
 var contractions = strings.NewReplacer(
@@ -111,10 +113,11 @@ func clauses(prose string) []clause {
 		sentence int // index of the current sentence's first clause
 		words    []string
 		start    = -1
+		contrast bool
 	)
 	endClause := func() {
 		if len(words) > 0 {
-			all, words = append(all, clause{words: words}), nil
+			all, words, contrast = append(all, clause{words: words, contrast: contrast}), nil, false
 		}
 	}
 	for i, r := range prose + "\n" {
@@ -125,10 +128,11 @@ func clauses(prose string) []clause {
 			continue
 		}
 		if start >= 0 {
-			if prose[start:i] == "but" {
+			if word := prose[start:i]; contrasts[word] {
 				endClause()
+				contrast = true
 			} else {
-				words = append(words, prose[start:i])
+				words = append(words, word)
 			}
 			start = -1
 		}
@@ -136,8 +140,10 @@ func clauses(prose string) []clause {
 		switch {
 		case r == '?', r == '!', r == '\n', r == '.' && spaced:
 			endClause()
-			for ; sentence < len(all); sentence++ {
-				all[sentence].question = r == '?'
+			// In "done, anything else?" only the end is a question.
+			for asking := false; sentence < len(all); sentence++ {
+				asking = asking || sentence == len(all)-1 || interrogatives[all[sentence].words[0]]
+				all[sentence].question = asking && r == '?'
 			}
 		case strings.ContainsRune(",;:()—–", r), r == '-' && spaced:
 			endClause()

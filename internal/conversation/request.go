@@ -27,13 +27,16 @@ const (
 // Request is what a thread's first comment asks for.
 type Request struct {
 	Tone Tone
-	// Optional says that the reviewer does not insist; Later, that they speak
-	// of another pull request.
-	Optional, Later bool
+	// Later says that the reviewer speaks of another pull request.
+	Later bool
 	// The kinds of change that the comment speaks of.
-	Layout, Move, Rename, Test, Comment bool
+	Layout, Move, Removal, Rename, Test bool
+	// Asks says that it holds a question.
+	Asks bool
 	// Suggestions are texts proposed in place of the commented lines.
 	Suggestions []string
+	// Quotes are its inline code and the lines of its code blocks.
+	Quotes []string
 	// Names are the identifiers and words that it quotes, and Words the
 	// telling ones of its prose.
 	Names, Words []string
@@ -50,9 +53,9 @@ func ReadRequest(comment string) Request {
 	b := parse(comment)
 	text := clauses(b.prose)
 	r := Request{
-		Suggestions: b.suggestions, Optional: optional.in(text), Later: defers.in(text),
+		Suggestions: b.suggestions, Later: defers.in(text),
 		Layout: asksLayout.in(text), Move: asksMove.in(text), Rename: asksRename.in(text),
-		Test: asksTest.in(text), Comment: asksComment.in(text),
+		Removal: asksRemoval.in(text), Test: asksTest.in(text),
 	}
 	quoted := slices.Concat(b.spans, b.blocks)
 	substitutes := strings.Contains(b.prose, "s/")
@@ -71,16 +74,17 @@ func ReadRequest(comment string) Request {
 			quoted = append(quoted, word)
 		}
 	}
+	r.Quotes = strings.Split(strings.Join(quoted, "\n"), "\n")
 	r.Names = distinct(lines.Words(strings.Join(quoted, " ")))
 	r.Words = Stems(b.prose)
 
-	asks := slices.ContainsFunc(text, func(c clause) bool { return c.question })
+	r.Asks = slices.ContainsFunc(text, func(c clause) bool { return c.question })
 	switch {
 	case len(b.suggestions)+len(b.blocks) > 0, substitutes, requests.in(text):
 		r.Tone = Demand
-	case asks:
+	case r.Asks:
 		r.Tone = Question
-	case praises.in(text) && !strings.Contains(b.prose, " but "), len(text) == 1 && slices.Equal(text[0].words, []string{"yes"}):
+	case praises.in(text) && !slices.ContainsFunc(text, func(c clause) bool { return c.contrast }), len(text) == 1 && slices.Equal(text[0].words, []string{"yes"}):
 		r.Tone = Remark
 	}
 	return r

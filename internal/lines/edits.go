@@ -143,21 +143,3 @@ func (es Edits) Removed(old Text) Text {
 
 // Added returns the lines of the updated text that the edits bring.
 func (es Edits) Added(updated Text) Text { return es.Reverse().Removed(updated) }
-
-// contextLines is how many unchanged lines git and GitHub show around a change.
-const contextLines = 3
-
-// HunkAt returns the edits that a unified diff shows in one hunk with a line of
-// the new text.
-func (es Edits) HunkAt(line int) Edits {
-	for start, end := 0, 1; end <= len(es); end++ {
-		if end < len(es) && es[end].New.Start-es[end-1].New.End <= 2*contextLines {
-			continue
-		}
-		if (Range{es[start].New.Start, es[end-1].New.End}).Grow(contextLines).Contains(line) {
-			return es[start:end]
-		}
-		start = end
-	}
-	return nil
-}

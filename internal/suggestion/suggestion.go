@@ -78,6 +78,10 @@ func Progress(s *history.Sighting, edits lines.Edits, suggested string) float64 
 	old, wanted := bag(s.Before.Slice(s.Range).String()), bag(suggested)
 	removed, added := bag(edits.Removed(s.Before).String()), bag(edits.Added(s.After).String())
 	toAdd, toRemove := wanted.Minus(old), old.Minus(wanted)
+	// Deleting the lines removes tokens too, so additions go first.
+	if toAdd.Size() > 0 {
+		toRemove = nil
+	}
 	asked := toAdd.Size() + toRemove.Size()
 	if asked == 0 {
 		return 0
