@@ -57,7 +57,7 @@ func (q *inquiry) fit(edits lines.Edits) int {
 func (q *inquiry) observeContent() error {
 	s := q.seen
 	near := deltaOf(s.Change, q.near())
-	if q.has(kindAnswersOther) && !q.has(kindLinesChanged, kindChangedBeside, kindChangedNearby) {
+	if q.has(kindAnswersOther) && !q.has(kindLinesChanged, kindAddedBeside, kindChangedNearby) {
 		near = delta{} // all of it belongs to another thread
 	}
 	if words := q.echoes(near); len(words) > 0 {

@@ -16,7 +16,7 @@ const (
 	kindLinesChanged    = "lines_changed"
 	kindFileDeleted     = "file_deleted"
 	kindFileRenamed     = "file_renamed"
-	kindChangedBeside   = "changed_beside"
+	kindAddedBeside     = "added_beside"
 	kindChangedNearby   = "changed_nearby"
 	kindTouchedUp       = "lines_touched_up"
 	kindRemovedAsAsked  = "removed_as_asked"

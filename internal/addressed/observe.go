@@ -45,6 +45,8 @@ func newInquiry(pr *history.PR, thread *record.Thread, window int) (*inquiry, er
 		pr: pr, thread: thread, window: window,
 		request: conversation.ReadRequest(thread.Comment), exchange: conversation.ReadReplies(&thread.Mined),
 	}
+	q.request.Layout = q.request.Layout || q.exchange.Layout
+	q.request.Test = q.request.Test || q.exchange.Test
 	if pr.Final() == "" {
 		q.note(kindCommitMissing, "the clone has neither the merge commit nor the head")
 		return q, nil
@@ -99,7 +101,7 @@ func (q *inquiry) observeWords() {
 	if q.request.Tone == conversation.Remark {
 		q.note(kindRemark, "")
 	}
-	if q.request.Asks {
+	if stance := q.exchange.Stance; q.request.Asks && stance != conversation.Done && stance != conversation.Promised {
 		q.note(kindQuestion, "")
 	}
 	if q.thread.Bot {

@@ -1,13 +1,13 @@
 package addressed
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"dokimi/internal/history"
 	"dokimi/internal/lines"
+	"dokimi/internal/text"
 )
 
 // substantial returns the pull request's own edits, less the ones that alter no
@@ -46,14 +46,16 @@ func (q *inquiry) fate(s *history.Sighting, edits lines.Edits) fate {
 		}
 		return untouched
 	}
-	touching := edits.Within(s.Range, 0)
-	if len(touching) == 0 {
+	commented, reach := lines.Squeeze(s.Before.Slice(s.Range).String()), 0
+	if commented == "" { // a diff cannot tell which of two blank lines went
+		reach = 1
+	}
+	if len(edits.Within(s.Range, reach)) == 0 {
 		if len(s.Own.Within(s.Range, 0)) > 0 {
 			return relaidOut
 		}
 		return untouched
 	}
-	commented := lines.Squeeze(s.Before.Slice(s.Range).String())
 	switch {
 	case q.wantsLayout(s) || lines.IsTrivial(commented):
 	case keeps(s.After.Slice(s.Edits.CarryRange(s.Range)), s.Before.Slice(s.Range)):
@@ -184,10 +186,11 @@ func (q *inquiry) observeSurroundings() error {
 		if err != nil {
 			return err
 		}
-		if distance <= 1 {
-			q.noteCommit(kindChangedBeside, commit, "")
+		inserts := func(edit lines.Edit) bool { return edit.New.Len() > edit.Old.Len() }
+		if distance <= 1 && slices.ContainsFunc(q.edits.Within(s.Range, 1), inserts) {
+			q.noteCommit(kindAddedBeside, commit, "")
 		} else {
-			q.noteCommit(kindChangedNearby, commit, fmt.Sprintf("%d lines away", distance))
+			q.noteCommit(kindChangedNearby, commit, text.Count(distance, "line")+" away")
 		}
 		return q.observeTiming(commit)
 	case s.Restored:

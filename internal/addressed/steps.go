@@ -84,7 +84,7 @@ func (q *inquiry) observeUndoing() error {
 		switch {
 		case hasSuggestion(version):
 			return true
-		case q.has(kindChangedBeside): // the fix may have taken another form
+		case len(q.edits.Within(s.Range, 1)) > 0: // the fix may have taken another form
 			return false
 		}
 		// A fix may also be a line added beside the commented one.

@@ -37,7 +37,7 @@ func (d Dossier) Decide(weights Weights) Decision {
 	}
 	// What was asked for shows in the change, and not only its place.
 	madeAnyway := d.has(kindSuggestionAdapted) ||
-		d.has(kindLinesChanged, kindChangedBeside) && d.has(kindNamesChanged, kindWordsEchoed, kindRemovedAsAsked)
+		d.has(kindLinesChanged, kindAddedBeside) && d.has(kindNamesChanged, kindWordsEchoed, kindRemovedAsAsked)
 	switch {
 	case d.has(kindSuggestionApplied):
 		return Decision{Addressed: true, Sure: true, ByRule: true}
@@ -45,12 +45,15 @@ func (d Dossier) Decide(weights Weights) Decision {
 		return Decision{Sure: true, ByRule: true}
 	case d.has(kindReplyDeclined, kindReplyDeferred, kindWithdrawn) && !madeAnyway,
 		d.has(kindRemark) && !d.has(kindReplyDone, kindReplyPromised):
-		return Decision{Sure: !d.has(kindLinesChanged, kindChangedBeside, kindOutdated), ByRule: true}
+		return Decision{Sure: !d.has(kindLinesChanged, kindAddedBeside, kindOutdated), ByRule: true}
 	}
+	// A claim of a fix stands unless the code speaks against it.
+	claimed := d.has(kindReplyDone) &&
+		!d.has(kindUnchanged, kindSuggestionNotApplied, kindSuggestionLost, kindWhitespaceOnly, kindMovedOnly)
 	// Silence, and no change that could be an answer.
 	quiet := d.has(kindUnchanged) && score < -1 &&
 		!d.has(kindReplyDone, kindReplyPromised, kindNamesElsewhere, kindTestAdded, kindReviewerInsisted)
-	return Decision{Addressed: score > 0, Sure: (score > sureAbove || score < sureBelow || quiet) && !d.has(kindUnreadable, kindCommitMissing)}
+	return Decision{Addressed: score > 0 || claimed, Sure: (score > sureAbove || score < sureBelow || quiet) && !d.has(kindUnreadable, kindCommitMissing)}
 }
 
 // byEvidence returns the function that decides each of the threads. All are

@@ -34,6 +34,9 @@ type Exchange struct {
 	// Accepted says that the reviewer assented, after an answer that promised
 	// nothing. Insisted says that they came back with a request.
 	Accepted, Insisted bool
+	// Layout says that the reviewer came to speak of layout, and Test that a
+	// test was promised.
+	Layout, Test bool
 	// Commits are what looks like a SHA in the replies that claim a fix.
 	Commits []string
 	// Code is the inline code of the replies, and Suggestions the texts that
@@ -66,7 +69,7 @@ func ReadReplies(thread *record.Mined) Exchange {
 		e.Code, e.Suggestions = append(e.Code, b.spans...), append(e.Suggestions, b.suggestions...)
 		var stance Stance
 		if record.SameLogin(reply.Author, thread.Reviewer) {
-			stance = e.rejoinder(text)
+			stance, e.Layout = e.rejoinder(text), e.Layout || asksLayout.in(text)
 		} else {
 			if stance = answer(text); stance == Discussed && wordCount(text) <= brief && (len(b.suggestions) > 0 || sha.MatchString(reply.Body)) {
 				stance = Agreed
@@ -78,6 +81,7 @@ func ReadReplies(thread *record.Mined) Exchange {
 		if (stance == Done || stance == Promised) && namesOtherPR(reply.Body, thread.PR.Number) {
 			stance = Deferred
 		}
+		e.Test = e.Test || (stance == Done || stance == Promised) && asksTest.in(text)
 		if stance == Done {
 			e.Commits = append(e.Commits, sha.FindAllString(reply.Body, -1)...)
 		}
@@ -159,9 +163,10 @@ func (e *Exchange) rejoinder(text []clause) Stance {
 		return Withdrawn
 	case e.Stance == Silent || e.Stance == Done || e.Stance == Promised:
 	default:
-		e.Accepted = accepts.in(text[:min(len(text), 2)]) && !requests.in(text)
+		e.Insisted = requests.in(text) || proposes.in(text)
+		e.Accepted = accepts.in(text[:min(len(text), 2)]) && !e.Insisted
 		// A refusal that the reviewer contests is not the last word.
-		if e.Insisted = requests.in(text); e.Insisted && e.Stance == Declined {
+		if e.Insisted && e.Stance == Declined {
 			e.Stance = Objected
 		}
 	}

@@ -124,8 +124,8 @@ var (
 	requests = newPhrases(
 		"should|please|must|need|needs|consider|instead|missing|typo|nit|suggest|recommend|prefer|rather|maybe|perhaps|could|unused|redundant|unnecessary|wrong|avoid",
 		"^ "+change+"|keep|try|check|let|see|same",
-		"can|would you|we|this|it|be", "why not", "how|what about",
 	)
+	proposes   = newPhrases("can|could|should|would not? you|we|this|it|that", "why not", "how|what about", "^ maybe|perhaps|nit", "make sense to")
 	asksLayout = newPhrases(
 		"whitespace|space|spaces|spacing|indent|indentation|indented|dedent|unindent|tab|tabs|newline|newlines|blank|wrap|wrapping|"+
 			"format|formatted|formatting|reformat|align|aligned|alignment|pep8|gofmt|crlf|eol|style|linebreak",

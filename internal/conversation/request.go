@@ -80,7 +80,7 @@ func ReadRequest(comment string) Request {
 
 	r.Asks = slices.ContainsFunc(text, func(c clause) bool { return c.question })
 	switch {
-	case len(b.suggestions)+len(b.blocks) > 0, substitutes, requests.in(text):
+	case len(b.suggestions)+len(b.blocks) > 0, substitutes, proposes.in(text), requests.stated(text) >= 0:
 		r.Tone = Demand
 	case r.Asks:
 		r.Tone = Question

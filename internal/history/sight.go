@@ -188,10 +188,16 @@ func (p *PR) ownInRestored(s *Sighting, hunk lines.Hunk) (lines.Edits, error) {
 		return slices.ContainsFunc(hunk.Rows, func(row lines.Row) bool { return row.Mark == mark && lines.SameAsRecorded(line, row.Text) })
 	}
 	removedByPR := patch.Removed(baseText)
-	return subtract(s.Change, s.Edits,
+	own := subtract(s.Change, s.Edits,
 		func(line int) bool {
 			return !hasRow(lines.Added, s.Before[line-1]) && !slices.Contains(removedByPR, s.Before[line-1])
 		},
 		func(line int) bool { return !adds(patch, line) && !hasRow(lines.Removed, s.After[line-1]) },
-	), nil
+	)
+	// Only the pull request can change a line that it added, however trivial.
+	if hunk.Rows[len(hunk.Rows)-1].Mark == lines.Added && len(own.Within(s.Range, 0)) == 0 {
+		own = append(own, s.Edits.Within(lines.Span(0, s.Range.Last()), 0)...)
+		slices.SortFunc(own, func(a, b lines.Edit) int { return a.Old.Start - b.Old.Start })
+	}
+	return own, nil
 }
