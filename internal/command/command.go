@@ -18,8 +18,12 @@ func repoFlag() urfave.Flag {
 	return &urfave.StringFlag{Name: "repo", Value: ".", EnvVars: []string{"DOKIMI_REPO"}, Usage: "the clone, at `DIR`"}
 }
 
+// maxDefaultJobs bounds memory on a large machine, where the stages of a
+// pipeline share the processors anyway.
+const maxDefaultJobs = 8
+
 func jobsFlag() urfave.Flag {
-	return countFlag("jobs", runtime.GOMAXPROCS(0), 1, "do `N` things at once")
+	return countFlag("jobs", min(runtime.GOMAXPROCS(0), maxDefaultJobs), 1, "do `N` things at once")
 }
 
 // countFlag is a whole number of at least least.

@@ -25,24 +25,32 @@ func newCache[T any](budget int) *cache[T] {
 
 // get returns the cached value, or loads and keeps it. Errors are not kept.
 func (c *cache[T]) get(id ID, load func() (value T, size int, err error)) (T, error) {
+	if value, ok := c.peek(id); ok {
+		return value, nil
+	}
+	value, size, err := load()
+	if err == nil {
+		c.put(id, value, size)
+	}
+	return value, err
+}
+
+func (c *cache[T]) peek(id ID) (T, bool) {
 	c.mu.Lock()
+	defer c.mu.Unlock()
 	entry, ok := c.newer[id]
 	if !ok {
 		if entry, ok = c.older[id]; ok {
 			c.keep(id, entry)
 		}
 	}
-	c.mu.Unlock()
-	if ok {
-		return entry.value, nil
-	}
-	value, size, err := load()
-	if err == nil {
-		c.mu.Lock()
-		c.keep(id, sized[T]{value, size + entryOverhead})
-		c.mu.Unlock()
-	}
-	return value, err
+	return entry.value, ok
+}
+
+func (c *cache[T]) put(id ID, value T, size int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.keep(id, sized[T]{value, size + entryOverhead})
 }
 
 func (c *cache[T]) keep(id ID, entry sized[T]) {

@@ -1,69 +1,10 @@
 package git
 
 import (
+	"cmp"
 	"errors"
 	"slices"
-	"strconv"
-	"strings"
 )
-
-// Commit is the part of a commit that history needs.
-type Commit struct {
-	ID, Tree ID
-	Parents  []ID
-	// Author is "Name <email>".
-	Author  string
-	Subject string
-	// AuthorTime and CommitTime are in seconds since 1970.
-	AuthorTime, CommitTime int64
-}
-
-// Commit reads a commit. The graph is read on demand and cached, so a push
-// costs a few commits even in a repository with millions.
-func (r *Repo) Commit(id ID) (*Commit, error) {
-	return r.commits.get(id, func() (*Commit, int, error) {
-		content, err := r.read(id, "commit")
-		if err != nil {
-			return nil, 0, err
-		}
-		commit := parseCommit(id, content)
-		return commit, 256 + len(commit.Author) + len(commit.Subject), nil
-	})
-}
-
-// HasCommit reports whether id names a commit in the clone.
-func (r *Repo) HasCommit(id ID) bool {
-	_, err := r.Commit(id)
-	return err == nil
-}
-
-// parseCommit copies what it keeps, so that the cache does not hold messages
-// and signatures.
-func parseCommit(id ID, content string) *Commit {
-	head, message, _ := strings.Cut(content, "\n\n")
-	subject, _, _ := strings.Cut(message, "\n")
-	commit := &Commit{ID: id, Subject: strings.Clone(subject)}
-	for line := range strings.SplitSeq(head, "\n") {
-		switch key, value, _ := strings.Cut(line, " "); key {
-		case "tree":
-			commit.Tree = ParseID(strings.Clone(value))
-		case "parent":
-			commit.Parents = append(commit.Parents, ParseID(strings.Clone(value)))
-		case "author":
-			commit.Author, commit.AuthorTime = parseSignature(value)
-		case "committer":
-			_, commit.CommitTime = parseSignature(value)
-		}
-	}
-	return commit
-}
-
-func parseSignature(value string) (who string, when int64) {
-	end := strings.LastIndexByte(value, '>') + 1
-	seconds, _, _ := strings.Cut(strings.TrimSpace(value[end:]), " ")
-	when, _ = strconv.ParseInt(seconds, 10, 64) // git too reads a broken date as 0
-	return strings.Clone(value[:end]), when
-}
 
 // Marks that a walk leaves on a commit.
 const (
@@ -72,56 +13,76 @@ const (
 	stale // below a common ancestor
 )
 
+// readAheadAfter is how many commits a walk reads singly before it reads in bulk.
+const readAheadAfter = 200
+
 // walk visits commits from the newest, passing marks on to their parents.
 type walk struct {
-	repo  *Repo
-	marks map[ID]int
-	queue []*Commit // oldest first
+	repo   *Repo
+	nodes  map[ID]*node
+	queue  []*node // oldest first
+	misses int
+}
+
+type node struct {
+	*Commit
+	marks int
 }
 
 func (w *walk) mark(id ID, marks int) error {
-	if w.marks[id]&marks == marks {
-		return nil
+	n := w.nodes[id]
+	if n == nil {
+		commit, err := w.read(id)
+		if errors.Is(err, ErrMissing) { // the edge of a shallow clone
+			return nil
+		} else if err != nil {
+			return err
+		}
+		n = &node{Commit: commit}
+		w.nodes[id] = n
 	}
-	commit, err := w.repo.Commit(id)
-	if errors.Is(err, ErrMissing) { // the edge of a shallow clone
-		return nil
-	} else if err != nil {
-		return err
+	if n.marks&marks != marks {
+		n.marks |= marks
+		at, _ := slices.BinarySearchFunc(w.queue, n, func(a, b *node) int { return cmp.Compare(a.CommitTime, b.CommitTime) })
+		w.queue = slices.Insert(w.queue, at, n)
 	}
-	w.marks[id] |= marks
-	at, _ := slices.BinarySearchFunc(w.queue, commit.CommitTime, func(c *Commit, time int64) int {
-		return int(max(min(c.CommitTime-time, 1), -1))
-	})
-	w.queue = slices.Insert(w.queue, at, commit)
 	return nil
+}
+
+func (w *walk) read(id ID) (*Commit, error) {
+	if commit, cached := w.repo.commits.peek(id); cached {
+		return commit, nil
+	}
+	if w.misses++; w.misses%readAheadAfter == 0 && id != "" {
+		w.repo.readAhead(id)
+	}
+	return w.repo.Commit(id)
 }
 
 // paint marks what left and the rights reach, down to their common ancestors,
 // and returns those that are below no other as far as the walk saw.
 func (r *Repo) paint(left ID, rights []ID) ([]ID, error) {
-	w := walk{repo: r, marks: map[ID]int{}}
+	w := walk{repo: r, nodes: map[ID]*node{}}
 	err := w.mark(left, fromLeft)
 	for _, right := range rights {
-		err = errors.Join(err, w.mark(right, fromRight))
+		err = cmp.Or(err, w.mark(right, fromRight))
 	}
 	var common []ID
-	isLive := func(c *Commit) bool { return w.marks[c.ID]&stale == 0 }
-	for err == nil && slices.ContainsFunc(w.queue, isLive) {
-		commit := w.queue[len(w.queue)-1]
+	for err == nil && slices.ContainsFunc(w.queue, func(n *node) bool { return n.marks&stale == 0 }) {
+		n := w.queue[len(w.queue)-1]
 		w.queue = w.queue[:len(w.queue)-1]
-		marks := w.marks[commit.ID]
+		marks := n.marks
 		if marks == fromLeft|fromRight {
-			if !slices.Contains(common, commit.ID) {
-				common = append(common, commit.ID)
+			if !slices.Contains(common, n.ID) {
+				common = append(common, n.ID)
 			}
 			marks |= stale
 		}
-		for _, parent := range commit.Parents {
-			err = errors.Join(err, w.mark(parent, marks))
+		for _, parent := range n.Parents {
+			err = cmp.Or(err, w.mark(parent, marks))
 		}
 	}
-	return slices.DeleteFunc(common, func(id ID) bool { return w.marks[id]&stale != 0 }), err
+	return slices.DeleteFunc(common, func(id ID) bool { return w.nodes[id].marks&stale != 0 }), err
 }
 
 // MergeBase returns the best common ancestor of a commit and any of the

@@ -152,7 +152,8 @@ func (c call) startPipe() (*pipe, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.answers = bufio.NewReaderSize(stdout, 64<<10)
+	tunePipe(stdout)
+	p.answers = bufio.NewReaderSize(stdout, 256<<10)
 	if err := p.cmd.Start(); err != nil {
 		return nil, c.failure(err, "")
 	}

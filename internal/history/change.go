@@ -17,8 +17,26 @@ type Change struct {
 	Edits, Own lines.Edits
 }
 
+// journey is a file on its way to another revision.
+type journey struct {
+	from File
+	to   git.ID
+}
+
 // Change follows a file to another revision and says what changed on the way.
+// The result is shared, and must not be modified.
 func (p *PR) Change(from File, to git.ID) (*Change, error) {
+	if known, ok := p.changes[journey{from, to}]; ok {
+		return known, nil
+	}
+	change, err := p.compare(from, to)
+	if err == nil {
+		p.changes[journey{from, to}] = change
+	}
+	return change, err
+}
+
+func (p *PR) compare(from File, to git.ID) (*Change, error) {
 	target, err := p.Follow(from, to)
 	if err != nil {
 		return nil, err
@@ -67,6 +85,11 @@ func (p *PR) OwnChanges(from, to git.ID, limit int) ([]*Change, error) {
 // It accounts for a line if it made the same removal or addition, and the line
 // is not one of those that the pull request adds to it.
 func (p *PR) withoutUpstream(c *Change) (lines.Edits, error) {
+	steps, err := p.Steps(c.From.Commit, c.To.Commit)
+	isMerge := func(step *git.Commit) bool { return len(step.Parents) > 1 }
+	if err != nil || len(steps) > 0 && c.To.Commit != p.Merge && !slices.ContainsFunc(steps, isMerge) {
+		return c.Edits, err
+	}
 	oldFork, err := p.Fork(c.From.Commit)
 	if err != nil {
 		return nil, err

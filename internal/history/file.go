@@ -62,6 +62,7 @@ func (p *PR) Text(file File) (lines.Text, error) {
 	// Long lines count as several, so that the bound holds for bytes too.
 	if p.textLines += max(len(text), len(content)/64); p.textLines > maxHeldLines {
 		clear(p.texts)
+		clear(p.changes)
 		p.textLines = 0
 	}
 	p.texts[file.Blob] = text
@@ -150,19 +151,34 @@ func (p *PR) Steps(from, to git.ID) ([]*git.Commit, error) {
 	if to == p.Merge && p.Head != "" {
 		to = p.Head
 	}
-	if descends, err := p.Repo.IsAncestor(from, to); err != nil || !descends {
-		return nil, err
+	pair := [2]git.ID{from, to}
+	if steps, known := p.steps[pair]; known || from == to {
+		return steps, nil
 	}
 	start, err := p.Repo.Commit(from)
 	if err != nil {
 		return nil, err
 	}
-	const longest = 2000
-	seen := 0
-	chain, err := p.Repo.FirstParents(to, func(c *git.Commit) bool { seen++; return c.ID != start.ID && seen < longest })
-	if len(chain) == 0 || !slices.Contains(chain[len(chain)-1].Parents, from) {
+	// Commits older than the start are passed only so far, in case of a wrong clock.
+	const maxOlder, longest = 100, 2000
+	older, seen, arrived := 0, 0, false
+	chain, err := p.Repo.FirstParents(to, func(c *git.Commit) bool {
+		if seen++; c.CommitTime < start.CommitTime {
+			older++
+		}
+		if arrived || older > maxOlder || seen > longest {
+			return false
+		}
+		arrived = slices.Contains(c.Parents, from)
+		return true
+	})
+	if err != nil {
 		return nil, err
 	}
+	if !arrived {
+		chain = nil
+	}
 	slices.Reverse(chain)
-	return chain, err
+	p.steps[pair] = chain
+	return chain, nil
 }

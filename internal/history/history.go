@@ -31,6 +31,8 @@ type PR struct {
 	forks   map[git.ID]git.ID
 	renames map[[2]git.ID][]git.Rename
 	diffs   map[[2]git.ID]lines.Edits
+	steps   map[[2]git.ID][]*git.Commit
+	changes map[journey]*Change
 	texts   map[git.ID]lines.Text
 	// textLines counts the lines held in texts.
 	textLines int
@@ -43,6 +45,7 @@ func Load(repo *git.Repo, ref record.PRRef, reviewed ...git.ID) (*PR, error) {
 		Repo: repo, author: ref.Author,
 		forks: map[git.ID]git.ID{}, renames: map[[2]git.ID][]git.Rename{},
 		diffs: map[[2]git.ID]lines.Edits{}, texts: map[git.ID]lines.Text{},
+		steps: map[[2]git.ID][]*git.Commit{}, changes: map[journey]*Change{},
 	}
 	p.recordedBase, p.Head = p.Present(ref.Base), p.Present(ref.Head)
 	if !ref.Unmerged() {
@@ -90,10 +93,8 @@ func (p *PR) Final() git.ID { return cmp.Or(p.Merge, p.Head) }
 
 func (p *PR) findHead(number int) error {
 	if merge, err := p.Repo.Commit(p.Merge); err == nil && len(merge.Parents) > 1 {
-		// After a fast-forward, a merge of the base branch looks the same.
-		if mergedBase, err := p.Repo.IsAncestor(merge.Parents[1], p.recordedBase); err != nil {
-			return err
-		} else if p.Head = merge.Parents[1]; mergedBase && merge.Parents[1] == p.recordedBase {
+		// A head that merges the base branch in, fast-forwarded, looks the same.
+		if p.Head = merge.Parents[1]; p.Head == p.recordedBase {
 			p.Head = p.Merge
 		}
 		return nil
@@ -147,7 +148,11 @@ func (p *PR) findLanding(own []git.ID) error {
 			return err
 		}
 	}
-	clear(p.forks)
+	defer func(before git.ID) {
+		if p.landedOn != before {
+			clear(p.forks)
+		}
+	}(p.landedOn)
 	seen := 0
 	_, err = p.Repo.FirstParents(p.Merge, func(c *git.Commit) bool {
 		if seen++; c.ID == p.recordedBase || len(c.Parents) != 1 {

@@ -134,19 +134,21 @@ func (p *PR) Search(hunk lines.Hunk, commit git.ID) (*Sighting, error) {
 	if err != nil || len(hunk.Rows) == 0 {
 		return nil, err
 	}
-	var best *Sighting
+	var best File
+	support := 0.0
 	for _, file := range files[:min(len(files), maxSearched)] {
-		sighting, err := p.restore(hunk, file)
-		if IsUnreadable(err) {
-			continue
-		} else if err != nil {
+		text, err := p.Text(file)
+		if err != nil && !IsUnreadable(err) {
 			return nil, err
 		}
-		if sighting.support >= foreignSupport && (best == nil || sighting.support > best.support) {
-			best = sighting
+		if found := hunk.Support(text); found > support {
+			best, support = file, found
 		}
 	}
-	return best, nil
+	if support < foreignSupport {
+		return nil, nil
+	}
+	return p.restore(hunk, best)
 }
 
 // ChangedFiles lists the files that a commit has added or changed since its fork.

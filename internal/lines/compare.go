@@ -1,6 +1,7 @@
 package lines
 
 import (
+	"math/bits"
 	"regexp"
 	"strconv"
 	"strings"
@@ -79,8 +80,9 @@ func isRewritten(r rune) bool {
 }
 
 // Tokens splits code or prose into words and single marks of punctuation.
-func Tokens(s string) []string {
-	var tokens []string
+func Tokens(s string) []string { return appendTokens(nil, s) }
+
+func appendTokens(tokens []string, s string) []string {
 	start := -1
 	for i, r := range s {
 		if isWordRune(r) {
@@ -93,7 +95,8 @@ func Tokens(s string) []string {
 			tokens, start = append(tokens, s[start:i]), -1
 		}
 		if !unicode.IsSpace(r) {
-			tokens = append(tokens, string(r))
+			_, size := utf8.DecodeRuneInString(s[i:])
+			tokens = append(tokens, s[i:i+size])
 		}
 	}
 	if start >= 0 {
@@ -124,7 +127,12 @@ func CountWord(s, word string) int {
 	return n
 }
 
-func isWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+func isWordRune(r rune) bool {
+	if r < utf8.RuneSelf {
+		return r == '_' || 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9'
+	}
+	return unicode.IsLetter(r) || unicode.IsDigit(r)
+}
 
 // Bag counts strings.
 type Bag map[string]int
@@ -163,12 +171,21 @@ func Similarity(a, b []string) float64 {
 	if len(a)+len(b) == 0 {
 		return 1
 	}
-	unmatched, shared := NewBag(a), 0
+	return 2 * float64(shared(a, b)) / float64(len(a)+len(b))
+}
+
+func shared(a, b []string) int {
+	if len(a) > 64 {
+		return len(a) - NewBag(a).Minus(NewBag(b)).Size()
+	}
+	var taken uint64 // for one line, a scan is much faster than a map
 	for _, token := range b {
-		if unmatched[token] > 0 {
-			unmatched[token]--
-			shared++
+		for i, other := range a {
+			if taken&(1<<i) == 0 && token == other {
+				taken |= 1 << i
+				break
+			}
 		}
 	}
-	return 2 * float64(shared) / float64(len(a)+len(b))
+	return bits.OnesCount64(taken)
 }

@@ -17,7 +17,7 @@ const (
 // Diff returns the edits that turn old into updated.
 func Diff(old, updated Text) Edits {
 	d := differ{old: old, updated: updated}
-	d.compare(old.All(), updated.All(), 0)
+	d.skim(old.All(), updated.All())
 	return d.edits
 }
 
@@ -29,11 +29,51 @@ type differ struct {
 // pair is a line of the old text and its twin in the updated one.
 type pair struct{ old, updated int }
 
-func (d *differ) compare(a, b Range, depth int) {
-	for a.Len() > 0 && b.Len() > 0 && d.old[a.Start-1] == d.updated[b.Start-1] {
-		a.Start++
-		b.Start++
+// skim goes down two long texts, and compares closely only the stretches up to
+// where they fall into step again. Most versions of a file differ in few places.
+func (d *differ) skim(a, b Range) {
+	for {
+		same := d.run(pair{a.Start, b.Start}, min(a.Len(), b.Len()))
+		a.Start, b.Start = a.Start+same, b.Start+same
+		next, found := d.inStep(a, b)
+		if !found {
+			d.compare(a, b, 0)
+			return
+		}
+		d.compare(Range{a.Start, next.old}, Range{b.Start, next.updated}, 0)
+		a.Start, b.Start = next.old, next.updated
 	}
+}
+
+// inStep finds the nearest place from which a and b agree for long enough that
+// it is unlikely to be a copied passage.
+func (d *differ) inStep(a, b Range) (pair, bool) {
+	const longEnough = 40
+	for reach := 16; 2*reach < max(a.Len(), b.Len()); reach *= 4 {
+		near := func(r Range) Range { return Range{r.Start, min(r.Start+reach, r.End)} }
+		for _, p := range d.uniquePairs(near(a), near(b)) {
+			if d.run(p, min(longEnough, a.End-p.old, b.End-p.updated)) == longEnough {
+				return p, true
+			}
+		}
+	}
+	return pair{}, false
+}
+
+// run counts the equal lines from p on, up to limit.
+func (d *differ) run(p pair, limit int) int {
+	old, updated := d.old[p.old-1:][:limit], d.updated[p.updated-1:][:limit]
+	for n := range old {
+		if old[n] != updated[n] {
+			return n
+		}
+	}
+	return limit
+}
+
+func (d *differ) compare(a, b Range, depth int) {
+	same := d.run(pair{a.Start, b.Start}, min(a.Len(), b.Len()))
+	a.Start, b.Start = a.Start+same, b.Start+same
 	for a.Len() > 0 && b.Len() > 0 && d.old[a.End-2] == d.updated[b.End-2] {
 		a.End--
 		b.End--

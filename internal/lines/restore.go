@@ -28,13 +28,8 @@ type Restoration struct {
 // file, and puts it there. A hunk does not show what followed the commented
 // line, so the restored text is the later one from there on.
 func (h Hunk) Restore(later Text) Restoration {
-	rows := h.NewSide()
-	rows = rows[max(len(rows)-fragmentSize, 0):]
-	keys := make([]string, len(rows))
-	for i, row := range rows {
-		keys[i] = matchKey(row.Text)
-	}
-	end, support := bestEnd(keys, later, h.LastLine())
+	rows, keys := h.fragment()
+	end, support := bestEnd(keys, later, h.LastLine(), true)
 	window := Range{end + 1 - len(rows), end + 1}.Grow(drift).Intersect(later.All())
 	if support == 0 {
 		window = Range{end + 1 - len(rows), end + 1}.Intersect(later.All())
@@ -64,6 +59,22 @@ func (h Hunk) Restore(later Text) Restoration {
 	return Restoration{append(restored, later.Slice(Range{replaced.End, len(later) + 1})...), fragment, support}
 }
 
+// Support is a Restoration's support, from unedited rows alone, at less cost.
+func (h Hunk) Support(text Text) float64 {
+	_, keys := h.fragment()
+	_, support := bestEnd(keys, text, h.LastLine(), false)
+	return support
+}
+
+func (h Hunk) fragment() (rows []Row, keys []string) {
+	rows = h.NewSide()
+	rows = rows[max(len(rows)-fragmentSize, 0):]
+	for _, row := range rows {
+		keys = append(keys, matchKey(row.Text))
+	}
+	return rows, keys
+}
+
 // matchKey lets a line be recognised after a change of indentation.
 func matchKey(line string) string {
 	if !isPlain(TrimEnding(line)) {
@@ -74,15 +85,27 @@ func matchKey(line string) string {
 
 // bestEnd returns the line of text at which a fragment most likely ends. Each
 // row found in the text votes for the end that its place implies.
-func bestEnd(keys []string, text Text, counted int) (end int, support float64) {
+func bestEnd(keys []string, text Text, counted int, allowEdits bool) (end int, support float64) {
 	places := make(map[string][]int, len(keys))
 	for _, key := range keys {
 		if !IsTrivial(key) {
 			places[key] = nil
 		}
 	}
+	// Most lines are ruled out by their length. Only an odd key needs a line
+	// to be put as a recording has it.
+	var hasLength [256]bool
+	toKey := strings.TrimSpace
+	for key := range places {
+		if hasLength[byte(len(key))] = true; !isPlain(key) || strings.Contains(key, "^") {
+			toKey = matchKey
+		}
+	}
 	for i, line := range text {
-		key := matchKey(line)
+		key := toKey(line)
+		if !hasLength[byte(len(key))] {
+			continue
+		}
 		if found, wanted := places[key]; wanted {
 			places[key] = append(found, i+1)
 		}
@@ -95,7 +118,7 @@ func bestEnd(keys []string, text Text, counted int) (end int, support float64) {
 	var votes []vote
 	for row, key := range keys {
 		found, below := places[key], len(keys)-1-row
-		if len(found) == 0 && below < 3 && !IsTrivial(key) {
+		if allowEdits && len(found) == 0 && below < 3 && !IsTrivial(key) {
 			if line, likeness := mostAlike(key, text); likeness >= alike {
 				votes = append(votes, vote{row, line + below, likeness * likeness * nearness(below)})
 			}
@@ -136,11 +159,12 @@ func mostAlike(line string, text Text) (best int, likeness float64) {
 		return 0, 0
 	}
 	// A line is only worth splitting if it has one of the longest words.
-	longest := slices.Clone(tokens)
+	longest, buffer := slices.Clone(tokens), []string(nil)
 	slices.SortStableFunc(longest, func(a, b string) int { return len(b) - len(a) })
 	for i, candidate := range text {
-		if slices.ContainsFunc(longest[:3], func(word string) bool { return strings.Contains(candidate, word) }) {
-			if similarity := Similarity(tokens, Tokens(candidate)); similarity > likeness {
+		if 3*len(candidate) > len(line) && slices.ContainsFunc(longest[:3], func(word string) bool { return strings.Contains(candidate, word) }) {
+			buffer = appendTokens(buffer[:0], candidate)
+			if similarity := Similarity(tokens, buffer); similarity > likeness {
 				best, likeness = i+1, similarity
 			}
 		}

@@ -1,0 +1,80 @@
+package git
+
+import (
+	"strconv"
+	"strings"
+)
+
+// Commit is the part of a commit that history needs.
+type Commit struct {
+	ID, Tree ID
+	Parents  []ID
+	// Author is "Name <email>".
+	Author  string
+	Subject string
+	// AuthorTime and CommitTime are in seconds since 1970.
+	AuthorTime, CommitTime int64
+}
+
+// Commit reads a commit. The graph is read on demand and cached, so a push
+// costs a few commits even in a repository with millions.
+func (r *Repo) Commit(id ID) (*Commit, error) {
+	return r.commits.get(id, func() (*Commit, int, error) {
+		content, err := r.read(id, "commit")
+		if err != nil {
+			return nil, 0, err
+		}
+		commit := parseCommit(id, content)
+		return commit, commit.size(), nil
+	})
+}
+
+func (c *Commit) size() int { return 256 + len(c.Author) + len(c.Subject) }
+
+// readAhead caches the history below a commit in one go, which costs a long
+// walk far less than asking for each commit.
+func (r *Repo) readAhead(id ID) {
+	// After a failure the commits are read one by one, which reports it.
+	out, _ := r.inScratch("rev-list", "--max-count=10000", "--header", string(id)).output()
+	for entry := range strings.SplitSeq(out, "\x00") {
+		if name, content, ok := strings.Cut(entry, "\n"); ok {
+			commit := parseCommit(ID(strings.Clone(name)), content)
+			r.commits.put(commit.ID, commit, commit.size())
+		}
+	}
+}
+
+// HasCommit reports whether id names a commit in the clone.
+func (r *Repo) HasCommit(id ID) bool {
+	_, err := r.Commit(id)
+	return err == nil
+}
+
+// parseCommit copies what it keeps, so that the cache does not hold messages
+// and signatures.
+func parseCommit(id ID, content string) *Commit {
+	head, message, _ := strings.Cut(content, "\n\n")
+	subject, _, _ := strings.Cut(message, "\n")
+	commit := &Commit{ID: id, Subject: strings.Clone(strings.TrimSpace(subject))}
+	for line := range strings.SplitSeq(head, "\n") {
+		switch key, value, _ := strings.Cut(line, " "); key {
+		case "tree":
+			commit.Tree = ParseID(strings.Clone(value))
+		case "parent":
+			commit.Parents = append(commit.Parents, ParseID(strings.Clone(value)))
+		case "author":
+			commit.Author, commit.AuthorTime = parseSignature(value)
+		case "committer":
+			_, commit.CommitTime = parseSignature(value)
+		}
+	}
+	return commit
+}
+
+func parseSignature(value string) (who string, when int64) {
+	end := strings.LastIndexByte(value, '>') + 1
+	seconds, _, _ := strings.Cut(strings.TrimSpace(value[end:]), " ")
+	when, _ = strconv.ParseInt(seconds, 10, 64) // git too reads a broken date as 0
+	return strings.Clone(value[:end]), when
+}
+
