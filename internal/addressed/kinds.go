@@ -7,6 +7,7 @@ const (
 	kindSkipped       = "skipped"
 	kindCommitMissing = "commit_missing"
 	kindUnreadable    = "unreadable"
+	kindJudge         = "judge"
 
 	kindSuggestionApplied    = "suggestion_applied"
 	kindSuggestionAdapted    = "suggestion_adapted"

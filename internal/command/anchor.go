@@ -57,7 +57,8 @@ func runAnchor(call *cli.Call) error {
 
 func anchorAll(call *cli.Call, repo *git.Repo, options anchor.Options) error {
 	type result struct {
-		updated[record.Anchoring]
+		stream.Group
+		parts   []record.Anchoring
 		missing []git.ID
 	}
 	groups := stream.Groups(call.Objects(call.Inputs()...))
@@ -72,7 +73,7 @@ func anchorAll(call *cli.Call, repo *git.Repo, options anchor.Options) error {
 				return result{}, err
 			}
 			parts := anchor.Anchor(repo, threads, options)
-			return result{updated[record.Anchoring]{group, parts}, anchor.MissingCommits(repo, threads)},
+			return result{group, parts, anchor.MissingCommits(repo, threads)},
 				stream.Update(group, record.TypeThread, parts...)
 		},
 		func(r result) error {

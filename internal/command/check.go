@@ -42,11 +42,8 @@ func runCheck(call *cli.Call) error {
 			switch {
 			case input.foreign != nil:
 				return *input.foreign, nil
-			case input.Status == record.TaskFailed:
-				return record.Check{
-					Type: record.TypeCheck, Task: input.ID, Dir: input.Dir,
-					Problems: []string{"dokimi-emit could not write it: " + input.Error}, Warnings: []string{},
-				}, nil
+			case input.failure() != nil:
+				return brokenTask(input.Dir, input.failure()), nil
 			}
 			return check.Check(repo, input.Dir), nil
 		},

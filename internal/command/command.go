@@ -4,7 +4,10 @@ package command
 
 import (
 	"context"
+	"errors"
 	"runtime"
+	"strconv"
+	"time"
 
 	urfave "github.com/urfave/cli/v2"
 
@@ -27,13 +30,38 @@ func jobsFlag() urfave.Flag {
 }
 
 // countFlag is a whole number of at least least.
-func countFlag(name string, value, least int, usage string) urfave.Flag {
+func countFlag(name string, value, least int, usage string) *urfave.IntFlag {
 	return &urfave.IntFlag{Name: name, Value: value, Usage: usage, Action: func(_ *urfave.Context, n int) error {
 		if n < least {
 			return cli.Misuse("--%s must be %d or more, not %d", name, least, n)
 		}
 		return nil
 	}}
+}
+
+// durationFlag is a time such as 90s or 10m. A bare number is in seconds.
+func durationFlag(name string, value time.Duration, usage string) urfave.Flag {
+	return &urfave.GenericFlag{Name: name, Value: (*seconds)(&value), Usage: usage}
+}
+
+func duration(call *cli.Call, flag string) time.Duration {
+	return time.Duration(*call.Flags.Generic(flag).(*seconds))
+}
+
+type seconds time.Duration
+
+func (s *seconds) String() string { return time.Duration(*s).String() }
+
+func (s *seconds) Set(value string) error {
+	if _, err := strconv.ParseFloat(value, 64); err == nil {
+		value += "s"
+	}
+	parsed, err := time.ParseDuration(value)
+	if err != nil || parsed <= 0 {
+		return errors.New("expected a time above 0, such as 90s or 10m")
+	}
+	*s = seconds(parsed)
+	return nil
 }
 
 // required returns the value of a flag that must be given.
@@ -77,12 +105,6 @@ func filter(call *cli.Call, stage func(*git.Repo) error) error {
 // hands on the results in input order.
 func eachPR[Result any](call *cli.Call, work func(context.Context, stream.Group) (Result, error), done func(Result) error) error {
 	return parallel.Map(call.Ctx, call.Flags.Int("jobs"), stream.Groups(call.Objects(call.Inputs()...)), work, done)
-}
-
-// updated is a pull request's records, with what a stage set on its threads.
-type updated[Part any] struct {
-	stream.Group
-	parts []Part
 }
 
 // maxWarnings is how many warnings of one kind are printed.

@@ -1,8 +1,10 @@
 package command
 
 import (
+	"errors"
 	"iter"
 	"os"
+	"path/filepath"
 
 	"dokimi/internal/cli"
 	"dokimi/internal/record"
@@ -15,6 +17,18 @@ import (
 type taskInput struct {
 	record.Task
 	foreign *stream.Object
+}
+
+// failure says why a task record stands for no usable task.
+func (t taskInput) failure() error {
+	if t.Status == record.TaskFailed {
+		return errors.New("dokimi-emit could not write it: " + t.Error)
+	}
+	return nil
+}
+
+func brokenTask(dir string, problem error) record.Check {
+	return record.Check{Type: record.TypeCheck, Task: filepath.Base(dir), Dir: dir, Problems: []string{problem.Error()}, Warnings: []string{}}
 }
 
 // taskInputs yields the tasks of the arguments: task directories, folders of

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -20,10 +21,7 @@ func Lock(ctx context.Context, dir string, waiting func()) (unlock func() error,
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
 	}
-	lock := flock.New(dir, flock.SetFlag(os.O_RDONLY))
-	if runtime.GOOS == "windows" { // which locks only files
-		lock = flock.New(filepath.Join(dir, ".lock"))
-	}
+	lock := lockOf(dir)
 	held, err := lock.TryLock()
 	if err == nil && !held {
 		waiting()
@@ -33,6 +31,33 @@ func Lock(ctx context.Context, dir string, waiting func()) (unlock func() error,
 		return nil, fmt.Errorf("locking %s: %w", dir, err)
 	}
 	return lock.Unlock, nil
+}
+
+// Claim locks a private folder that no other process holds: the one named, or
+// else one with a number added.
+func Claim(name string) (dir string, unlock func() error, err error) {
+	dir = name
+	for n := 2; ; n++ {
+		err := os.Mkdir(dir, 0o700)
+		if err != nil && !errors.Is(err, fs.ErrExist) {
+			return "", nil, err
+		}
+		// Only the owner can change a mode, so this passes over another user's folder.
+		if info, err := os.Lstat(dir); err == nil && info.IsDir() && os.Chmod(dir, 0o700) == nil {
+			lock := lockOf(dir)
+			if held, err := lock.TryLock(); held || err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return dir, lock.Unlock, err
+			}
+		}
+		dir = fmt.Sprintf("%s-%d", name, n)
+	}
+}
+
+func lockOf(dir string) *flock.Flock {
+	if runtime.GOOS == "windows" { // which locks only files
+		return flock.New(filepath.Join(dir, ".lock"))
+	}
+	return flock.New(dir, flock.SetFlag(os.O_RDONLY))
 }
 
 // WriteFile replaces a file as a whole or not at all.

@@ -77,4 +77,3 @@ func parseSignature(value string) (who string, when int64) {
 	when, _ = strconv.ParseInt(seconds, 10, 64) // git too reads a broken date as 0
 	return strings.Clone(value[:end]), when
 }
-

@@ -41,11 +41,11 @@ func (id ID) Short() string { return string(id[:min(len(id), 8)]) }
 
 // Repo is an open clone. It is safe for concurrent use.
 type Repo struct {
-	ctx     context.Context // ends the processes that the Repo starts
-	dir     string
-	scratch string
-	format  string
-	shallow bool
+	ctx            context.Context // ends the processes that the Repo starts
+	dir, objectDir string
+	scratch        string
+	format         string
+	shallow        bool
 
 	objects, differs *pool
 	commits          *cache[*Commit]
@@ -82,7 +82,7 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	if len(facts) != 3 {
 		return nil, fmt.Errorf("unexpected answer from git rev-parse, %q; git 2.39 or later is needed", out)
 	}
-	r.format = facts[0]
+	r.format, r.objectDir = facts[0], facts[1]
 	if r.scratch, err = os.MkdirTemp("", "dokimi-git-"); err != nil {
 		return nil, err
 	}
@@ -138,6 +138,15 @@ func (r *Repo) Close() error {
 	r.objects.close()
 	r.differs.close()
 	return os.RemoveAll(r.scratch)
+}
+
+// Dirs returns the folders that make up the clone.
+func (r *Repo) Dirs() []string {
+	gitDir := filepath.Dir(r.objectDir)
+	if filepath.Base(gitDir) == ".git" {
+		return []string{r.dir, filepath.Dir(gitDir)}
+	}
+	return []string{r.dir, gitDir}
 }
 
 // Shallow reports whether the clone's history is cut off.

@@ -4,6 +4,7 @@
 package lines
 
 import (
+	"fmt"
 	"sort"
 	"strings"
 )
@@ -143,3 +144,30 @@ func (es Edits) Removed(old Text) Text {
 
 // Added returns the lines of the updated text that the edits bring.
 func (es Edits) Added(updated Text) Text { return es.Reverse().Removed(updated) }
+
+// Unified shows the edits as the hunks of a unified diff, one for each.
+func (es Edits) Unified(old, updated Text) string {
+	const context = 3
+	var diff strings.Builder
+	rows := func(mark byte, text Text) {
+		for _, line := range text {
+			diff.WriteString(string(mark) + TrimEnding(line) + "\n")
+		}
+	}
+	for i, edit := range es {
+		around := edit.Old.Grow(context).Intersect(old.All())
+		if i > 0 {
+			around.Start = max(around.Start, es[i-1].Old.End)
+		}
+		if i+1 < len(es) {
+			around.End = min(around.End, es[i+1].Old.Start)
+		}
+		fmt.Fprintf(&diff, "@@ -%d,%d +%d,%d @@\n", around.Start, around.Len(),
+			edit.New.Start-(edit.Old.Start-around.Start), around.Len()+edit.New.Len()-edit.Old.Len())
+		rows(Context, old.Slice(Range{around.Start, edit.Old.Start}))
+		rows(Removed, old.Slice(edit.Old))
+		rows(Added, updated.Slice(edit.New))
+		rows(Context, old.Slice(Range{edit.Old.End, around.End}))
+	}
+	return diff.String()
+}

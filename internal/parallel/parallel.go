@@ -3,6 +3,7 @@ package parallel
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"sync"
 )
@@ -77,6 +78,23 @@ func Map[In, Out any](
 	return ctx.Err()
 }
 
+// Results is Map as a sequence, to be the input of another Map.
+func Results[In, Out any](ctx context.Context, jobs int, inputs iter.Seq2[In, error], work func(context.Context, In) (Out, error)) iter.Seq2[Out, error] {
+	return func(yield func(Out, error) bool) {
+		stopped := errors.New("stopped")
+		err := Map(ctx, jobs, inputs, work, func(result Out) error {
+			if !yield(result, nil) {
+				return stopped
+			}
+			return nil
+		})
+		if err != nil && !errors.Is(err, stopped) {
+			var none Out
+			yield(none, err)
+		}
+	}
+}
+
 // Each adapts a slice to the input of Map.
 func Each[T any](items []T) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
@@ -86,16 +104,6 @@ func Each[T any](items []T) iter.Seq2[T, error] {
 			}
 		}
 	}
-}
-
-// Collect is Map from a slice to a slice.
-func Collect[In, Out any](ctx context.Context, jobs int, inputs []In, work func(context.Context, In) (Out, error)) ([]Out, error) {
-	results := make([]Out, 0, len(inputs))
-	err := Map(ctx, jobs, Each(inputs), work, func(result Out) error {
-		results = append(results, result)
-		return nil
-	})
-	return results, err
 }
 
 func send[T any](ctx context.Context, to chan<- T, value T) bool {

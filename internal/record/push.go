@@ -117,6 +117,13 @@ type Duplicate struct {
 	Of      Original `json:"of"`
 }
 
+// Unplaced is a new finding for which the pull request has no line that could
+// take a comment.
+type Unplaced struct {
+	Type    string  `json:"type"`
+	Finding Finding `json:"finding"`
+}
+
 // Original is a thread, or another finding of the same review.
 type Original struct {
 	ID      string   `json:"id,omitempty"`

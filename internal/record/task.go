@@ -82,8 +82,9 @@ type Answer struct {
 	Workspace string `json:"workspace"`
 	Answer    string `json:"answer"`
 	// Error says how the reviewer failed.
-	Error   string  `json:"error,omitempty"`
-	Seconds float64 `json:"seconds,omitempty"`
+	Error string `json:"error,omitempty"`
+	// GuidanceCommit is what the revision of a guidance:rev arm resolved to.
+	GuidanceCommit string `json:"guidance_commit,omitempty"`
 }
 
 // Validate names a field that grading cannot do without.
@@ -92,6 +93,15 @@ func (a *Answer) Validate() error {
 		return missing("dir")
 	}
 	return nil
+}
+
+// Estimate is what dokimi-run --dry-run counts.
+type Estimate struct {
+	Type  string `json:"type"`
+	Tasks int    `json:"tasks"`
+	// Calls are still to be made; Stored are answered already.
+	Calls  int `json:"calls"`
+	Stored int `json:"stored"`
 }
 
 // Grade is an answer with its score.

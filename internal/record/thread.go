@@ -18,9 +18,12 @@ const (
 	TypeTask      = "task"
 	TypeCheck     = "check"
 	TypeAnswer    = "answer"
+	TypeEstimate  = "estimate"
 	TypeGrade     = "grade"
 	TypeAction    = "action"
 	TypeDuplicate = "duplicate"
+	TypeUnplaced  = "unplaced"
+	TypeReport    = "report"
 )
 
 // Optional is a string that is null in JSON when it is empty.

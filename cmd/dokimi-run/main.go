@@ -1,0 +1,9 @@
+// Command dokimi-run runs a reviewer on replay tasks.
+package main
+
+import (
+	"dokimi/internal/cli"
+	"dokimi/internal/command"
+)
+
+func main() { cli.Main(command.Run()) }

@@ -1,0 +1,240 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	urfave "github.com/urfave/cli/v2"
+
+	"dokimi/internal/cli"
+	"dokimi/internal/parallel"
+	"dokimi/internal/record"
+	"dokimi/internal/run"
+	"dokimi/internal/text"
+	"dokimi/internal/workspace"
+)
+
+// Run is dokimi-run.
+func Run() cli.Command {
+	return cli.Command{
+		Name: "dokimi-run", Summary: "run a reviewer on replay tasks", Arguments: "--reviewer CMD --out DIR [DIR | RECORDS]...",
+		Description: "Runs the reviewer in a fresh workspace for each task, arm and repetition, and writes\n" +
+			"an answer record for each. Answers are stored in --out, so the same command resumes.\n" +
+			"The workspace is no sandbox.",
+		Example: "dokimi-run --arm guidance:none,guidance:raw --reviewer 'claude -p' --out runs tasks | dokimi-grade | dokimi-report",
+		Flags: []urfave.Flag{
+			repoFlag(),
+			&urfave.StringSliceFlag{
+				Name: "arm", Value: urfave.NewStringSlice(workspace.ArmNone, workspace.ArmRaw),
+				Usage: "the `ARMS`, with commas between: guidance:none, guidance:raw, guidance:rev:REV",
+			},
+			&urfave.StringFlag{Name: "reviewer", Usage: "run the shell command `CMD` in the workspace, with the prompt on standard input"},
+			&urfave.StringFlag{Name: "reviewer-id", Usage: "a `LABEL` to change when the reviewer has changed and its command has not"},
+			countFlag("reps", 1, 1, "repeat each task and arm `N` times"),
+			&urfave.StringFlag{Name: "out", Usage: "store the answers in `DIR`"},
+			durationFlag("timeout", 20*time.Minute, "end a reviewer and its children after `TIME`"),
+			&urfave.StringFlag{Name: "shard", Value: "1/1", Usage: "do part `I/N` of the run, counted from 1"},
+			&urfave.BoolFlag{Name: "dry-run", Usage: "only count the calls that would be made"},
+			&urfave.BoolFlag{Name: "retry-failed", Usage: "run again where the stored answer is a failure"},
+			&urfave.StringFlag{Name: "work-dir", Usage: "build the workspaces in `DIR`", DefaultText: "the temporary folder"},
+			&urfave.BoolFlag{Name: "keep-workspaces", Usage: "leave the workspaces in place"},
+			jobsFlag(),
+		},
+		Run: runRun,
+	}
+}
+
+func runRun(call *cli.Call) error {
+	s := session{call: call, warnings: text.Tally{}, failures: warnings{call: call}}
+	shard := call.Flags.String("shard")
+	if _, err := fmt.Sscanf(shard+"\n", "%d/%d\n", &s.shard, &s.shards); err != nil || s.shard < 1 || s.shard > s.shards {
+		return cli.Misuse("--shard must be I/N with I from 1 to N, not %q", shard)
+	}
+	options, err := runOptions(call)
+	if err != nil {
+		return err
+	}
+	s.runner = run.New(options)
+	if err := parallel.Map(call.Ctx, call.Flags.Int("jobs"), s.steps(), s.do, s.write); err != nil {
+		return err
+	}
+	return s.finish()
+}
+
+func runOptions(call *cli.Call) (options run.Options, err error) {
+	flags := call.Flags
+	options = run.Options{
+		Reps: flags.Int("reps"), Label: flags.String("reviewer-id"), Timeout: duration(call, "timeout"),
+		KeepWorkspaces: flags.Bool("keep-workspaces"), RetryFailed: flags.Bool("retry-failed"),
+	}
+	arms := strings.Split(strings.Join(flags.StringSlice("arm"), ","), ",")
+	for i, name := range arms {
+		if !workspace.ValidArm(name) {
+			return options, cli.Misuse("--arm must be guidance:none, guidance:raw or guidance:rev:REV, not %q", name)
+		} else if slices.Contains(arms[:i], name) {
+			return options, cli.Misuse("--arm names %s twice", name)
+		}
+	}
+	if options.Reviewer, err = required(call, "reviewer"); err != nil {
+		return options, err
+	}
+	if options.Out, err = required(call, "out"); err != nil {
+		return options, err
+	}
+	if options.Repo, err = openRepo(call); err != nil {
+		return options, err
+	}
+	for _, name := range arms {
+		arm, err := workspace.ResolveArm(options.Repo, name)
+		if err != nil {
+			return options, err
+		}
+		options.Arms = append(options.Arms, arm)
+	}
+	options.WorkDir, err = workDir(flags.String("work-dir"))
+	return options, err
+}
+
+// workDir is resolved as the reviewer will see it, so that the paths in its
+// findings start with the workspace.
+func workDir(dir string) (string, error) {
+	if dir == "" {
+		dir = os.TempDir()
+	}
+	dir, err := filepath.Abs(dir)
+	if err = errors.Join(err, os.MkdirAll(dir, 0o777)); err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(dir)
+}
+
+// session is one run of dokimi-run.
+type session struct {
+	call          *cli.Call
+	runner        *run.Runner
+	shard, shards int
+
+	tasks, broken, made, recalled int
+	preparing                     time.Duration
+	warnings                      text.Tally
+	failures                      warnings
+}
+
+// step is an attempt to make, or else the start of a task or a record to pass on.
+type step struct {
+	attempt *run.Attempt
+	outcome run.Outcome
+	plan    *run.Plan
+	broken  *record.Check
+	foreign any
+}
+
+func (s *session) steps() iter.Seq2[step, error] {
+	return func(yield func(step, error) bool) {
+		position, dirs := 0, map[string]string{}
+		for input, err := range taskInputs(s.call) {
+			head := step{}
+			if err == nil {
+				head, err = s.begin(input, dirs)
+			}
+			if !yield(head, err) || err != nil {
+				return
+			}
+			for i := 0; head.plan != nil && i < len(head.plan.Attempts); i, position = i+1, position+1 {
+				if position%s.shards == s.shard-1 && !yield(step{attempt: &head.plan.Attempts[i]}, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (s *session) begin(input taskInput, dirs map[string]string) (step, error) {
+	if input.foreign != nil {
+		return step{foreign: *input.foreign}, nil
+	}
+	plan, err := run.Plan{}, input.failure()
+	if err == nil {
+		plan, err = s.runner.Plan(input.Dir)
+	}
+	if err != nil {
+		return step{broken: new(brokenTask(input.Dir, err))}, s.call.Ctx.Err()
+	}
+	id := plan.Attempts[0].Task
+	if other, used := dirs[id]; used {
+		return step{}, fmt.Errorf("the task id %s is used twice, by %s and %s", id, other, input.Dir)
+	}
+	dirs[id] = input.Dir
+	return step{plan: &plan}, nil
+}
+
+func (s *session) do(ctx context.Context, next step) (_ step, err error) {
+	switch {
+	case next.attempt == nil:
+	case s.call.Flags.Bool("dry-run"):
+		_, next.outcome.Recalled, err = s.runner.Recall(*next.attempt)
+	default:
+		next.outcome, err = s.runner.Run(ctx, *next.attempt)
+	}
+	return next, err
+}
+
+func (s *session) write(done step) error {
+	switch {
+	case done.foreign != nil:
+		return s.call.Write(done.foreign)
+	case done.broken != nil:
+		s.broken++
+		s.call.Warn("%s is not run: %s", done.broken.Task, done.broken.Problems[0])
+		return s.call.Write(done.broken)
+	case done.plan != nil:
+		s.tasks++
+		for _, warning := range done.plan.Warnings {
+			s.warnings[warning]++
+		}
+		return nil
+	case done.outcome.Recalled:
+		s.recalled++
+	default:
+		s.made++
+		s.preparing += done.outcome.Preparing
+	}
+	if s.call.Flags.Bool("dry-run") {
+		return nil
+	}
+	answer := done.outcome.Answer
+	if answer.Error != "" {
+		s.failures.add("%s, %s: the reviewer failed: %s", answer.Task, answer.Arm, answer.Error)
+	}
+	s.call.Progress(fmt.Sprintf("%s, at %s", text.Count(s.made+s.recalled, "answer"), answer.Task))
+	return s.call.Write(answer)
+}
+
+func (s *session) finish() error {
+	for _, warning := range s.warnings.Names() {
+		s.call.Warn("in %d of %s, %s", s.warnings[warning], text.Count(s.tasks, "task"), warning)
+	}
+	switch calls := text.Count(s.made, "reviewer call"); {
+	case s.call.Flags.Bool("dry-run"):
+		s.call.Say("%s to make, %d already answered", calls, s.recalled)
+		if err := s.call.Write(record.Estimate{Type: record.TypeEstimate, Tasks: s.tasks, Calls: s.made, Stored: s.recalled}); err != nil {
+			return err
+		}
+	case s.made == 0:
+		s.call.Say("no reviewer call; %s from %s, %d failed", text.Count(s.recalled, "answer"), s.runner.Out, s.failures.count)
+	default:
+		s.call.Say("%s, %s from %s, %d failed; a workspace took %s to prepare", calls, text.Count(s.recalled, "answer"),
+			s.runner.Out, s.failures.count, (s.preparing / time.Duration(s.made)).Round(time.Millisecond))
+	}
+	if s.broken > 0 {
+		return fmt.Errorf("%s could not be run; dokimi-check says more", text.Count(s.broken, "task"))
+	}
+	return nil
+}

@@ -1,0 +1,193 @@
+// Package push finds what one push did to each open comment. In doubt, a
+// comment stays open.
+package push
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"dokimi/internal/conversation"
+	"dokimi/internal/git"
+	"dokimi/internal/history"
+	"dokimi/internal/judge"
+	"dokimi/internal/lines"
+	"dokimi/internal/marker"
+	"dokimi/internal/record"
+	"dokimi/internal/suggestion"
+	"dokimi/internal/text"
+)
+
+// Push is a move of a pull request's head.
+type Push struct {
+	// Before is empty on a first push, and if the clone lacks it.
+	Before, After git.ID
+	// Window is how many lines away a change makes a comment a candidate.
+	Window int
+}
+
+// Examine sorts the threads of one pull request. It returns a question for each
+// candidate that has no proof; an answer sets that thread's status.
+func (p Push) Examine(repo *git.Repo, threads []record.Thread) ([]record.Pushed, []judge.Question) {
+	results := make([]record.Pushed, len(threads))
+	if len(threads) == 0 {
+		return results, nil
+	}
+	ref := threads[0].PR
+	ref.Head = record.Optional(p.After)
+	pr, err := history.Load(repo, ref)
+	var questions []judge.Question
+	for i := range threads {
+		if threads[i].Skip != "" {
+			continue
+		}
+		c, failure := newComment(p, pr, &threads[i]), err
+		if err == nil {
+			failure = c.examine()
+		}
+		if failure != nil {
+			c.stays(record.StillPresent, failure.Error())
+		}
+		if threads[i].IsResolved() {
+			c.result.Bucket, c.result.Status, c.result.Reason = "", record.StatusResolved, ""
+		} else if c.question != nil {
+			questions = append(questions, *c.question)
+		}
+		results[i].Push = c.result
+	}
+	return results, questions
+}
+
+// comment is one thread on its way through a push.
+type comment struct {
+	Push
+	pr       *history.PR
+	thread   *record.Thread
+	result   *record.ThreadPush
+	question *judge.Question
+}
+
+// newComment starts from the recorded place, which stands if no better is found.
+func newComment(p Push, pr *history.PR, thread *record.Thread) *comment {
+	result := &record.ThreadPush{File: thread.Path, Line: cmp.Or(thread.CurrentLine, thread.Line)}
+	if place, _, repinned := marker.ParseRepin(thread.Comment); repinned {
+		result.File, result.Line = place.Path, record.Line(place.Line)
+	}
+	return &comment{Push: p, pr: pr, thread: thread, result: result}
+}
+
+func (c *comment) stays(bucket, reason string) {
+	c.result.Bucket, c.result.Status, c.result.Reason = record.Optional(bucket), bucket, reason
+}
+
+func (c *comment) examine() error {
+	// Now spans the comment's whole life, from its own commit to the new head.
+	now, err := c.pr.Trace(c.thread, c.After)
+	if err != nil {
+		return err
+	}
+	if now == nil || !now.From.Exists() && !now.To.Exists() && len(now.Edits) == 0 {
+		c.result.Unchanged = true
+		c.stays(record.MissingFile, "the comment's file is not in the pull request")
+		return nil
+	}
+	if now.To.Exists() && !now.Blind {
+		line, _ := now.Edits.Carry(now.Range.Last())
+		c.result.File, c.result.Line = now.To.Path, record.Line(now.After.Clamp(line))
+	}
+	c.result.Unchanged = len(now.Edits.Within(now.Range, 0)) == 0
+	if c.Before == "" {
+		c.stays(record.StillPresent, "the head before the push is not known")
+		return nil
+	}
+	if later, err := c.isNewerThanPush(); err != nil || later {
+		c.stays(record.StillPresent, "the comment was written after this push")
+		return err
+	}
+
+	then, err := c.pr.Trace(c.thread, c.Before)
+	if err != nil {
+		return err
+	}
+	pushed, err := c.pr.Change(then.To, c.After)
+	if err != nil {
+		return err
+	}
+	place := then.Edits.CarryRange(then.Range)
+	pushedNear, near := pushed.Own.Within(place, c.Window), now.Own.Within(now.Range, c.Window)
+	proven := slices.ContainsFunc(conversation.ReadRequest(c.thread.Comment).Suggestions, func(suggested string) bool {
+		return len(now.Own.Within(now.Range, 1)) > 0 && suggestion.Applied(now, suggested)
+	})
+	// An earlier run may have been cancelled, or stopped short of resolving.
+	pending := proven || len(then.Own.Within(then.Range, 0)) > 0 || marker.Acknowledged(&c.thread.Mined).Given
+	switch {
+	case pending && len(near) > 0:
+		c.candidate(proven, now.Change, near, now.Range)
+	case len(pushedNear) > 0 && (len(near) > 0 || now.Restored):
+		c.candidate(false, pushed, pushedNear, place)
+	case len(pushed.Edits) == 0 && pushed.From.Path == pushed.To.Path:
+		c.stays(record.MissingFile, "")
+	default:
+		c.stays(record.StillPresent, "")
+	}
+	return nil
+}
+
+func (c *comment) isNewerThanPush() (bool, error) {
+	commit := c.pr.Present(c.thread.Commit)
+	if commit == "" || commit == c.Before && commit != c.After {
+		return false, nil
+	}
+	// After a force-push back to an older commit, the comment is older all the same.
+	if older, err := c.pr.Repo.IsAncestor(commit, c.Before); err != nil || older && commit != c.After {
+		return false, err
+	}
+	return c.pr.Repo.IsAncestor(c.After, commit)
+}
+
+const judgeTask = `Decide whether one change fixes one review comment. You get the comment, the lines that
+it is about, and the change as a diff. It is fixed only if the change plainly removes the
+problem that the comment describes. If the code only moved, or you are in doubt, it is not.
+
+Answer with one JSON object and nothing else. Its key "fixed" is true or false, and its
+key "reason" is one sentence.
+`
+
+type judgeData struct {
+	Comment string `json:"comment"`
+	Path    string `json:"path"`
+	Line    int    `json:"line"`
+	Lines   string `json:"commented_lines"`
+	Diff    string `json:"diff"`
+}
+
+func (c *comment) candidate(proven bool, change *history.Change, edits lines.Edits, place lines.Range) {
+	const maxBytes = 24 << 10
+	result, diff := c.result, edits.Unified(change.Before, change.After)
+	result.Bucket, result.Status = record.FixCandidate, record.StillPresent
+	switch {
+	case c.thread.Incomplete:
+		result.Reason = "the recording lacks some of the replies"
+	case proven:
+		result.Status, result.Reason = record.StatusFixed, "its suggestion was applied"
+	case len(diff) > maxBytes:
+		result.Reason = "the change is too large to show to a judge"
+	default:
+		_, body, _ := marker.Parse(c.thread.Comment)
+		_, body, _ = marker.ParseRepin(body)
+		c.question = &judge.Question{
+			Task: judgeTask,
+			Data: judgeData{text.Cut(body, maxBytes), change.From.Path, place.Last(), change.Before.Slice(place).String(), diff},
+			Fail: func(err error) { result.Judge = &record.Judgement{Error: err.Error()} },
+			Accept: func(answer gjson.Result) error {
+				fixed, err := judge.Bool(answer, "fixed")
+				if fixed {
+					result.Status = record.StatusFixed
+				}
+				result.Judge = &record.Judgement{Reason: judge.Reason(answer)}
+				return err
+			},
+		}
+	}
+}

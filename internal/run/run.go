@@ -1,0 +1,129 @@
+package run
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"dokimi/internal/disk"
+	"dokimi/internal/git"
+	"dokimi/internal/record"
+	"dokimi/internal/shell"
+	"dokimi/internal/stream"
+	"dokimi/internal/workspace"
+)
+
+// Options describe a run.
+type Options struct {
+	Repo     *git.Repo
+	Arms     []workspace.Arm
+	Reps     int
+	Reviewer string
+	// Label tells reviewers apart that have the same command line.
+	Label   string
+	Timeout time.Duration
+	// Out keeps the answers. WorkDir is an absolute path with no symlink, and
+	// holds the workspaces while they are in use.
+	Out, WorkDir   string
+	KeepWorkspaces bool
+	RetryFailed    bool
+}
+
+// Runner is safe for concurrent use.
+type Runner struct {
+	Options
+	identity string
+}
+
+// New returns a runner.
+func New(options Options) *Runner {
+	return &Runner{options, shell.Identity(options.Reviewer) + options.Label}
+}
+
+// Outcome is an attempt's answer, and what it took.
+type Outcome struct {
+	record.Answer
+	// Recalled says that an earlier run had stored the answer.
+	Recalled  bool
+	Preparing time.Duration
+}
+
+// folder is where an attempt is stored. This name and the key are the format of
+// a run folder: a change to either would make every user pay again.
+func (r *Runner) folder(a Attempt) string {
+	arm := strings.TrimPrefix(a.Arm, "guidance:")
+	if a.GuidanceCommit != "" { // the revision is no safe file name
+		sum := sha256.Sum256([]byte(a.Arm))
+		arm = fmt.Sprintf("rev%x", sum[:4])
+	}
+	return filepath.Join(r.Out, a.Task, fmt.Sprintf("%s-%d-%s", arm, a.Rep, a.key))
+}
+
+const answerFile, stderrFile = "answer.json", "stderr.txt"
+
+// Recall returns the stored answer to an attempt, if there is one to use.
+func (r *Runner) Recall(a Attempt) (answer record.Answer, found bool, err error) {
+	path := filepath.Join(r.folder(a), answerFile)
+	content, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return answer, false, nil
+	}
+	var stored record.Answer
+	if err == nil {
+		err = stream.Unmarshal(content, &stored)
+	}
+	if err != nil {
+		return answer, false, fmt.Errorf("%s: %w; remove it to run that attempt again", path, err)
+	}
+	answer = a.Answer
+	answer.Workspace, answer.Answer, answer.Error = stored.Workspace, stored.Answer, stored.Error
+	return answer, stored.Error == "" || !r.RetryFailed, nil
+}
+
+// Run recalls an attempt or makes it. A reviewer's failure is an answer too.
+func (r *Runner) Run(ctx context.Context, a Attempt) (outcome Outcome, err error) {
+	// Another run into the same folder waits here, and then finds the answer.
+	unlock, err := disk.Lock(ctx, r.folder(a), func() {})
+	if err != nil {
+		return outcome, err
+	}
+	defer func() { err = errors.Join(err, unlock()) }()
+	if outcome.Answer, outcome.Recalled, err = r.Recall(a); err != nil || outcome.Recalled {
+		return outcome, err
+	}
+
+	started := time.Now()
+	dir, release, err := r.prepare(a)
+	if err != nil {
+		return outcome, fmt.Errorf("preparing the workspace of %s: %w", a.Task, err)
+	}
+	defer release()
+	outcome = Outcome{Answer: a.Answer, Preparing: time.Since(started)}
+	reviewer := shell.Command{Line: r.Reviewer, Dir: dir, Env: r.environment(a, dir), Timeout: r.Timeout}
+	stdout, stderr, failure := reviewer.Run(ctx, a.source.Task.Prompt)
+	outcome.Workspace, outcome.Answer.Answer = dir, stdout
+	switch {
+	case failure != nil && ctx.Err() != nil:
+		return outcome, ctx.Err()
+	case errors.Is(failure, shell.ErrNotStarted): // which cost nothing, so it is not kept
+		outcome.Error = failure.Error() + "; the reviewer runs in the workspace, so name a script by its absolute path"
+		return outcome, nil
+	case failure != nil:
+		outcome.Error = failure.Error()
+	}
+	encoded, err := json.Marshal(outcome.Answer)
+	if err == nil {
+		err = disk.WriteFile(filepath.Join(r.folder(a), answerFile), append(encoded, '\n'))
+	}
+	if err == nil && stderr != "" {
+		err = disk.WriteFile(filepath.Join(r.folder(a), stderrFile), []byte(stderr))
+	}
+	return outcome, err
+}
