@@ -30,6 +30,15 @@ func OneLine(s string, limit int) string {
 	return string(runes)
 }
 
+var markdown = strings.NewReplacer(
+	`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "|", `\|`, "~", `\~`, "#", `\#`, "$", `\$`,
+	"<", "&lt;", ">", "&gt;", "&", "&amp;", "@", "@\u200b", "://", `\://`,
+)
+
+// Markdown returns one line as GitHub's markdown that shows it as it is, and
+// mentions nobody.
+func Markdown(line string) string { return markdown.Replace(line) }
+
 // Cut returns at most limit bytes of s, ending on a whole character.
 func Cut(s string, limit int) string {
 	if len(s) <= limit {

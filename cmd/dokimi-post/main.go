@@ -1,0 +1,9 @@
+// Command dokimi-post carries out a plan on GitHub.
+package main
+
+import (
+	"dokimi/internal/cli"
+	"dokimi/internal/command"
+)
+
+func main() { cli.Main(command.Post()) }

@@ -1,0 +1,160 @@
+package command
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	urfave "github.com/urfave/cli/v2"
+
+	"dokimi/internal/cli"
+	"dokimi/internal/dedup"
+	"dokimi/internal/findings"
+	"dokimi/internal/git"
+	"dokimi/internal/record"
+	"dokimi/internal/stream"
+	"dokimi/internal/text"
+)
+
+// Dedup is dokimi-dedup.
+func Dedup() cli.Command {
+	return cli.Command{
+		Name: "dokimi-dedup", Summary: "plan which findings to post and which threads to resolve", Arguments: "--findings FILE [RECORDS...]",
+		Description: "Reads one pull request's records, after dokimi-addressed --push, and a review's\n" +
+			"findings. Writes an action record for each thing to do, and a duplicate record for\n" +
+			"each finding that it drops. It changes nothing.",
+		Example: "dokimi-mine --from 'acme[bot]' pr.json | dokimi-anchor | dokimi-addressed --push A..B |\n" +
+			"    dokimi-dedup --findings findings.sarif | dokimi-post",
+		Flags: append([]urfave.Flag{
+			repoFlag(),
+			&urfave.StringFlag{Name: "findings", Usage: "the review's findings in `FILE`: SARIF, rdjsonl, JSON, NDJSON or a fenced json block"},
+			&urfave.BoolFlag{Name: "auto-resolve-threads", Value: true, Usage: "resolve fixed comments; =false turns it off"},
+			&urfave.BoolFlag{Name: "post-fixed-reply", Value: true, Usage: "reply to fixed comments; =false turns it off"},
+			countFlag("max-resolves", 10, 0, "resolve at most `N` threads a push"),
+			countFlag("distance", 10, 0, "a finding may have moved `N` lines from its comment"),
+		}, judgeFlags()...),
+		Run: runDedup,
+	}
+}
+
+func runDedup(call *cli.Call) error {
+	name, err := required(call, "findings")
+	if err != nil {
+		return err
+	}
+	if name == "-" && slices.Contains(call.Inputs(), "-") {
+		return cli.Misuse("the records and --findings cannot both come from standard input")
+	}
+	options := dedup.Options{
+		Resolve: call.Flags.Bool("auto-resolve-threads"), Reply: call.Flags.Bool("post-fixed-reply"),
+		MaxResolves: call.Flags.Int("max-resolves"), Distance: call.Flags.Int("distance"),
+	}
+	if options.Judge, err = newJudge(call); err != nil {
+		return err
+	}
+	repo, err := openRepo(call)
+	if err != nil {
+		return err
+	}
+	found, err := readFindings(call, name, repo)
+	if err != nil {
+		return err
+	}
+	pr, threads, err := readPushedPR(call)
+	if err != nil {
+		return err
+	}
+	plan, err := dedup.Make(call.Ctx, repo, pr, threads, found, options)
+	if err != nil {
+		return fmt.Errorf("%s: %w", pr.Key(), err)
+	}
+	if pr.Incomplete {
+		call.Warn("the recording of %s is incomplete, so no comment is replied to or resolved", pr.Key())
+	}
+	if options.Judge != nil {
+		call.Say("%s", options.Judge.Summary())
+	}
+	return writePlan(call, plan)
+}
+
+func readFindings(call *cli.Call, name string, repo *git.Repo) ([]record.Finding, error) {
+	content, err := call.ReadText(name)
+	if err != nil || len(bytes.TrimSpace(content)) == 0 {
+		return nil, err
+	}
+	var reader findings.Reader
+	for _, dir := range slices.Backward(repo.Dirs()) {
+		if root, err := filepath.Abs(dir); err == nil {
+			reader.Roots = append(reader.Roots, root)
+		}
+	}
+	found, err := reader.Read(string(content))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return found, nil
+}
+
+// readPushedPR reads the one pull request of the input, and passes on the
+// records of other types.
+func readPushedPR(call *cli.Call) (pr *record.PR, threads []record.Thread, err error) {
+	for group, err := range stream.Groups(call.Objects(call.Inputs()...)) {
+		if err == nil {
+			err = errors.Join(call.Write(group.Foreign()...), group.Require("push", "dokimi-addressed --push"))
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+		if group.Key == (record.PRKey{}) {
+			continue
+		}
+		last := group.Objects[len(group.Objects)-1]
+		if pr != nil {
+			return nil, nil, last.Errorf("findings belong to one pull request, but there are %s and %s", pr.Key(), group.Key)
+		}
+		if threads, err = group.Threads(); err != nil {
+			return nil, nil, err
+		}
+		switch pr, err = group.PR(); {
+		case err != nil:
+			return nil, nil, err
+		case pr == nil:
+			return nil, nil, last.Errorf("the records of %s end without a pr record, so the stream was cut short or filtered", group.Key)
+		case pr.Push == nil || git.ParseID(pr.Push.After) == "":
+			return nil, nil, last.Errorf(`field "push.after" is missing or no SHA; pass the records through dokimi-addressed --push first`)
+		case len(threads) < pr.Threads:
+			call.Warn("only %d of the %d threads are in the stream; a finding that repeats another is posted again", len(threads), pr.Threads)
+		}
+	}
+	if pr == nil {
+		return nil, nil, errors.New("the input has no pr record: an earlier stage failed, or the recording holds no pull request")
+	}
+	return pr, threads, nil
+}
+
+func writePlan(call *cli.Call, plan dedup.Plan) error {
+	var records []any
+	actions := text.Tally{}
+	for _, action := range plan.Actions {
+		if action.Action != record.ActionComment && action.Thread == "" {
+			call.Warn("cannot %s %s: the recording has no thread ids; record with dokimi-mine --print-pr-query", action.Action, action.URL)
+			continue
+		}
+		records = append(records, action)
+		actions[action.Action]++
+	}
+	for _, duplicate := range plan.Duplicates {
+		records = append(records, duplicate)
+	}
+	for _, unplaced := range plan.Unplaced {
+		records = append(records, unplaced)
+		call.Warn("the diff has no line for a comment on %s: %s", unplaced.Finding.File, text.OneLine(unplaced.Finding.Message, 200))
+	}
+	if err := call.Write(records...); err != nil {
+		return err
+	}
+	call.Say("planned: %s; %s dropped; %d fixed and left for a later push", actions, text.Count(len(plan.Duplicates), "duplicate"), plan.Waiting)
+	return nil
+}

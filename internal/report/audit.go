@@ -1,0 +1,122 @@
+package report
+
+import (
+	"fmt"
+	"strconv"
+
+	"dokimi/internal/labels"
+	"dokimi/internal/record"
+	"dokimi/internal/text"
+)
+
+// Audit sums up thread records.
+type Audit struct {
+	Type string `json:"type"`
+	// Threads counts those of reviewers; Skipped the others, by reason.
+	Threads       int        `json:"threads"`
+	Addressed     int        `json:"addressed"`
+	LowConfidence int        `json:"low_confidence"`
+	InTasks       int        `json:"in_tasks"`
+	Outcomes      text.Tally `json:"outcomes"`
+	LeftOut       text.Tally `json:"left_out"`
+	Skipped       text.Tally `json:"skipped"`
+	Labels        *Labelled  `json:"labels,omitempty"`
+
+	truth labels.Labels
+	// kept holds the threads only if a page is to show them.
+	keep bool
+	kept []record.Thread
+}
+
+// Labelled compares the verdicts with a user's labels.
+type Labelled struct {
+	labels.Agreement
+	// NoVerdict counts labelled threads that have none; they are not compared.
+	NoVerdict int    `json:"no_verdict"`
+	Observed  number `json:"agreement"`
+	Kappa     number `json:"kappa"`
+	Balanced  number `json:"balanced_accuracy"`
+}
+
+// NewAudit starts an audit. Truth may be nil.
+func NewAudit(truth labels.Labels, forPage bool) *Audit {
+	a := &Audit{Type: record.TypeReport, Outcomes: text.Tally{}, LeftOut: text.Tally{}, Skipped: text.Tally{}, truth: truth, keep: forPage}
+	if truth != nil {
+		a.Labels = &Labelled{}
+		a.Labels.update()
+	}
+	return a
+}
+
+// Add counts a thread.
+func (a *Audit) Add(thread record.Thread) {
+	if label, found := a.truth.Of(&thread); found && thread.Addressed == nil {
+		a.Labels.NoVerdict++
+	} else if found {
+		a.Labels.Add(label, *thread.Addressed)
+		a.Labels.update()
+	}
+	if thread.Skip != "" {
+		a.Skipped[string(thread.Skip)]++
+		return
+	}
+	if thread.Outcome == "" {
+		thread.Outcome = record.Unknown
+	}
+	a.Threads++
+	a.Outcomes[string(thread.Outcome)]++
+	if thread.Addressed != nil && *thread.Addressed {
+		a.Addressed++
+	}
+	if thread.Confidence == record.Low {
+		a.LowConfidence++
+	}
+	if thread.Task != nil {
+		a.InTasks++
+	} else if thread.LeftOut != "" {
+		a.LeftOut[string(thread.LeftOut)]++
+	}
+	if a.keep {
+		thread.Hunk = ""
+		a.kept = append(a.kept, thread)
+	}
+}
+
+func (l *Labelled) update() {
+	l.Observed, l.Kappa, l.Balanced = number(l.Agreement.Observed()), number(l.Agreement.Kappa()), number(l.Agreement.Balanced())
+}
+
+// Document puts the audit into words.
+func (a *Audit) Document() Document {
+	counts := func(heading, column string, tally text.Tally, whole int, notes ...string) Section {
+		section := Section{Heading: heading, Notes: notes}
+		for _, name := range tally.Names() {
+			section.Table = append(section.Table, []string{name, strconv.Itoa(tally[name]), (number(tally[name]) / number(whole)).percent()})
+		}
+		if len(tally) > 0 {
+			section.Table = append([][]string{{column, "threads", "share"}}, section.Table...)
+		}
+		return section
+	}
+	d := Document{
+		Title: fmt.Sprintf("%d of %s addressed", a.Addressed, text.Count(a.Threads, "review thread")),
+		Sections: []Section{
+			counts("Outcomes", "outcome", a.Outcomes, a.Threads, fmt.Sprintf("Low confidence, for a person to look at: %d.", a.LowConfidence)),
+			counts("Left out of tasks", "reason", a.LeftOut, a.Threads,
+				fmt.Sprintf("In a task: %d. Skipped by the mining rules: %s.", a.InTasks, a.Skipped)),
+		},
+	}
+	if l := a.Labels; l != nil {
+		d.Sections = append(d.Sections, Section{
+			Heading: "Against your labels",
+			Table: [][]string{
+				{"label", "called addressed", "called not addressed"},
+				{"addressed", strconv.Itoa(l.BothAddressed), strconv.Itoa(l.OnlyLabel)},
+				{"not addressed", strconv.Itoa(l.OnlyVerdict), strconv.Itoa(l.Neither)},
+			},
+			Notes: []string{fmt.Sprintf("Agreement %s on %s, Cohen's kappa %s, balanced accuracy %s. Labelled but without a verdict: %d.",
+				l.Observed.percent(), text.Count(l.Total(), "thread"), l.Kappa, l.Balanced.percent(), l.NoVerdict)},
+		})
+	}
+	return d
+}
