@@ -61,7 +61,7 @@ func unknown(kind, detail string) record.Verdict {
 // excerpt is the code around a thread before and after.
 func excerpt(s *history.Sighting) *record.Excerpt {
 	const margin, maxLines, maxBytes = 5, 40, 4000
-	snippet := func(file string, content lines.Text, r lines.Range) record.Snippet {
+	snippet := func(file string, content *lines.File, r lines.Range) record.Snippet {
 		r.Start = max(r.Start, r.End-maxLines)
 		return record.Snippet{File: file, Line: r.Start, Text: text.Cut(content.Slice(r).String(), maxBytes)}
 	}

@@ -131,7 +131,7 @@ func (q *inquiry) observeOtherFiles(names []string) error {
 			continue
 		}
 		d := deltaOf(change, change.Own)
-		anyChange = anyChange || lines.Squeeze(d.removed) != lines.Squeeze(d.added)
+		anyChange = anyChange || !lines.SameButForSpace(d.removed, d.added)
 		if shifted := d.shifted(names); len(shifted) > 0 && !q.has(kindNamesElsewhere) {
 			q.note(kindNamesElsewhere, list(shifted)+" in "+change.To.Path)
 		}

@@ -18,7 +18,7 @@ func (q *inquiry) substantial(s *history.Sighting) lines.Edits {
 	}
 	return slices.DeleteFunc(slices.Clone(s.Own), func(edit lines.Edit) bool {
 		return edit.Old.Distance(s.Range) <= sameBlock &&
-			lines.Squeeze(s.Before.Slice(edit.Old).String()) == lines.Squeeze(s.After.Slice(edit.New).String())
+			lines.SameButForSpace(s.Before.Slice(edit.Old).String(), s.After.Slice(edit.New).String())
 	})
 }
 
@@ -84,17 +84,24 @@ func isMoved(s *history.Sighting) bool {
 
 // keeps reports whether text has the run of lines, white space aside.
 func keeps(text, run lines.Text) bool {
-	squeezed := func(t lines.Text) string {
-		var all strings.Builder
-		for _, line := range t {
-			if line = lines.Squeeze(line); line != "" {
-				all.WriteString("\n" + line)
+	run = slices.DeleteFunc(slices.Clone(run), isBlank)
+	for start := range text {
+		matched := 0
+		for _, line := range text[start:] {
+			if matched == len(run) || !isBlank(line) && !lines.SameButForSpace(line, run[matched]) {
+				break
+			} else if !isBlank(line) {
+				matched++
 			}
 		}
-		return all.String() + "\n"
+		if matched == len(run) {
+			return true
+		}
 	}
-	return strings.Contains(squeezed(text), squeezed(run))
+	return false
 }
+
+func isBlank(line string) bool { return strings.TrimSpace(line) == "" }
 
 // observePlace notes how close the pull request's changes came to the thread.
 func (q *inquiry) observePlace() error {

@@ -54,7 +54,6 @@ type placer struct {
 	// reviewedAt the time of its first comment.
 	reviewed   git.ID
 	reviewedAt record.Optional
-	revisions  map[git.ID]revision
 }
 
 func newPlacer(repo *git.Repo, threads []record.Thread, options Options) (*placer, error) {
@@ -62,7 +61,7 @@ func newPlacer(repo *git.Repo, threads []record.Thread, options Options) (*place
 	if err != nil {
 		return nil, err
 	}
-	p := &placer{Options: options, pr: pr, revisions: map[git.ID]revision{}}
+	p := &placer{Options: options, pr: pr}
 	p.chooseReviewed(threads)
 	return p, nil
 }

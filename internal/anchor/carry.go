@@ -2,7 +2,6 @@ package anchor
 
 import (
 	"fmt"
-	"slices"
 
 	"dokimi/internal/git"
 	"dokimi/internal/history"
@@ -14,29 +13,28 @@ import (
 // revision to be suspected of holding its fix.
 const nearby = 5
 
-// revision is a reviewed commit with the change that a task would show of it.
-type revision struct {
-	base          git.ID
-	kept, leftOut []string
-}
-
-func (p *placer) revision(reviewed git.ID) (revision, error) {
-	if known, ok := p.revisions[reviewed]; ok {
-		return known, nil
+// showable fails if a task could not show a file of the reviewed revision: its
+// content is missing at the base, or the patch would be empty.
+func (p *placer) showable(base git.ID, file history.File) error {
+	if p.Scope.Covers(file.Path) {
+		return refusal(record.LeftGuidance)
 	}
-	base, err := p.pr.Fork(reviewed)
+	atBase, err := p.pr.Repo.File(base, file.Path)
 	if err != nil {
-		return revision{}, err
+		return err
 	}
-	if base == "" {
-		return revision{}, refusal(record.LeftBaseMissing)
+	if atBase.ID != file.Blob { // so the patch is not empty
+		has, err := p.pr.Repo.HasFile(atBase)
+		if err == nil && !has {
+			err = fmt.Errorf("%s at the base is %w", file.Path, git.ErrMissing)
+		}
+		return err
 	}
-	kept, leftOut, err := p.Scope.Split(p.pr.Repo, base, reviewed)
-	if err != nil {
-		return revision{}, err
+	kept, _, err := p.Scope.Split(p.pr.Repo, base, file.Commit)
+	if err == nil && len(kept) == 0 {
+		err = refusal(record.LeftEmptyPatch)
 	}
-	p.revisions[reviewed] = revision{base, kept, leftOut}
-	return p.revisions[reviewed], nil
+	return err
 }
 
 // carry takes an anchor from the thread's own commit to the reviewed revision.
@@ -44,9 +42,12 @@ func (p *placer) carry(thread *record.Thread, commit git.ID, anchor record.Ancho
 	if p.Scope.Covers(anchor.File) {
 		return nil, refusal(record.LeftGuidance)
 	}
-	rev, err := p.revision(reviewed)
+	base, err := p.pr.Fork(reviewed)
 	if err != nil {
 		return nil, err
+	}
+	if base == "" {
+		return nil, refusal(record.LeftBaseMissing)
 	}
 	file, err := p.pr.File(commit, anchor.File)
 	if err != nil {
@@ -56,7 +57,7 @@ func (p *placer) carry(thread *record.Thread, commit git.ID, anchor record.Ancho
 	if err != nil {
 		return nil, err
 	}
-	if len(text) == 0 {
+	if text.Len() == 0 {
 		return nil, refusal(record.LeftFileDeleted)
 	}
 	span := lines.Span(anchor.StartLine, anchor.Line)
@@ -65,16 +66,11 @@ func (p *placer) carry(thread *record.Thread, commit git.ID, anchor record.Ancho
 			return nil, err
 		}
 	}
-	switch {
-	case p.Scope.Covers(file.Path):
-		return nil, refusal(record.LeftGuidance)
-	case slices.Contains(rev.leftOut, file.Path):
-		return nil, fmt.Errorf("%s at the base is %w", file.Path, git.ErrMissing)
-	case len(rev.kept) == 0:
-		return nil, refusal(record.LeftEmptyPatch)
+	if err := p.showable(base, file); err != nil {
+		return nil, err
 	}
 	placement := &record.Placement{
-		Base: string(rev.base), Reviewed: string(reviewed), File: file.Path, Line: span.Last(),
+		Base: string(base), Reviewed: string(reviewed), File: file.Path, Line: span.Last(),
 		GuidanceGlobs: p.Scope.Globs, EvalDir: p.Scope.EvalDir,
 	}
 	if span.Len() > 1 {

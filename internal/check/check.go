@@ -140,7 +140,7 @@ func (c *checker) goldLine(source *workspace.Source, thread record.GoldThread) e
 	if err != nil {
 		return fmt.Errorf("%s: %w", thread.File, err)
 	}
-	if length := len(lines.Split(content)); thread.Line > length {
+	if length := lines.NewFile(content).Len(); thread.Line > length {
 		return fmt.Errorf("%s has no line %d: it ends at line %d", thread.File, thread.Line, length)
 	}
 	return nil

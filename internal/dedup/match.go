@@ -130,7 +130,10 @@ func (p *planner) code(i *issue) string {
 	if err != nil {
 		return ""
 	}
-	content, _ := p.pr.Text(file)
+	content, err := p.pr.Text(file)
+	if err != nil {
+		return ""
+	}
 	return content.Slice(lines.Span(i.Span())).String()
 }
 

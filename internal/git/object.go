@@ -3,8 +3,10 @@ package git
 import (
 	"bufio"
 	"fmt"
+	"io"
 	"strconv"
 	"strings"
+	"unsafe"
 )
 
 // MaxBlobSize is the size of the largest file that is read and compared.
@@ -37,7 +39,7 @@ func readHeader(answers *bufio.Reader) (header, error) {
 func (r *Repo) read(id ID, kind string) (string, error) {
 	var (
 		head    header
-		content strings.Builder
+		content []byte
 	)
 	if ParseID(id) == "" {
 		return "", fmt.Errorf("%s %q is %w", kind, id, ErrMissing)
@@ -46,20 +48,12 @@ func (r *Repo) read(id ID, kind string) (string, error) {
 		if head, err = readHeader(answers); err != nil || head.kind == "" {
 			return err
 		}
-		left := head.size
-		if head.size <= MaxBlobSize {
-			content.Grow(head.size)
-			for left > 0 {
-				if _, err := answers.Peek(1); err != nil {
-					return err
-				}
-				chunk, _ := answers.Peek(min(left, answers.Buffered()))
-				content.Write(chunk)
-				left -= len(chunk)
-				_, _ = answers.Discard(len(chunk)) // the bytes are buffered
-			}
+		if head.size > MaxBlobSize {
+			_, err = answers.Discard(head.size + len("\n"))
+			return err
 		}
-		_, err = answers.Discard(left + len("\n"))
+		content = make([]byte, head.size+len("\n"))
+		_, err = io.ReadFull(answers, content)
 		return err
 	})
 	switch {
@@ -70,7 +64,8 @@ func (r *Repo) read(id ID, kind string) (string, error) {
 	case head.size > MaxBlobSize:
 		return "", fmt.Errorf("%s %s is %w", kind, id, ErrTooLarge)
 	}
-	return content.String(), nil
+	// Nothing else has the bytes, and a copy of each file would cost a tenth of a run.
+	return unsafe.String(unsafe.SliceData(content), head.size), nil
 }
 
 // info looks up an object by its name, which must be hexadecimal.

@@ -153,7 +153,7 @@ func (c call) startPipe() (*pipe, error) {
 		return nil, err
 	}
 	tunePipe(stdout)
-	p.answers = bufio.NewReaderSize(stdout, 256<<10)
+	p.answers = bufio.NewReaderSize(stdout, 16<<10)
 	if err := p.cmd.Start(); err != nil {
 		return nil, c.failure(err, "")
 	}

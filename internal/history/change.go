@@ -11,7 +11,7 @@ import (
 // Change is what happened to one file between two revisions of a pull request.
 type Change struct {
 	From, To      File
-	Before, After lines.Text
+	Before, After *lines.File
 	// Edits are all the differences. Own are those that the pull request made,
 	// as against a merge of the base branch, a rebase or a bot.
 	Edits, Own lines.Edits
@@ -119,8 +119,8 @@ func (p *PR) withoutUpstream(c *Change) (lines.Edits, error) {
 		return nil, err
 	}
 	return subtract(c, c.Edits,
-		func(line int) bool { return upstream.removed[c.Before[line-1]] && !adds(oldPatch, line) },
-		func(line int) bool { return upstream.added[c.After[line-1]] && !adds(newPatch, line) },
+		func(line int) bool { return upstream.removed[c.Before.Line(line)] && !adds(oldPatch, line) },
+		func(line int) bool { return upstream.added[c.After.Line(line)] && !adds(newPatch, line) },
 	), nil
 }
 
@@ -146,8 +146,8 @@ func (p *PR) withoutBots(c *Change) (lines.Edits, error) {
 		file = next
 	}
 	return subtract(c, c.Own,
-		func(line int) bool { return bots.removed[c.Before[line-1]] },
-		func(line int) bool { return bots.added[c.After[line-1]] },
+		func(line int) bool { return bots.removed[c.Before.Line(line)] },
+		func(line int) bool { return bots.added[c.After.Line(line)] },
 	), nil
 }
 
@@ -172,13 +172,16 @@ func (p *PR) enter(l ledger, old, updated File) error {
 		return err
 	}
 	after, err := p.Text(updated)
+	if err != nil {
+		return err
+	}
 	for _, line := range edits.Removed(before) {
 		l.removed[line] = true
 	}
 	for _, line := range edits.Added(after) {
 		l.added[line] = true
 	}
-	return err
+	return nil
 }
 
 // subtract trims from each edit the lines that somebody else removed or added,
@@ -193,8 +196,8 @@ func subtract(c *Change, edits lines.Edits, removedByOther, addedByOther func(li
 		}
 		// Diffs pair blank lines and braces at will, so beside another's
 		// change those alone are nobody's.
-		rest.Old = trim(rest.Old, func(line int) bool { return removedByOther(line) || lines.IsTrivial(c.Before[line-1]) })
-		rest.New = trim(rest.New, func(line int) bool { return addedByOther(line) || lines.IsTrivial(c.After[line-1]) })
+		rest.Old = trim(rest.Old, func(line int) bool { return removedByOther(line) || lines.IsTrivial(c.Before.Line(line)) })
+		rest.New = trim(rest.New, func(line int) bool { return addedByOther(line) || lines.IsTrivial(c.After.Line(line)) })
 		if rest.Old.Len()+rest.New.Len() > 0 {
 			own = append(own, rest)
 		}

@@ -19,8 +19,8 @@ func IsUnreadable(err error) bool {
 	return errors.Is(err, ErrNotText) || errors.Is(err, git.ErrTooLarge) || errors.Is(err, git.ErrMissing)
 }
 
-// maxHeldLines bounds the split files that a PR keeps at hand.
-const maxHeldLines = 300_000
+// maxHeldBytes bounds the files that a PR keeps at hand.
+const maxHeldBytes = 16 << 20
 
 // File is a path as one commit has it.
 type File struct {
@@ -46,8 +46,11 @@ func (p *PR) File(commit git.ID, path string) (File, error) {
 }
 
 // Text returns a file's lines, or none if it does not exist.
-func (p *PR) Text(file File) (lines.Text, error) {
-	if text, held := p.texts[file.Blob]; held || !file.Exists() {
+func (p *PR) Text(file File) (*lines.File, error) {
+	if !file.Exists() {
+		return lines.NewFile(""), nil
+	}
+	if text, held := p.texts[file.Blob]; held {
 		return text, nil
 	}
 	content, err := p.Repo.Blob(file.Blob)
@@ -58,12 +61,11 @@ func (p *PR) Text(file File) (lines.Text, error) {
 	if strings.Contains(content[:min(len(content), 8000)], "\x00") {
 		return nil, fmt.Errorf("%s is binary, %w", file.Path, ErrNotText)
 	}
-	text := lines.Split(content)
-	// Long lines count as several, so that the bound holds for bytes too.
-	if p.textLines += max(len(text), len(content)/64); p.textLines > maxHeldLines {
+	text := lines.NewFile(content)
+	if p.heldBytes += len(content); p.heldBytes > maxHeldBytes {
 		clear(p.texts)
 		clear(p.changes)
-		p.textLines = 0
+		p.heldBytes = len(content)
 	}
 	p.texts[file.Blob] = text
 	return text, nil

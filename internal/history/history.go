@@ -33,9 +33,9 @@ type PR struct {
 	diffs   map[[2]git.ID]lines.Edits
 	steps   map[[2]git.ID][]*git.Commit
 	changes map[journey]*Change
-	texts   map[git.ID]lines.Text
-	// textLines counts the lines held in texts.
-	textLines int
+	texts   map[git.ID]*lines.File
+	// heldBytes is the size of texts.
+	heldBytes int
 }
 
 // Load finds a pull request's commits. The reviewed ones, if given, help where
@@ -44,7 +44,7 @@ func Load(repo *git.Repo, ref record.PRRef, reviewed ...git.ID) (*PR, error) {
 	p := &PR{
 		Repo: repo, author: ref.Author,
 		forks: map[git.ID]git.ID{}, renames: map[[2]git.ID][]git.Rename{},
-		diffs: map[[2]git.ID]lines.Edits{}, texts: map[git.ID]lines.Text{},
+		diffs: map[[2]git.ID]lines.Edits{}, texts: map[git.ID]*lines.File{},
 		steps: map[[2]git.ID][]*git.Commit{}, changes: map[journey]*Change{},
 	}
 	p.recordedBase, p.Head = p.Present(ref.Base), p.Present(ref.Head)
@@ -132,6 +132,9 @@ func (p *PR) findLanding(own []git.ID) error {
 		time    int64
 		subject string
 	}
+	if head, err := p.Repo.Commit(p.Head); err == nil && (identity{head.AuthorTime, head.Subject} != identity{merge.AuthorTime, merge.Subject}) {
+		return nil // squashed
+	}
 	originals := map[identity]git.ID{}
 	for _, tip := range own {
 		fork, err := p.Fork(tip)
@@ -187,8 +190,12 @@ func (p *PR) findOnBranch(ref record.PRRef, last git.ID) error {
 	if err != nil || tip == "" || ref.Unmerged() && p.recordedBase != "" && ref.BaseRef == "" {
 		return err
 	}
-	if merged, err := p.Repo.IsAncestor(last, tip); err != nil || !merged {
-		p.landedOn = tip
+	if fork, err := p.Repo.MergeBase(last, tip); err != nil || fork != last {
+		// The tip of an old pull request's base is a long walk away, and
+		// its earlier commits fork no later than its last.
+		if p.landedOn = fork; ref.Unmerged() {
+			p.landedOn = tip
+		}
 		return err
 	}
 	commit, err := p.Repo.Commit(last)

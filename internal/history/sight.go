@@ -74,8 +74,11 @@ func (p *PR) Sight(thread *record.Thread, commit git.ID) (*Sighting, error) {
 	}
 	if len(hunk.Rows) == 0 {
 		text, err := p.Text(file)
+		if err != nil {
+			return nil, err
+		}
 		at := text.Clamp(int(line))
-		return &Sighting{Change: &Change{To: file, Before: text, After: text}, Range: lines.Span(at, at), Restored: true, Blind: true}, err
+		return &Sighting{Change: &Change{To: file, Before: text, After: text}, Range: lines.Span(at, at), Restored: true, Blind: true}, nil
 	}
 	sighting, err := p.restore(hunk, file)
 	if err != nil {
@@ -122,7 +125,7 @@ func (p *PR) restore(hunk lines.Hunk, file File) (*Sighting, error) {
 		line++
 	}
 	return &Sighting{
-		Change: &Change{From: File{Path: file.Path}, To: file, Before: restored.Text, After: text},
+		Change: &Change{From: File{Path: file.Path}, To: file, Before: restored.File, After: text},
 		Range:  lines.Span(line, line), Removed: hunk.OnRemoved(), Restored: true, support: restored.Support,
 	}, nil
 }
@@ -138,7 +141,9 @@ func (p *PR) Search(hunk lines.Hunk, commit git.ID) (*Sighting, error) {
 	support := 0.0
 	for _, file := range files[:min(len(files), maxSearched)] {
 		text, err := p.Text(file)
-		if err != nil && !IsUnreadable(err) {
+		if IsUnreadable(err) {
+			continue
+		} else if err != nil {
 			return nil, err
 		}
 		if found := hunk.Support(text); found > support {
@@ -192,9 +197,9 @@ func (p *PR) ownInRestored(s *Sighting, hunk lines.Hunk) (lines.Edits, error) {
 	removedByPR := patch.Removed(baseText)
 	own := subtract(s.Change, s.Edits,
 		func(line int) bool {
-			return !hasRow(lines.Added, s.Before[line-1]) && !slices.Contains(removedByPR, s.Before[line-1])
+			return !hasRow(lines.Added, s.Before.Line(line)) && !slices.Contains(removedByPR, s.Before.Line(line))
 		},
-		func(line int) bool { return !adds(patch, line) && !hasRow(lines.Removed, s.After[line-1]) },
+		func(line int) bool { return !adds(patch, line) && !hasRow(lines.Removed, s.After.Line(line)) },
 	)
 	// Only the pull request can change a line that it added, however trivial.
 	if hunk.Rows[len(hunk.Rows)-1].Mark == lines.Added && len(own.Within(s.Range, 0)) == 0 {

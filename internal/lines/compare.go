@@ -22,6 +22,17 @@ func Squeeze(s string) string {
 	}, s)
 }
 
+// SameButForSpace reports whether a and b differ in white space at most.
+func SameButForSpace(a, b string) bool {
+	for {
+		a, b = strings.TrimLeftFunc(a, unicode.IsSpace), strings.TrimLeftFunc(b, unicode.IsSpace)
+		if a == "" || b == "" || a[0] != b[0] {
+			return a == b
+		}
+		a, b = a[1:], b[1:]
+	}
+}
+
 // IsTrivial reports whether a line has no letter or digit. Such lines repeat
 // too often to tell one place from another.
 func IsTrivial(line string) bool {

@@ -14,11 +14,41 @@ const (
 	maxSplitDepth = 32
 )
 
-// Diff returns the edits that turn old into updated.
-func Diff(old, updated Text) Edits {
-	d := differ{old: old, updated: updated}
-	d.skim(old.All(), updated.All())
-	return d.edits
+// Diff returns the edits that turn old into updated. Most versions of a file
+// differ in few places, so it skips what is equal, and compares closely only the
+// stretches up to where the two fall into step again.
+func Diff(old, updated *File) Edits {
+	var edits Edits
+	for at := (pair{1, 1}); at.old <= old.Len() || at.updated <= updated.Len(); {
+		same := commonLines(old.from(at.old), updated.from(at.updated))
+		at = pair{at.old + same, at.updated + same}
+		d, end := nextStretch(old, updated, at)
+		d.compare(Range{1, end.old}, Range{1, end.updated}, 0)
+		for _, edit := range d.edits {
+			edits = append(edits, Edit{edit.Old.shift(at.old - 1), edit.New.shift(at.updated - 1)})
+		}
+		at = pair{at.old + end.old - 1, at.updated + end.updated - 1}
+	}
+	return edits
+}
+
+// nextStretch returns the lines from a place on, and where among them the files
+// agree again for so long that it is unlikely to be a copied passage.
+func nextStretch(old, updated *File, at pair) (d differ, end pair) {
+	const longEnough = 40
+	for reach := 8; ; reach *= 4 {
+		size := reach + longEnough
+		d = differ{old: old.Slice(Range{at.old, at.old + size}), updated: updated.Slice(Range{at.updated, at.updated + size})}
+		if max(len(d.old), len(d.updated)) < size {
+			return d, pair{len(d.old) + 1, len(d.updated) + 1}
+		}
+		near := Range{1, reach + 1}
+		for _, p := range d.uniquePairs(near.Intersect(d.old.All()), near.Intersect(d.updated.All())) {
+			if d.run(p, min(longEnough, len(d.old)+1-p.old, len(d.updated)+1-p.updated)) == longEnough {
+				return d, p
+			}
+		}
+	}
 }
 
 type differ struct {
@@ -28,37 +58,6 @@ type differ struct {
 
 // pair is a line of the old text and its twin in the updated one.
 type pair struct{ old, updated int }
-
-// skim goes down two long texts, and compares closely only the stretches up to
-// where they fall into step again. Most versions of a file differ in few places.
-func (d *differ) skim(a, b Range) {
-	for {
-		same := d.run(pair{a.Start, b.Start}, min(a.Len(), b.Len()))
-		a.Start, b.Start = a.Start+same, b.Start+same
-		next, found := d.inStep(a, b)
-		if !found {
-			d.compare(a, b, 0)
-			return
-		}
-		d.compare(Range{a.Start, next.old}, Range{b.Start, next.updated}, 0)
-		a.Start, b.Start = next.old, next.updated
-	}
-}
-
-// inStep finds the nearest place from which a and b agree for long enough that
-// it is unlikely to be a copied passage.
-func (d *differ) inStep(a, b Range) (pair, bool) {
-	const longEnough = 40
-	for reach := 16; 2*reach < max(a.Len(), b.Len()); reach *= 4 {
-		near := func(r Range) Range { return Range{r.Start, min(r.Start+reach, r.End)} }
-		for _, p := range d.uniquePairs(near(a), near(b)) {
-			if d.run(p, min(longEnough, a.End-p.old, b.End-p.updated)) == longEnough {
-				return p, true
-			}
-		}
-	}
-	return pair{}, false
-}
 
 // run counts the equal lines from p on, up to limit.
 func (d *differ) run(p pair, limit int) int {

@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// Text is the lines of a file, each with its line ending.
+// Text is some lines, each with its line ending.
 type Text []string
 
 // Split cuts content into lines.
@@ -62,6 +62,8 @@ func (r Range) Contains(line int) bool { return r.Start <= line && line < r.End 
 
 // Grow widens the range by n lines on both sides, but not above line 1.
 func (r Range) Grow(n int) Range { return Range{max(r.Start-n, 1), r.End + n} }
+
+func (r Range) shift(n int) Range { return Range{r.Start + n, r.End + n} }
 
 // Intersect returns the lines in both ranges.
 func (r Range) Intersect(other Range) Range {
@@ -134,7 +136,7 @@ func (es Edits) Reverse() Edits {
 }
 
 // Removed returns the lines of the old text that the edits take away.
-func (es Edits) Removed(old Text) Text {
+func (es Edits) Removed(old *File) Text {
 	var removed Text
 	for _, edit := range es {
 		removed = append(removed, old.Slice(edit.Old)...)
@@ -143,10 +145,10 @@ func (es Edits) Removed(old Text) Text {
 }
 
 // Added returns the lines of the updated text that the edits bring.
-func (es Edits) Added(updated Text) Text { return es.Reverse().Removed(updated) }
+func (es Edits) Added(updated *File) Text { return es.Reverse().Removed(updated) }
 
 // Unified shows the edits as the hunks of a unified diff, one for each.
-func (es Edits) Unified(old, updated Text) string {
+func (es Edits) Unified(old, updated *File) string {
 	const context = 3
 	var diff strings.Builder
 	rows := func(mark byte, text Text) {

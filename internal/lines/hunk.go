@@ -100,29 +100,29 @@ func (h Hunk) LastLine() int { return h.New.Start + len(h.NewSide()) - 1 }
 // Find returns the line of text at which the hunk's new side ends. Of several
 // places it takes the one that matches the most rows, then the first hint that
 // is among them, then the one nearest to the counted line.
-func (h Hunk) Find(text Text, hints ...int) (line int, found bool) {
+func (h Hunk) Find(file *File, hints ...int) (line int, found bool) {
 	const enough = 40 // rows beyond these settle nothing
 	rows := h.NewSide()
 	rows = rows[max(len(rows)-enough, 0):]
-	matched := func(end int) int {
+	matched := func(text Text) int { // of the rows, at the end of text
 		n := 0
-		for n < len(rows) && n < end && end <= len(text) && SameAsRecorded(text[end-1-n], rows[len(rows)-1-n].Text) {
+		for n < min(len(rows), len(text)) && SameAsRecorded(text[len(text)-1-n], rows[len(rows)-1-n].Text) {
 			n++
 		}
 		return n
 	}
 	counted, best := h.LastLine(), 0
 	for _, hint := range append(hints, counted) {
-		if n := matched(hint); n > best {
+		if n := matched(file.Slice(Range{hint + 1 - len(rows), hint + 1})); n > best && hint <= file.Len() {
 			line, best = hint, n
 		}
 	}
 	if best == len(rows) {
 		return line, best > 0
 	}
-	hinted := best
+	hinted, text := best, file.Lines()
 	for end := 1; end <= len(text); end++ {
-		if n := matched(end); n > best || n == best && n > hinted && abs(end-counted) < abs(line-counted) {
+		if n := matched(text[:end]); n > best || n == best && n > hinted && abs(end-counted) < abs(line-counted) {
 			line, best = end, n
 		}
 	}

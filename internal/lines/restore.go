@@ -16,7 +16,7 @@ const (
 // Restoration is a text with a hunk's new side put back into it: a guess at the
 // version that the hunk was cut from.
 type Restoration struct {
-	Text Text
+	File *File
 	// Fragment is the lines that come from the hunk.
 	Fragment Range
 	// Support is about the number of telling rows that the text still had,
@@ -27,7 +27,8 @@ type Restoration struct {
 // Restore finds where the hunk's new side best fits in a later version of its
 // file, and puts it there. A hunk does not show what followed the commented
 // line, so the restored text is the later one from there on.
-func (h Hunk) Restore(later Text) Restoration {
+func (h Hunk) Restore(file *File) Restoration {
+	later := file.Lines()
 	rows, keys := h.fragment()
 	end, support := bestEnd(keys, later, h.LastLine(), true)
 	window := Range{end + 1 - len(rows), end + 1}.Grow(drift).Intersect(later.All())
@@ -47,8 +48,8 @@ func (h Hunk) Restore(later Text) Restoration {
 		}
 		replaced = Range{window.Start + twins[first] - first, window.Start + twins[last] + len(twins) - last}.Intersect(later.All())
 	}
-	restored := slices.Clone(later.Slice(Range{1, replaced.Start}))
-	fragment := Range{len(restored) + 1, len(restored) + 1 + len(rows)}
+	replaced.Start = min(replaced.Start, len(later)+1)
+	restored := Text{strings.TrimSuffix(file.content, file.from(replaced.Start))}
 	for i, row := range rows {
 		if twins[i] >= 0 && SameAsRecorded(candidates[twins[i]], row.Text) {
 			restored = append(restored, candidates[twins[i]])
@@ -56,13 +57,20 @@ func (h Hunk) Restore(later Text) Restoration {
 			restored = append(restored, row.Text+"\n")
 		}
 	}
-	return Restoration{append(restored, later.Slice(Range{replaced.End, len(later) + 1})...), fragment, support}
+	// Only a file's last line may lack an ending.
+	restored = append(restored, file.from(replaced.End))
+	for i, piece := range restored {
+		if piece != "" && !strings.HasSuffix(piece, "\n") && slices.ContainsFunc(restored[i+1:], func(s string) bool { return s != "" }) {
+			restored[i] += "\n"
+		}
+	}
+	return Restoration{NewFile(restored.String()), Range{replaced.Start, replaced.Start + len(rows)}, support}
 }
 
 // Support is a Restoration's support, from unedited rows alone, at less cost.
-func (h Hunk) Support(text Text) float64 {
+func (h Hunk) Support(file *File) float64 {
 	_, keys := h.fragment()
-	_, support := bestEnd(keys, text, h.LastLine(), false)
+	_, support := bestEnd(keys, file.Lines(), h.LastLine(), false)
 	return support
 }
 

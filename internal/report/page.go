@@ -48,7 +48,7 @@ type row struct {
 // rows numbers the lines of a snippet, and marks those that the other lacks.
 func rows(snippet, other record.Snippet) []row {
 	own := lines.Split(snippet.Text)
-	edits := lines.Diff(own, lines.Split(other.Text))
+	edits := lines.Diff(lines.NewFile(snippet.Text), lines.NewFile(other.Text))
 	all := make([]row, len(own))
 	for i, line := range own {
 		_, unchanged := edits.Carry(i + 1)
