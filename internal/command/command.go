@@ -21,12 +21,10 @@ func repoFlag() urfave.Flag {
 	return &urfave.StringFlag{Name: "repo", Value: ".", EnvVars: []string{"DOKIMI_REPO"}, Usage: "the clone, at `DIR`"}
 }
 
-// maxDefaultJobs bounds memory on a large machine, where the stages of a
-// pipeline share the processors anyway.
-const maxDefaultJobs = 8
-
+// jobsFlag defaults to more jobs than processors, since a job often waits for
+// git, and to few enough to bound memory on a large machine.
 func jobsFlag() urfave.Flag {
-	return countFlag("jobs", min(runtime.GOMAXPROCS(0), maxDefaultJobs), 1, "do `N` things at once")
+	return countFlag("jobs", min(2*runtime.GOMAXPROCS(0), 8), 1, "do `N` things at once")
 }
 
 // countFlag is a whole number of at least least.

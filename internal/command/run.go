@@ -45,7 +45,7 @@ func Run() cli.Command {
 			&urfave.BoolFlag{Name: "retry-failed", Usage: "run again where the stored answer is a failure"},
 			&urfave.StringFlag{Name: "work-dir", Usage: "build the workspaces in `DIR`", DefaultText: "the temporary folder"},
 			&urfave.BoolFlag{Name: "keep-workspaces", Usage: "leave the workspaces in place"},
-			jobsFlag(),
+			countFlag("jobs", 2, 1, "run `N` reviewers at once"),
 		},
 		Run: runRun,
 	}

@@ -34,6 +34,11 @@ func (c *Commit) size() int { return 256 + len(c.Author) + len(c.Subject) }
 // readAhead caches the history below a commit in one go, which costs a long
 // walk far less than asking for each commit.
 func (r *Repo) readAhead(id ID) {
+	r.readingAhead.Lock()
+	defer r.readingAhead.Unlock()
+	if _, cached := r.commits.peek(id); cached { // by another walk, meanwhile
+		return
+	}
 	// After a failure the commits are read one by one, which reports it.
 	out, _ := r.inScratch("rev-list", "--max-count=10000", "--header", string(id)).output()
 	for entry := range strings.SplitSeq(out, "\x00") {

@@ -44,7 +44,7 @@ func (r *Repo) read(id ID, kind string) (string, error) {
 	if ParseID(id) == "" {
 		return "", fmt.Errorf("%s %q is %w", kind, id, ErrMissing)
 	}
-	err := r.objects.ask("contents "+string(id)+"\n", func(answers *bufio.Reader) (err error) {
+	err := r.objects.ask("contents "+string(id)+"\nflush\n", func(answers *bufio.Reader) (err error) {
 		if head, err = readHeader(answers); err != nil || head.kind == "" {
 			return err
 		}
@@ -70,7 +70,7 @@ func (r *Repo) read(id ID, kind string) (string, error) {
 
 // info looks up an object by its name, which must be hexadecimal.
 func (r *Repo) info(name string) (head header, err error) {
-	err = r.objects.ask("info "+name+"\n", func(answers *bufio.Reader) (err error) {
+	err = r.objects.ask("info "+name+"\nflush\n", func(answers *bufio.Reader) (err error) {
 		head, err = readHeader(answers)
 		return err
 	})

@@ -2,16 +2,16 @@ package git
 
 import (
 	"io"
-	"os"
+	"syscall"
 
 	"golang.org/x/sys/unix"
 )
 
-// tunePipe makes reads from git block, which wakes the reader sooner than the
-// poller does, and lets a large file pass in one piece. Both only save time.
-func tunePipe(pipe io.Reader) {
-	if file, ok := pipe.(*os.File); ok {
-		_ = unix.SetNonblock(int(file.Fd()), false)
-		_, _ = unix.FcntlInt(file.Fd(), unix.F_SETPIPE_SZ, 1<<20)
+// widen lets a large file pass through a pipe in one piece. It only saves time.
+func widen(pipe io.Reader) {
+	if file, ok := pipe.(syscall.Conn); ok {
+		if raw, err := file.SyscallConn(); err == nil {
+			_ = raw.Control(func(fd uintptr) { _, _ = unix.FcntlInt(fd, unix.F_SETPIPE_SZ, 1<<20) })
+		}
 	}
 }

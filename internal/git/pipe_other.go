@@ -4,4 +4,4 @@ package git
 
 import "io"
 
-func tunePipe(io.Reader) {}
+func widen(io.Reader) {}

@@ -1,7 +1,6 @@
 package git
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"fmt"
@@ -10,7 +9,6 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // call is one invocation of git, not yet started.
@@ -130,85 +128,4 @@ func (c call) failure(err error, stderr string) error {
 		return fmt.Errorf("git %s: %s", c.verb, strings.ReplaceAll(said, "\n", "; "))
 	}
 	return fmt.Errorf("git %s: %w", c.verb, err)
-}
-
-// pipe is a running git process that answers one request at a time.
-type pipe struct {
-	call     call
-	cmd      *exec.Cmd
-	requests io.WriteCloser
-	answers  *bufio.Reader
-	stderr   strings.Builder
-}
-
-func (c call) startPipe() (*pipe, error) {
-	p := &pipe{call: c}
-	p.cmd = c.command(&p.stderr)
-	var err error
-	if p.requests, err = p.cmd.StdinPipe(); err != nil {
-		return nil, err
-	}
-	stdout, err := p.cmd.StdoutPipe()
-	if err != nil {
-		return nil, err
-	}
-	tunePipe(stdout)
-	p.answers = bufio.NewReaderSize(stdout, 16<<10)
-	if err := p.cmd.Start(); err != nil {
-		return nil, c.failure(err, "")
-	}
-	return p, nil
-}
-
-// stop kills the process, which only reads and so has nothing to finish.
-func (p *pipe) stop() {
-	_ = p.cmd.Process.Kill()
-	_ = p.cmd.Wait()
-}
-
-// pool keeps pipes of one kind, and starts one whenever all are busy.
-type pool struct {
-	start func() (*pipe, error)
-	mu    sync.Mutex
-	idle  []*pipe
-}
-
-// ask sends a request and has read consume the whole answer. After an error
-// the process is in an unknown state, and is replaced.
-func (p *pool) ask(request string, read func(*bufio.Reader) error) error {
-	pipe, err := p.take()
-	if err != nil {
-		return err
-	}
-	if _, err = io.WriteString(pipe.requests, request); err == nil {
-		err = read(pipe.answers)
-	}
-	if err != nil {
-		pipe.stop()
-		return pipe.call.failure(err, pipe.stderr.String())
-	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.idle = append(p.idle, pipe)
-	return nil
-}
-
-func (p *pool) take() (*pipe, error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if len(p.idle) == 0 {
-		return p.start()
-	}
-	pipe := p.idle[len(p.idle)-1]
-	p.idle = p.idle[:len(p.idle)-1]
-	return pipe, nil
-}
-
-func (p *pool) close() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	for _, pipe := range p.idle {
-		pipe.stop()
-	}
-	p.idle = nil
 }

@@ -53,14 +53,15 @@ type Repo struct {
 	blobs            *cache[string]
 	present          *cache[bool]
 	missingBelow     *cache[[]string]
+	readingAhead     sync.Mutex
 	refs             func() (map[string]ID, error)
 }
 
 // Cache budgets in bytes. They keep a stage's memory flat on any input.
 const (
-	commitBudget = 24 << 20
+	commitBudget = 40 << 20
 	treeBudget   = 16 << 20
-	blobBudget   = 24 << 20
+	blobBudget   = 16 << 20
 )
 
 // Open opens the work tree, bare clone or partial clone at dir.
@@ -86,8 +87,8 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	if r.scratch, err = os.MkdirTemp("", "dokimi-git-"); err != nil {
 		return nil, err
 	}
-	r.objects = &pool{start: r.inScratch("cat-file", "--batch-command").startPipe}
-	r.differs = &pool{start: r.inScratch("diff-tree", "--stdin", "-r", "-z", "-M", renameLimit,
+	r.objects = &pool{share: 4, start: r.inScratch("cat-file", "--batch-command", "--buffer").startPipe}
+	r.differs = &pool{share: 1, start: r.inScratch("diff-tree", "--stdin", "-r", "-z", "-M", renameLimit,
 		"--name-status", "--diff-filter=R").startPipe}
 	r.refs = sync.OnceValues(r.readRefs)
 	if err := r.borrow(facts[1], facts[2]); err != nil {
