@@ -16,9 +16,6 @@ const maxVersions = 30
 // changed its file has it. Across a force-push only the head is known.
 func (q *inquiry) versions() iter.Seq2[*history.Sighting, error] {
 	return func(yield func(*history.Sighting, error) bool) {
-		if q.seen.Restored {
-			return
-		}
 		steps, err := q.pr.Steps(q.seen.From.Commit, q.pr.Final())
 		if err != nil {
 			yield(nil, err)
@@ -53,6 +50,9 @@ func (q *inquiry) versions() iter.Seq2[*history.Sighting, error] {
 
 // firstCommit names the first commit at which something holds that holds at the merge.
 func (q *inquiry) firstCommit(holds func(*history.Sighting) bool) (git.ID, error) {
+	if q.seen.Restored {
+		return q.pr.Final(), nil
+	}
 	for version, err := range q.versions() {
 		if err != nil {
 			return "", err

@@ -40,7 +40,7 @@ func (r *Repo) readAhead(id ID) {
 		return
 	}
 	// After a failure the commits are read one by one, which reports it.
-	out, _ := r.inScratch("rev-list", "--max-count=10000", "--header", string(id)).output()
+	out, _ := r.inScratch("rev-list", "--max-count=2000", "--header", string(id)).output()
 	for entry := range strings.SplitSeq(out, "\x00") {
 		if name, content, ok := strings.Cut(entry, "\n"); ok {
 			commit := parseCommit(ID(strings.Clone(name)), content)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strconv"
+	"strings"
 )
 
 // Marks that a walk leaves on a commit.
@@ -113,6 +115,28 @@ func (r *Repo) IsAncestor(ancestor, commit ID) (bool, error) {
 	}
 	common, err := r.paint(ancestor, []ID{commit})
 	return slices.Contains(common, ancestor), err
+}
+
+// Stop is a commit of a branch's own line, with its time.
+type Stop struct {
+	ID   ID
+	Time int64
+}
+
+// Mainline returns tip and its first parents, newest first. It is read once.
+func (r *Repo) Mainline(tip ID) ([]Stop, error) {
+	r.readingAhead.Lock()
+	defer r.readingAhead.Unlock()
+	return r.mainlines.get(tip, func() ([]Stop, int, error) {
+		out, err := r.inScratch("rev-list", "--first-parent", "--timestamp", string(tip)).output()
+		var stops []Stop
+		for line := range strings.Lines(out) {
+			seconds, id, _ := strings.Cut(strings.TrimSpace(line), " ")
+			time, _ := strconv.ParseInt(seconds, 10, 64) // git prints a number
+			stops = append(stops, Stop{ID(id), time})
+		}
+		return stops, 2 * len(out), err
+	})
 }
 
 // FirstParents returns tip and its first parents, newest first, for as long as

@@ -49,6 +49,7 @@ type Repo struct {
 
 	objects, differs *pool
 	commits          *cache[*Commit]
+	mainlines        *cache[[]Stop]
 	trees            *cache[tree]
 	blobs            *cache[string]
 	present          *cache[bool]
@@ -59,7 +60,7 @@ type Repo struct {
 
 // Cache budgets in bytes. They keep a stage's memory flat on any input.
 const (
-	commitBudget = 40 << 20
+	commitBudget = 32 << 20
 	treeBudget   = 16 << 20
 	blobBudget   = 16 << 20
 )
@@ -69,6 +70,7 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	r := &Repo{
 		ctx: ctx, dir: dir,
 		commits:      newCache[*Commit](commitBudget),
+		mainlines:    newCache[[]Stop](commitBudget),
 		trees:        newCache[tree](treeBudget),
 		blobs:        newCache[string](blobBudget),
 		present:      newCache[bool](treeBudget),

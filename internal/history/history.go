@@ -190,34 +190,41 @@ func (p *PR) findOnBranch(ref record.PRRef, last git.ID) error {
 	if err != nil || tip == "" || ref.Unmerged() && p.recordedBase != "" && ref.BaseRef == "" {
 		return err
 	}
-	if fork, err := p.Repo.MergeBase(last, tip); err != nil || fork != last {
-		// The tip of an old pull request's base is a long walk away, and
-		// its earlier commits fork no later than its last.
-		if p.landedOn = fork; ref.Unmerged() {
-			p.landedOn = tip
-		}
-		return err
+	if ref.Unmerged() {
+		p.landedOn = tip
+		return nil
 	}
 	commit, err := p.Repo.Commit(last)
 	if err != nil {
 		return err
 	}
-	const clockSkew = 7 * 24 * 60 * 60
-	branch, err := p.Repo.FirstParents(tip, func(c *git.Commit) bool { return c.CommitTime >= commit.CommitTime-clockSkew })
-	holding := sort.Search(len(branch), func(i int) bool {
+	branch, err := p.Repo.Mainline(tip)
+	if err != nil {
+		return err
+	}
+	// The tip can be a long walk away, so look only at the months that followed.
+	const day = 24 * 60 * 60
+	since := func(time int64) int {
+		return sort.Search(len(branch), func(i int) bool { return branch[i].Time < time })
+	}
+	oldest := min(since(commit.CommitTime-7*day), len(branch)-1)
+	branch = branch[min(max(since(commit.CommitTime+90*day)-1, 0), oldest) : oldest+1]
+	lacking := sort.Search(len(branch), func(i int) bool {
 		holds, failure := p.Repo.IsAncestor(last, branch[i].ID)
 		err = cmp.Or(err, failure)
 		return !holds
 	})
-	if err != nil || holding == 0 {
+	if err != nil || lacking == 0 {
+		p.landedOn = branch[0].ID
 		return err
 	}
-	if merge := branch[holding-1]; merge.ID != last && len(merge.Parents) > 1 {
+	merge, err := p.Repo.Commit(branch[lacking-1].ID)
+	if err == nil && merge.ID != last && len(merge.Parents) > 1 {
 		if p.landedOn = merge.Parents[0]; merge.Parents[1] == p.Head {
 			p.Merge = merge.ID
 		}
 	}
-	return nil
+	return err
 }
 
 // Fork returns where a commit of the pull request left the base branch, or ""

@@ -36,17 +36,24 @@ func Diff(old, updated *File) Edits {
 // agree again for so long that it is unlikely to be a copied passage.
 func nextStretch(old, updated *File, at pair) (d differ, end pair) {
 	const longEnough = 40
-	for reach := 8; ; reach *= 4 {
-		size := reach + longEnough
-		d = differ{old: old.Slice(Range{at.old, at.old + size}), updated: updated.Slice(Range{at.updated, at.updated + size})}
-		if max(len(d.old), len(d.updated)) < size {
+	for reach := 4; ; reach *= 4 {
+		d = differ{old: old.Slice(Range{at.old, at.old + reach}), updated: updated.Slice(Range{at.updated, at.updated + reach})}
+		if max(len(d.old), len(d.updated)) < reach {
 			return d, pair{len(d.old) + 1, len(d.updated) + 1}
 		}
-		near := Range{1, reach + 1}
-		for _, p := range d.uniquePairs(near.Intersect(d.old.All()), near.Intersect(d.updated.All())) {
-			if d.run(p, min(longEnough, len(d.old)+1-p.old, len(d.updated)+1-p.updated)) == longEnough {
+		tried := pair{}
+		for _, p := range d.uniquePairs(d.old.All(), d.updated.All()) {
+			inSameRun := p.old < tried.old && p.old-p.updated == tried.old-tried.updated
+			if inSameRun {
+				continue
+			}
+			const enoughBytes = 1 << 14 // more are not worth comparing twice
+			rest, updatedRest := old.from(at.old+p.old-1), updated.from(at.updated+p.updated-1)
+			same := commonLines(rest[:min(len(rest), enoughBytes)], updatedRest)
+			if same >= longEnough || rest == updatedRest && p != (pair{1, 1}) {
 				return d, p
 			}
+			tried = pair{p.old + same, p.updated + same}
 		}
 	}
 }

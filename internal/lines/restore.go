@@ -166,11 +166,11 @@ func mostAlike(line string, text Text) (best int, likeness float64) {
 	if len(tokens) < 4 {
 		return 0, 0
 	}
-	// A line is only worth splitting if it has one of the longest words.
+	// A line is only worth splitting if it has two of the longest words.
 	longest, buffer := slices.Clone(tokens), []string(nil)
 	slices.SortStableFunc(longest, func(a, b string) int { return len(b) - len(a) })
 	for i, candidate := range text {
-		if 3*len(candidate) > len(line) && slices.ContainsFunc(longest[:3], func(word string) bool { return strings.Contains(candidate, word) }) {
+		if 3*len(candidate) > len(line) && holdsEnough(candidate, longest[:4]) {
 			buffer = appendTokens(buffer[:0], candidate)
 			if similarity := Similarity(tokens, buffer); similarity > likeness {
 				best, likeness = i+1, similarity
@@ -178,6 +178,18 @@ func mostAlike(line string, text Text) (best int, likeness float64) {
 		}
 	}
 	return best, likeness
+}
+
+func holdsEnough(line string, words []string) bool {
+	held := 0
+	for i, word := range words {
+		if held+len(words)-i < 2 {
+			break
+		} else if strings.Contains(line, word) {
+			held++
+		}
+	}
+	return held >= 2
 }
 
 // align pairs rows with candidate lines, in order, so that the pairs are as

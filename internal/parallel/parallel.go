@@ -10,7 +10,7 @@ import (
 
 // lookahead is how many inputs each worker may run ahead of the output, so
 // that one slow input does not idle the others and memory stays bounded.
-const lookahead = 16
+const lookahead = 64
 
 type outcome[T any] struct {
 	value T
