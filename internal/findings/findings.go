@@ -108,29 +108,29 @@ func readDocument(document gjson.Result) ([]record.Finding, bool) {
 
 // readFenced reads the last fenced json block that parses. It must be an array.
 func readFenced(output string) ([]record.Finding, bool) {
-	const opening = "```json"
-	for end := len(output); ; {
-		start := strings.LastIndex(output[:end], opening)
-		if start < 0 {
-			return nil, false
+	var last gjson.Result
+	for {
+		_, rest, found := strings.Cut(output, "```json")
+		if !found {
+			return each(last, readPlain), last.IsArray()
 		}
-		if block, ok := parseBlock(output[start+len(opening):]); ok {
-			return each(block, readPlain), block.IsArray()
+		if length, ok := blockLength(rest); ok {
+			last, rest = gjson.Parse(rest[:length]), rest[length+len("```"):]
 		}
-		end = start
+		output = rest
 	}
 }
 
-// parseBlock reads up to a closing fence. One inside a JSON string, as in a
+// blockLength measures valid JSON up to a closing fence. One inside a JSON string, as in a
 // message that quotes code, does not close the block.
-func parseBlock(rest string) (gjson.Result, bool) {
+func blockLength(rest string) (int, bool) {
 	depth, inString := 0, false
 	for i := 0; i < len(rest) && depth <= stream.MaxDepth; i++ {
 		switch c := rest[i]; {
 		case inString && c == '\\':
 			i++
 		case inString && c == '\n':
-			return gjson.Result{}, false
+			return 0, false
 		case c == '"':
 			inString = !inString
 		case inString:
@@ -139,10 +139,10 @@ func parseBlock(rest string) (gjson.Result, bool) {
 		case c == ']', c == '}':
 			depth--
 		case c == '`':
-			return gjson.Parse(rest[:i]), strings.HasPrefix(rest[i:], "```") && gjson.Valid(rest[:i])
+			return i, strings.HasPrefix(rest[i:], "```") && gjson.Valid(rest[:i])
 		}
 	}
-	return gjson.Result{}, false
+	return 0, false
 }
 
 func each(list gjson.Result, read func(gjson.Result) record.Finding) []record.Finding {

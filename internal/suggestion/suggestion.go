@@ -71,21 +71,22 @@ func occurrences(text, run []string) int {
 	return n
 }
 
-// Progress is the share, from 0 to 1, of the tokens that a suggestion adds or
-// removes which some edits add or remove as well.
+// Progress is the share, from 0 to 1, of what a suggestion brings that some
+// edits bring as well. For one that only takes away, it is the share taken away.
 func Progress(s *history.Sighting, edits lines.Edits, suggested string) float64 {
-	bag := func(text string) lines.Bag { return lines.NewBag(lines.Tokens(text)) }
-	old, wanted := bag(s.Before.Slice(s.Range).String()), bag(suggested)
-	removed, added := bag(edits.Removed(s.Before).String()), bag(edits.Added(s.After).String())
-	toAdd, toRemove := wanted.Minus(old), old.Minus(wanted)
-	// Deleting the lines removes tokens too, so additions go first.
-	if toAdd.Size() > 0 {
-		toRemove = nil
+	removed, added := edits.Removed(s.Before).String(), edits.Added(s.After).String()
+	commented := s.Before.Slice(s.Range).String()
+	// Any edit may bring a bracket, so punctuation counts only where no word does.
+	for _, change := range []struct{ from, to, was, is string }{
+		{commented, suggested, removed, added},
+		{suggested, commented, added, removed},
+	} {
+		for _, split := range []func(string) []string{lines.Words, lines.Tokens} {
+			gain := func(from, to string) lines.Bag { return lines.NewBag(split(to)).Minus(lines.NewBag(split(from))) }
+			if asked := gain(change.from, change.to); asked.Size() > 0 {
+				return 1 - float64(asked.Minus(gain(change.was, change.is)).Size())/float64(asked.Size())
+			}
+		}
 	}
-	asked := toAdd.Size() + toRemove.Size()
-	if asked == 0 {
-		return 0
-	}
-	left := toAdd.Minus(added.Minus(removed)).Size() + toRemove.Minus(removed.Minus(added)).Size()
-	return 1 - float64(left)/float64(asked)
+	return 0
 }

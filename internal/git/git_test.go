@@ -1,0 +1,92 @@
+package git_test
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"dokimi/internal/git"
+	"dokimi/internal/gittest"
+)
+
+func TestMergeBaseAgreesWithGit(t *testing.T) {
+	r := gittest.New(t, gittest.Files{"a": "a\n"})
+	random, commits := rand.New(rand.NewPCG(3, 3)), []string{r.Head()}
+	pick := func() string { return commits[max(len(commits)-1-random.IntN(8), 0)] }
+	for n := range 40 {
+		r.Now = r.Now.Add(time.Duration(random.IntN(5)-1) * time.Hour) // some clocks are wrong
+		commits = append(commits, r.Git("commit-tree", "HEAD^{tree}", "-m", fmt.Sprint(n), "-p", pick(), "-p", pick()))
+	}
+	repo := r.Open()
+	for range 40 {
+		a, b := commits[random.IntN(len(commits))], commits[random.IntN(len(commits))]
+		got, err := repo.MergeBase(git.ID(a), git.ID(b))
+		if want := strings.Fields(r.Git("merge-base", "--all", a, b)); err != nil || !slices.Contains(want, string(got)) {
+			t.Errorf("the merge base of %s and %s is %s, %v; git says %v", a, b, got, err, want)
+		}
+	}
+}
+
+func TestFetchLosesOnlyTheRefusedCommit(t *testing.T) {
+	remote := gittest.New(t, gittest.Files{"a": "a\n"})
+	wanted := []git.ID{git.ID(remote.Commit(gittest.Files{"a": "b\n"})), git.ID(strings.Repeat("1", 40)), git.ID(remote.Commit(gittest.Files{"a": "c\n"}, "--amend"))}
+	clone := gittest.New(t, gittest.Files{"b": "b\n"})
+	repo := clone.Open()
+	if repo.HasCommit(wanted[0]) {
+		t.Fatal("the clone has the commit already")
+	}
+	if err := repo.Fetch(remote.Dir, wanted); err != nil {
+		t.Fatal(err)
+	}
+	if !repo.HasCommit(wanted[0]) || repo.HasCommit(wanted[1]) || !repo.HasCommit(wanted[2]) {
+		t.Error("want the first and the last commit, and not the second")
+	}
+	if refs := clone.Git("for-each-ref", "--format=%(refname)"); strings.Count(refs, git.FetchNamespace) != 2 || strings.Count(refs, "refs/") != 3 {
+		t.Errorf("the refs are\n%s", refs)
+	}
+	if err := repo.Fetch(t.TempDir(), wanted[1:2]); err == nil {
+		t.Error("a remote that is no repository gave no error")
+	}
+}
+
+func TestPartialCloneFetchesNothing(t *testing.T) {
+	remote := gittest.New(t, gittest.Files{"dir/a": "a\n"})
+	remote.Git("config", "uploadpack.allowFilter", "true")
+	clone := t.TempDir()
+	remote.Git("clone", "--bare", "--filter=blob:none", "file://"+remote.Dir, clone)
+	repo, err := git.Open(t.Context(), clone)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer repo.Close()
+	if _, err := repo.Blob(git.ID(remote.Git("rev-parse", "HEAD:dir/a"))); !errors.Is(err, git.ErrMissing) {
+		t.Errorf("reading an absent blob: %v", err)
+	}
+	if missing, err := repo.MissingFiles(git.ID(remote.Git("rev-parse", "HEAD^{tree}"))); !slices.Equal(missing, []string{"dir/a"}) {
+		t.Errorf("missing files %q, %v", missing, err)
+	}
+}
+
+func TestConcurrentReadsGetTheirOwnAnswers(t *testing.T) {
+	files := gittest.Files{}
+	for n := range 64 {
+		files[fmt.Sprint(n)] = gittest.Numbered(n, n*400)
+	}
+	r := gittest.New(t, files)
+	repo, head := r.Open(), git.ID(r.Head())
+	var readers sync.WaitGroup
+	for name, want := range files {
+		readers.Go(func() {
+			entry, _ := repo.File(head, name)
+			if got, err := repo.Blob(entry.ID); got != want {
+				t.Errorf("file %s has %d bytes, want %d; %v", name, len(got), len(want), err)
+			}
+		})
+	}
+	readers.Wait()
+}
