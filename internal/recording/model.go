@@ -66,10 +66,11 @@ type Account struct {
 
 // ParseAccount reads a login in any of its spellings.
 func ParseAccount(login string, bot bool) Account {
+	const copilot = "copilot-pull-request-reviewer"
 	name, suffixed := strings.CutSuffix(login, "[bot]")
 	switch {
-	case strings.EqualFold(name, "Copilot"): // REST's name for it on /comments
-		return Account{"copilot-pull-request-reviewer", true}
+	case strings.EqualFold(name, "Copilot"), name == copilot: // REST has the short name on /comments
+		return Account{copilot, true}
 	case name == "ghost": // REST's stand-in for any deleted account
 		return Account{}
 	}

@@ -1,0 +1,199 @@
+package test
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"net/http"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"dokimi/internal/gittest"
+)
+
+// standIn plays GitHub for one pull request.
+type standIn struct {
+	t  *testing.T
+	pr *gittest.PR
+
+	mu      sync.Mutex
+	threads []*standInThread
+	reviews int
+	draft   bool
+	// faults spoil the next requests of each kind: read, review, reply or resolve.
+	faults map[string][]fault
+}
+
+type standInThread struct {
+	path, commit    string
+	start, line     int
+	authors, bodies []string
+	resolvedBy      string
+	resolves        int
+}
+
+// fault answers a request in its own way, and may have it carried out.
+type fault func(w http.ResponseWriter, r *http.Request, carryOut func() object)
+
+func answer(status int, body string, headers ...string) fault {
+	return func(w http.ResponseWriter, _ *http.Request, _ func() object) {
+		for pair := range slices.Chunk(headers, 2) {
+			w.Header().Set(pair[0], pair[1])
+		}
+		w.WriteHeader(status)
+		fmt.Fprint(w, body)
+	}
+}
+
+// lateAnswer carries a request out, and answers only after the client gave up.
+func lateAnswer(_ http.ResponseWriter, r *http.Request, carryOut func() object) {
+	carryOut()
+	<-r.Context().Done()
+}
+
+func badGatewayAfterwards(w http.ResponseWriter, _ *http.Request, carryOut func() object) {
+	carryOut()
+	w.WriteHeader(http.StatusBadGateway)
+}
+
+func (g *standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	body, _ := io.ReadAll(r.Body)
+	query, variables := gjson.GetBytes(body, "query").Str, gjson.GetBytes(body, "variables")
+	values, _ := variables.Value().(object)
+	if validate(g.t, query, values); r.Header.Get("Authorization") != "Bearer "+token {
+		g.t.Error("a request came without the token")
+	}
+	kind, handle := "read", g.read
+	switch {
+	case strings.Contains(query, "addPullRequestReviewThreadReply("):
+		kind, handle = "reply", g.reply
+	case strings.Contains(query, "addPullRequestReview("):
+		kind, handle = "review", g.review
+	case strings.Contains(query, "resolveReviewThread("):
+		kind, handle = "resolve", g.resolve
+	}
+	carryOut := func() object {
+		g.mu.Lock()
+		defer g.mu.Unlock()
+		return handle(variables)
+	}
+	g.mu.Lock()
+	var spoil fault
+	if queue := g.faults[kind]; len(queue) > 0 {
+		spoil, g.faults[kind] = queue[0], queue[1:]
+	}
+	g.mu.Unlock()
+	if spoil != nil {
+		spoil(w, r, carryOut)
+	} else {
+		fmt.Fprint(w, toJSON(g.t, carryOut()))
+	}
+}
+
+// paged gives two nodes at a time, so that every cursor is put to use.
+func paged(nodes []object, cursor string) object {
+	start, _ := strconv.Atoi(cursor)
+	end := min(start+2, len(nodes))
+	return object{"nodes": nodes[start:end], "pageInfo": object{"hasNextPage": end < len(nodes), "endCursor": fmt.Sprint(end)}}
+}
+
+func (g *standIn) read(variables gjson.Result) object {
+	cursor := variables.Get("after").Str
+	if thread := g.thread(variables.Get("id")); thread != nil {
+		return object{"data": object{"node": object{"comments": paged(thread.comments(), cursor)}}}
+	}
+	pr := g.pullRequest(func(nodes []object) object { return paged(nodes, "") })
+	pr["reviewThreads"] = paged(pr["reviewThreads"].(object)["nodes"].([]object), cursor)
+	if g.draft {
+		pr["reviews"] = object{"nodes": []object{{"state": "PENDING"}}}
+	}
+	return object{"data": object{"node": pr, "repository": object{"pullRequest": pr}}}
+}
+
+func (g *standIn) pullRequest(connect func([]object) object) object {
+	threads := []object{}
+	for i, t := range g.threads {
+		threads = append(threads, object{
+			"id": fmt.Sprint("T", i), "path": t.path, "originalLine": t.line, "originalStartLine": t.start, "isOutdated": false,
+			"originalCommit": object{"oid": t.commit}, "isResolved": t.resolvedBy != "", "resolvedBy": object{"login": t.resolvedBy},
+			"comments": connect(t.comments()),
+		})
+	}
+	return object{
+		"id": "PR", "number": 1, "state": "OPEN", "author": object{"login": "author"}, "mergeCommit": nil, "baseRefName": "main",
+		"baseRefOid": g.pr.Ref.Base, "headRefOid": g.pr.Head(), "reviewThreads": object{"nodes": threads},
+	}
+}
+
+func (t *standInThread) comments() []object {
+	var comments []object
+	for i, body := range t.bodies {
+		author := object{"login": t.authors[i], "__typename": "User"}
+		if t.authors[i] == "acme" {
+			author["__typename"] = "Bot"
+		}
+		comments = append(comments, object{"author": author, "body": body, "createdAt": "2024-01-01T00:00:00Z", "state": "SUBMITTED"})
+	}
+	return comments
+}
+
+func (t *standInThread) say(author, body string) {
+	t.authors, t.bodies = append(t.authors, author), append(t.bodies, body)
+}
+
+func (g *standIn) thread(id gjson.Result) *standInThread {
+	if i, err := strconv.Atoi(strings.TrimPrefix(id.Str, "T")); err == nil {
+		return g.threads[i]
+	}
+	return nil
+}
+
+var hunkHeader = regexp.MustCompile(`(?m)^@@ \S+ \+(\d+),?(\d*)`)
+
+// inDiff asks git, and not the code under test, whether lines lie in one hunk.
+func (g *standIn) inDiff(path string, start, line int) bool {
+	for diff := range strings.SplitSeq(g.pr.Git("diff", "-M", "main...HEAD"), "diff --git ") {
+		for _, match := range hunkHeader.FindAllStringSubmatch(diff, -1) {
+			first, _ := strconv.Atoi(match[1])
+			count, _ := strconv.Atoi(match[2])
+			if strings.Contains(diff, "+++ b/"+path+"\n") && first <= start && line < first+max(count, 1) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (g *standIn) review(variables gjson.Result) object {
+	var added []*standInThread
+	for _, draft := range variables.Get("input.threads").Array() {
+		t := &standInThread{
+			path: draft.Get("path").Str, start: int(draft.Get("startLine").Int()), line: int(draft.Get("line").Int()),
+			commit: variables.Get("input.commitOID").Str,
+		}
+		if t.start >= t.line || !g.inDiff(t.path, cmp.Or(t.start, t.line), t.line) || len(draft.Get("body").Str) > 65536 {
+			return object{"errors": []object{{"type": "UNPROCESSABLE", "message": "Line could not be resolved"}}}
+		}
+		t.say("acme", draft.Get("body").Str)
+		added = append(added, t)
+	}
+	g.threads, g.reviews = append(g.threads, added...), g.reviews+1
+	return object{"data": object{"addPullRequestReview": object{"pullRequestReview": object{"id": "R"}}}}
+}
+
+func (g *standIn) reply(variables gjson.Result) object {
+	g.thread(variables.Get("input.pullRequestReviewThreadId")).say("acme", variables.Get("input.body").Str)
+	return object{"data": object{"addPullRequestReviewThreadReply": object{"comment": object{"id": "C", "state": "SUBMITTED"}}}}
+}
+
+func (g *standIn) resolve(variables gjson.Result) object {
+	thread := g.thread(variables.Get("input.threadId"))
+	thread.resolvedBy, thread.resolves = "acme[bot]", thread.resolves+1
+	return object{"data": object{"resolveReviewThread": object{"thread": object{"isResolved": true}}}}
+}
