@@ -74,5 +74,5 @@ func excerpt(s *history.Sighting) *record.Excerpt {
 	if s.Restored { // what followed the commented line is not known
 		before.End = s.Range.End
 	}
-	return &record.Excerpt{Before: snippet(s.From.Path, s.Before, before), After: snippet(s.To.Path, s.After, after)}
+	return &record.Excerpt{Before: snippet(s.From.Path, s.Before, before), After: snippet(s.To.Path, s.After, after), Partial: s.Restored}
 }

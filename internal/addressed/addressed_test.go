@@ -81,6 +81,7 @@ var stories = []story{
 	{"fixed as the author proposed", "This loses cents.", []string{"I'll use `round`."}, replace(target, fixed), record.Fixed, "reply_promised reply_names_changed"},
 
 	{"only a neighbour changed", "This loses cents.", nil, replace("step(42)", "other()"), record.Ignored, "changed_nearby"},
+	{"a fitting change nearby", "Say why cents are lost.", nil, replace("step(42)", "# cents are lost by law\nstep(42)"), record.Fixed, "changed_nearby words_echoed"},
 	{"a neighbour changed, and done", "This loses cents.", []string{"Fixed."}, replace("step(42)", "other()"), record.Fixed, "reply_done"},
 	{"indented", "This loses cents.", nil, replace(target, "    "+target), record.Ignored, "whitespace_only"},
 	{"indented as asked", "Wrong indentation.", nil, replace(target, "    "+target), record.Fixed, "lines_changed"},

@@ -89,10 +89,17 @@ func (q *inquiry) observeContent() error {
 // are more than a comment of its length would share by chance.
 func (q *inquiry) echoes(d delta) []string {
 	const wordsPerEcho = 20
-	if words := d.echoed(q.request.Words); len(words) > len(q.request.Words)/wordsPerEcho {
-		return words
+	stems := d.echoed(q.request.Words)
+	if len(stems) <= len(q.request.Words)/wordsPerEcho {
+		return nil
 	}
-	return nil
+	var words []string
+	for _, word := range lines.Words(q.thread.Comment) {
+		if slices.ContainsFunc(conversation.Stems(word), func(stem string) bool { return slices.Contains(stems, stem) }) && !slices.Contains(words, word) {
+			words = append(words, word)
+		}
+	}
+	return words
 }
 
 // observeBelow looks, just below the thread in the merged file, for quoted code

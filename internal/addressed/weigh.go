@@ -50,10 +50,13 @@ func (d Dossier) Decide(weights Weights) Decision {
 	// A claim of a fix stands unless the code speaks against it.
 	claimed := d.has(kindReplyDone) &&
 		!d.has(kindUnchanged, kindSuggestionNotApplied, kindSuggestionLost, kindWhitespaceOnly, kindMovedOnly)
+	// So does a change nearby that fits the comment, if nobody argued.
+	fitting := d.has(kindChangedNearby) && d.has(kindNamesChanged, kindWordsEchoed, kindReplyPromised) &&
+		!d.has(kindByBot, kindReplyDiscussed, kindReplyObjected, kindSuggestionNotApplied, kindWhitespaceOnly)
 	// Silence, and no change that could be an answer.
 	quiet := d.has(kindUnchanged) && score < -1 &&
 		!d.has(kindReplyDone, kindReplyPromised, kindNamesElsewhere, kindTestAdded, kindReviewerInsisted)
-	return Decision{Addressed: score > 0 || claimed, Sure: (score > sureAbove || score < sureBelow || quiet) && !d.has(kindUnreadable, kindCommitMissing)}
+	return Decision{Addressed: score > 0 || claimed || fitting, Sure: (score > sureAbove || score < sureBelow || quiet) && !d.has(kindUnreadable, kindCommitMissing)}
 }
 
 // byEvidence returns the function that decides each of the threads. All are

@@ -56,6 +56,8 @@ type Evidence struct {
 type Excerpt struct {
 	Before Snippet `json:"before"`
 	After  Snippet `json:"after"`
+	// Partial says that Before comes from a hunk, and ends at the commented line.
+	Partial bool `json:"partial,omitempty"`
 }
 
 // Snippet is a run of lines that starts at Line. Text is empty for a file that

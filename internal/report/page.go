@@ -46,9 +46,13 @@ type row struct {
 }
 
 // rows numbers the lines of a snippet, and marks those that the other lacks.
-func rows(snippet, other record.Snippet) []row {
+// Where the other is cut short, the lines past its end are not marked.
+func rows(snippet, other record.Snippet, otherIsCut bool) []row {
 	own := lines.Split(snippet.Text)
 	edits := lines.Diff(lines.NewFile(snippet.Text), lines.NewFile(other.Text))
+	if last := len(edits) - 1; otherIsCut && last >= 0 && edits[last].Old.End > len(own) {
+		edits[last].Old.End = min(edits[last].Old.End, edits[last].Old.Start+edits[last].New.Len())
+	}
 	all := make([]row, len(own))
 	for i, line := range own {
 		_, unchanged := edits.Carry(i + 1)
