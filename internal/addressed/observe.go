@@ -52,13 +52,14 @@ func newInquiry(pr *history.PR, thread *record.Thread, window int) (*inquiry, er
 		return q, nil
 	}
 	seen, err := pr.Trace(thread, pr.Final())
-	if history.IsUnreadable(err) {
+	switch {
+	case history.IsUnreadable(err):
 		q.note(kindUnreadable, err.Error())
-	} else if err != nil {
+	case err != nil:
 		return nil, err
-	} else if seen == nil {
+	case seen == nil:
 		q.note(kindUnreadable, cmp.Or(thread.Problem, "the thread has no anchor"))
-	} else {
+	default:
 		q.seen, q.edits = seen, q.substantial(seen)
 	}
 	return q, nil

@@ -3,6 +3,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"runtime"
@@ -93,8 +94,8 @@ func filter(call *cli.Call, stage func(*git.Repo) error) error {
 	if call.Flags.IsSet("repo") {
 		return err
 	}
-	for range call.Objects(call.Inputs()...) {
-		return err
+	for _, unreadable := range call.Objects(call.Inputs()...) {
+		return cmp.Or(unreadable, err)
 	}
 	return nil
 }

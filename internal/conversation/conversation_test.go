@@ -48,7 +48,7 @@ func TestStance(t *testing.T) {
 func TestTone(t *testing.T) {
 	for comment, want := range map[string]Tone{
 		"Nice!": Remark, "Nice, but it leaks.": Statement, "Nice! Please add a test.": Demand, "Good catch, remove it.": Demand,
-		"What does this do?": Question, "Could we inline this?": Demand, "s/teh/the/": Demand, "This leaks.": Statement,
+		"What does this do?": Question, "Could we inline this?": Demand, "s/old/new/": Demand, "This leaks.": Statement,
 	} {
 		if got := ReadRequest(comment).Tone; got != want {
 			t.Errorf("%q has the tone %d, want %d", comment, got, want)

@@ -37,9 +37,9 @@ func (p *planner) matchLines() {
 	for n, finding := range p.findings {
 		var best *issue
 		for _, other := range slices.Concat(p.comments, p.findings[:n]) {
-			apart, comparable := distance(finding, other)
+			apart, related := distance(finding, other)
 			switch {
-			case !comparable || apart > 0 || other.repeats != nil:
+			case !related || apart > 0 || other.repeats != nil:
 			// Nobody looks at a closed thread again, so its line alone is not enough.
 			case other.dismissed && (finding.Rule == "" || other.Rule == "") && similarity(finding, other) < alikeInPlace:
 			case best == nil || other.thread != nil && !other.dismissed && similarity(finding, other) > similarity(finding, best):
@@ -56,8 +56,8 @@ func (p *planner) matchLines() {
 // that the review still reports in place has not moved.
 func (p *planner) candidates(finding *issue) []*issue {
 	near := slices.DeleteFunc(slices.Clone(p.comments), func(comment *issue) bool {
-		apart, comparable := distance(finding, comment)
-		return !comparable || apart > p.Distance || comment.repeated && p.Judge == nil
+		apart, related := distance(finding, comment)
+		return !related || apart > p.Distance || comment.repeated && p.Judge == nil
 	})
 	slices.SortStableFunc(near, func(a, b *issue) int {
 		toA, _ := distance(finding, a)
@@ -79,8 +79,8 @@ func (p *planner) matchMeaning(ctx context.Context) {
 		}
 		// A linter says the same of many lines, so within a review only a rewording counts.
 		reworded := slices.DeleteFunc(slices.Clone(p.findings[:n]), func(other *issue) bool {
-			apart, comparable := distance(finding, other)
-			return !comparable || apart > p.Distance || other.repeats != nil || finding.Rule != "" || isTemplate(finding, other)
+			apart, related := distance(finding, other)
+			return !related || apart > p.Distance || other.repeats != nil || finding.Rule != "" || isTemplate(finding, other)
 		})
 		for _, other := range append(p.candidates(finding), reworded...) {
 			if similarity(finding, other) >= alikeNearby && !p.nameDifferentThings(finding, other) {
@@ -176,7 +176,7 @@ func (p *planner) askJudge(ctx context.Context) {
 		}
 		others := p.candidates(finding)
 		for _, other := range p.findings[:n] {
-			if apart, comparable := distance(finding, other); comparable && apart <= p.Distance && other.repeats == nil {
+			if apart, related := distance(finding, other); related && apart <= p.Distance && other.repeats == nil {
 				others = append(others, other)
 			}
 		}

@@ -3,6 +3,7 @@ package git
 import (
 	"encoding/hex"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -174,10 +175,7 @@ func differingEntries(old, updated tree) []Change {
 		}
 		old.content, updated.content = old.content[size:], updated.content[size:]
 	}
-	unmatched := map[string]rawEntry{}
-	for name, raw := range old.all() {
-		unmatched[name] = raw
-	}
+	unmatched := maps.Collect(old.all())
 	var changes []Change
 	for name, raw := range updated.all() {
 		if before := unmatched[name]; before != raw {

@@ -71,7 +71,7 @@ func (e *Error) Error() string { return e.Message }
 
 // KindOf returns the kind of any error.
 func KindOf(err error) Kind {
-	if failure := (*Error)(nil); errors.As(err, &failure) {
+	if failure, ok := errors.AsType[*Error](err); ok {
 		return failure.Kind
 	}
 	return Refused

@@ -94,30 +94,7 @@ func matchKey(line string) string {
 // bestEnd returns the line of text at which a fragment most likely ends. Each
 // row found in the text votes for the end that its place implies.
 func bestEnd(keys []string, text Text, counted int, allowEdits bool) (end int, support float64) {
-	places := make(map[string][]int, len(keys))
-	for _, key := range keys {
-		if !IsTrivial(key) {
-			places[key] = nil
-		}
-	}
-	// Most lines are ruled out by their length. Only an odd key needs a line
-	// to be put as a recording has it.
-	var hasLength [256]bool
-	toKey := strings.TrimSpace
-	for key := range places {
-		if hasLength[byte(len(key))] = true; !isPlain(key) || strings.Contains(key, "^") {
-			toKey = matchKey
-		}
-	}
-	for i, line := range text {
-		key := toKey(line)
-		if !hasLength[byte(len(key))] {
-			continue
-		}
-		if found, wanted := places[key]; wanted {
-			places[key] = append(found, i+1)
-		}
-	}
+	places := placesOf(keys, text)
 	type vote struct {
 		row, end int
 		weight   float64
@@ -153,6 +130,35 @@ func bestEnd(keys []string, text Text, counted int, allowEdits bool) (end int, s
 		}
 	}
 	return end, support
+}
+
+// placesOf returns the lines of text that have each key which is not trivial.
+func placesOf(keys []string, text Text) map[string][]int {
+	places := make(map[string][]int, len(keys))
+	for _, key := range keys {
+		if !IsTrivial(key) {
+			places[key] = nil
+		}
+	}
+	// Most lines are ruled out by their length. Only an odd key needs a line
+	// to be put as a recording has it.
+	var hasLength [256]bool
+	toKey := strings.TrimSpace
+	for key := range places {
+		if hasLength[byte(len(key))] = true; !isPlain(key) || strings.Contains(key, "^") {
+			toKey = matchKey
+		}
+	}
+	for i, line := range text {
+		key := toKey(line)
+		if !hasLength[byte(len(key))] {
+			continue
+		}
+		if found, wanted := places[key]; wanted {
+			places[key] = append(found, i+1)
+		}
+	}
+	return places
 }
 
 func nearness(rowsBelow int) float64 { return 1 / (1 + float64(rowsBelow)/4) }

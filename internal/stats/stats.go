@@ -46,7 +46,8 @@ func Share(hits, totals []float64) *Interval {
 	p := stat.Mean(hits, nil) * tasks / n
 	variance := 0.0
 	for i := range hits {
-		variance += math.Pow((hits[i]-p*totals[i])/n, 2) * tasks / (tasks - 1)
+		residual := (hits[i] - p*totals[i]) / n
+		variance += residual * residual * tasks / (tasks - 1)
 	}
 	if p <= 0 || p >= 1 { // nothing tells how they go together, so assume the worst
 		n = tasks

@@ -29,8 +29,7 @@ func (o Object) Decode(target any) error {
 // Go. If target has a Validate method, its verdict is returned too.
 func Unmarshal(data []byte, target any) error {
 	err := json.Unmarshal(data, target)
-	var mistyped *json.UnmarshalTypeError
-	if errors.As(err, &mistyped) {
+	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		what := "the value"
 		if mistyped.Field != "" {
 			what = fmt.Sprintf("field %q", jsonPath(mistyped.Field))

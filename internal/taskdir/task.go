@@ -180,7 +180,7 @@ func readJSON(path string, target any) error {
 	if err == nil {
 		err = stream.Unmarshal(data, target)
 	}
-	if syntax := (*json.SyntaxError)(nil); errors.As(err, &syntax) {
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return fmt.Errorf("%s:%d: not valid JSON: %w", path, 1+bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n")), err)
 	} else if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
