@@ -14,11 +14,7 @@ type Rename struct{ From, To string }
 
 // Renames lists the renames between two commits as git detects them.
 func (r *Repo) Renames(from, to ID) ([]Rename, error) {
-	old, err := r.TreeOf(from)
-	if err != nil {
-		return nil, err
-	}
-	updated, err := r.TreeOf(to)
+	old, updated, err := r.treesOf(from, to)
 	if err != nil {
 		return nil, err
 	}
@@ -81,11 +77,7 @@ func (r *Repo) treeRenames(old, updated ID) ([]Rename, error) {
 // renames and three lines of context, less the excluded paths. Binary files
 // are included if asked for, and else only named.
 func (r *Repo) Patch(from, to ID, excluded []string, binary bool) (string, error) {
-	old, err := r.TreeOf(from)
-	if err != nil {
-		return "", err
-	}
-	updated, err := r.TreeOf(to)
+	old, updated, err := r.treesOf(from, to)
 	if err != nil {
 		return "", err
 	}

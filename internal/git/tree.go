@@ -76,6 +76,13 @@ func (r *Repo) TreeOf(commit ID) (ID, error) {
 	return c.Tree, nil
 }
 
+func (r *Repo) treesOf(from, to ID) (old, updated ID, err error) {
+	if old, err = r.TreeOf(from); err == nil {
+		updated, err = r.TreeOf(to)
+	}
+	return old, updated, err
+}
+
 // File returns the entry at path in a commit.
 func (r *Repo) File(commit ID, path string) (Entry, error) {
 	root, err := r.TreeOf(commit)
@@ -116,11 +123,7 @@ type Change struct {
 // Changes lists the paths that differ between two commits, sorted, with no
 // detection of renames.
 func (r *Repo) Changes(from, to ID) ([]Change, error) {
-	old, err := r.TreeOf(from)
-	if err != nil {
-		return nil, err
-	}
-	updated, err := r.TreeOf(to)
+	old, updated, err := r.treesOf(from, to)
 	if err != nil {
 		return nil, err
 	}
