@@ -62,7 +62,14 @@ while (($# > 0)); do
 	--out) out=${2-} && shift ;;
 	--per | --guidance | --eval-dir | --remote | --jobs) options+=("$1" "${2-}") && shift ;;
 	-*) options+=("$1") ;;
-	*) [[ -z $repo ]] || { usage >&2 && exit 2; } && repo=$1 ;;
+	*)
+		if [[ -n $repo ]]; then
+			echo "pipeline.sh: unexpected argument: $1" >&2
+			usage >&2
+			exit 2
+		fi
+		repo=$1
+		;;
 	esac
 	shift || break
 done

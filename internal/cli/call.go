@@ -106,7 +106,11 @@ func (c *Call) yieldObjects(name string, yield func(stream.Object, error) bool) 
 
 // Open opens a file, or standard input for "-".
 func (c *Call) Open(name string) (io.ReadCloser, error) {
-	if name != "-" {
+	if info, err := os.Stat(name); name != "-" && err == nil && info.IsDir() {
+		return nil, fmt.Errorf("%s is a folder; name a file, or pipe in the output of the stage before", name)
+	} else if err != nil && (name == "true" || name == "false") {
+		return nil, Misuse("%q is no file; a switch takes its value as in --name=%s", name, name)
+	} else if name != "-" {
 		return os.Open(name)
 	}
 	if isTerminal(c.stdin) {

@@ -2,6 +2,7 @@ package command
 
 import (
 	"context"
+	"fmt"
 	"iter"
 	"slices"
 
@@ -102,7 +103,7 @@ func fetchingAhead(call *cli.Call, repo *git.Repo, groups iter.Seq2[stream.Group
 			}
 			slices.Sort(missing)
 			if err := repo.Fetch(call.Flags.String("remote"), slices.Compact(missing)); err != nil {
-				yield(stream.Group{}, err)
+				yield(stream.Group{}, fmt.Errorf("--fetch from %s, which --remote changes: %w", call.Flags.String("remote"), err))
 				return false
 			}
 			for _, group := range held {
@@ -162,6 +163,8 @@ func (s *anchorSummary) print(call *cli.Call) {
 		text.Count(s.anchored, "thread"), s.placed, text.Count(s.tasks, "task"), s.leftOut)
 	switch missing := text.Count(s.missing, "commit"); {
 	case s.missing == 0:
+	case s.anchored == 0:
+		call.Warn("%s missing from the clone, and no thread is anchored; does --repo name the right one? If so, --fetch gets them by SHA", missing)
 	case call.Flags.Bool("fetch"):
 		call.Say("%s still missing: the remote does not have them", missing)
 	default:

@@ -35,6 +35,7 @@ func runCheck(call *cli.Call) error {
 	var (
 		dirs           = map[string]string{}
 		total, warned  int
+		firstWarning   string
 		brokenWarnings = warnings{call: call}
 	)
 	err = parallel.Map(call.Ctx, call.Flags.Int("jobs"), taskInputs(call),
@@ -59,6 +60,9 @@ func runCheck(call *cli.Call) error {
 			if !result.OK {
 				brokenWarnings.add("%s: %s", result.Task, strings.Join(result.Problems, "; "))
 			}
+			if len(result.Warnings) > 0 && firstWarning == "" {
+				firstWarning = "; the first is of " + result.Task + ": " + result.Warnings[0]
+			}
 			total, warned = total+1, warned+min(len(result.Warnings), 1)
 			call.Progress(text.Count(total, "task") + " checked")
 			return call.Write(result)
@@ -67,10 +71,10 @@ func runCheck(call *cli.Call) error {
 	case err != nil:
 		return err
 	case total == 0:
-		return errors.New("there was no task to check")
+		return errors.New("there was no task to check: no task record, and no folder with a task.json")
 	case broken > 0:
 		return fmt.Errorf("%d of %s broken", broken, text.Count(total, "task"))
 	}
-	call.Say("%s sound, %d with warnings", text.Count(total, "task"), warned)
+	call.Say("%s sound, %d with warnings%s", text.Count(total, "task"), warned, firstWarning)
 	return nil
 }

@@ -13,6 +13,7 @@ import (
 	"dokimi/internal/dedup"
 	"dokimi/internal/findings"
 	"dokimi/internal/git"
+	"dokimi/internal/marker"
 	"dokimi/internal/record"
 	"dokimi/internal/stream"
 	"dokimi/internal/text"
@@ -70,13 +71,38 @@ func runDedup(call *cli.Call) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", pr.Key(), err)
 	}
-	if pr.Incomplete {
-		call.Warn("the recording of %s is incomplete, so no comment is replied to or resolved", pr.Key())
-	}
+	warnOfDoubts(call, pr, threads, found)
 	if options.Judge != nil {
 		call.Say("%s", options.Judge.Summary())
 	}
 	return writePlan(call, plan)
+}
+
+// warnOfDoubts names the slips that would make the bot noisy without failing it.
+func warnOfDoubts(call *cli.Call, pr *record.PR, threads []record.Thread, found []record.Finding) {
+	if pr.Incomplete {
+		call.Warn("the recording of %s is incomplete, so no comment is replied to or resolved", pr.Key())
+	}
+	overlooked := text.Tally{}
+	for _, thread := range threads {
+		if _, _, marked := marker.Parse(thread.Comment); thread.Skip != "" && (marked || thread.Bot && pr.From == "") {
+			overlooked["by "+string(thread.Reviewer)]++
+		}
+	}
+	if len(overlooked) > 0 {
+		call.Warn("threads that may be this bot's are skipped (%s), so their findings are posted again; name it with dokimi-mine --from", overlooked)
+	}
+	lacking := text.Tally{}
+	for _, finding := range found {
+		for field, absent := range map[string]bool{"file": finding.File == "", "line": finding.Line == 0, "message": finding.Message == ""} {
+			if absent {
+				lacking[`without "`+field+`"`]++
+			}
+		}
+	}
+	if len(lacking) > 0 {
+		call.Warn("some findings lack a field: %s", lacking)
+	}
 }
 
 func readFindings(call *cli.Call, name string, repo *git.Repo) ([]record.Finding, error) {
@@ -136,7 +162,7 @@ func readPushedPR(call *cli.Call) (pr *record.PR, threads []record.Thread, err e
 
 func writePlan(call *cli.Call, plan dedup.Plan) error {
 	var records []any
-	actions := text.Tally{}
+	actions, repinned := text.Tally{}, 0
 	for _, action := range plan.Actions {
 		if action.Action != record.ActionComment && action.Thread == "" {
 			call.Warn("cannot %s %s: the recording has no thread ids; record with dokimi-mine --print-pr-query", action.Action, action.URL)
@@ -144,6 +170,9 @@ func writePlan(call *cli.Call, plan dedup.Plan) error {
 		}
 		records = append(records, action)
 		actions[action.Action]++
+		if _, _, moved := marker.ParseRepin(action.Body); moved {
+			repinned++
+		}
 	}
 	for _, duplicate := range plan.Duplicates {
 		records = append(records, duplicate)
@@ -155,6 +184,8 @@ func writePlan(call *cli.Call, plan dedup.Plan) error {
 	if err := call.Write(records...); err != nil {
 		return err
 	}
-	call.Say("planned: %s; %s dropped; %d fixed and left for a later push", actions, text.Count(len(plan.Duplicates), "duplicate"), plan.Waiting)
+	call.Say("%s (%d outside the diff), %s, %s (%d left for a later push); %s dropped",
+		text.Count(actions[record.ActionComment], "comment"), repinned, text.Count(actions[record.ActionReply], "reply"),
+		text.Count(actions[record.ActionResolve], "resolve"), plan.Waiting, text.Count(len(plan.Duplicates), "duplicate"))
 	return nil
 }

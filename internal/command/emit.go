@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	urfave "github.com/urfave/cli/v2"
@@ -162,5 +163,11 @@ func (e *emitter) write(d drafted) error {
 func (e *emitter) finish() error {
 	e.call.Say("%s in %s: %s; %s kept; threads in no task: %s",
 		text.Count(e.statuses.Total(), "task"), e.out, e.statuses, text.Count(e.edits, "edit"), e.leftOut)
-	return errors.Join(e.leftAlone...)
+	others, err := taskdir.Find(e.out)
+	others = slices.DeleteFunc(others, func(dir string) bool { return e.owners[filepath.Base(dir)] != record.PRKey{} })
+	if len(others) > 0 {
+		e.call.Warn("%s also holds %s that this run did not write, such as %s; remove what should not be run",
+			e.out, text.Count(len(others), "task"), filepath.Base(others[0]))
+	}
+	return errors.Join(append(e.leftAlone, err)...)
 }

@@ -80,7 +80,7 @@ func gradeAnswer(object stream.Object, fenceOnly bool) (record.Grading, error) {
 	}
 	task, err := taskdir.Load(answer.Dir)
 	if err != nil {
-		return record.Grading{}, object.Errorf(`%w; "dir" must lead from here to a sound task`, err)
+		return record.Grading{}, object.Errorf("%w; grade in the folder where dokimi-run ran, with sound tasks", err)
 	}
 	grading, err := grade.Grade(task, answer, fenceOnly)
 	if err != nil {

@@ -87,7 +87,9 @@ func readPlans(call *cli.Call) (objects []stream.Object, plans []planned, err er
 		if err != nil {
 			return nil, nil, err
 		}
-		if object.Type() == record.TypeAction {
+		if kind := object.Type(); kind == "" || kind == record.TypePR {
+			return nil, nil, object.Errorf("this is no plan; dokimi-dedup makes one")
+		} else if kind == record.TypeAction {
 			var action record.Action
 			if err := object.Decode(&action); err != nil {
 				return nil, nil, err

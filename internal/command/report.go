@@ -114,6 +114,15 @@ func gatherOne(object stream.Object, audit *report.Audit, grades *report.Grades)
 		if err := grades.Add(grade); err != nil {
 			return object.Errorf("%w", err)
 		}
+	case record.TypeCheck:
+		var check record.Check
+		if err := object.Decode(&check); err != nil {
+			return err
+		} else if !check.OK {
+			grades.NotRun = append(grades.NotRun, check.Task)
+		}
+	case record.TypeEstimate:
+		return object.Errorf("a dry run has no answers to report on")
 	case record.TypeAnswer:
 		return object.Errorf("this answer is not graded; pass it through dokimi-grade first")
 	}

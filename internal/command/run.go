@@ -121,10 +121,10 @@ type session struct {
 	runner        *run.Runner
 	shard, shards int
 
-	tasks, broken, made, recalled int
-	preparing                     time.Duration
-	warnings                      text.Tally
-	failures                      warnings
+	tasks, broken, made, recalled, storedFailures int
+	preparing                                     time.Duration
+	warnings                                      text.Tally
+	failures                                      warnings
 }
 
 // step is an attempt to make, or else the start of a task or a record to pass on.
@@ -179,7 +179,7 @@ func (s *session) do(ctx context.Context, next step) (_ step, err error) {
 	switch {
 	case next.attempt == nil:
 	case s.call.Flags.Bool("dry-run"):
-		_, next.outcome.Recalled, err = s.runner.Recall(*next.attempt)
+		next.outcome.Answer, next.outcome.Recalled, err = s.runner.Recall(*next.attempt)
 	default:
 		next.outcome, err = s.runner.Run(ctx, *next.attempt)
 	}
@@ -201,7 +201,9 @@ func (s *session) write(done step) error {
 		}
 		return nil
 	case done.outcome.Recalled:
-		s.recalled++
+		if s.recalled++; done.outcome.Error != "" {
+			s.storedFailures++
+		}
 	default:
 		s.made++
 		s.preparing += done.outcome.Preparing
@@ -221,17 +223,23 @@ func (s *session) finish() error {
 	for _, warning := range s.warnings.Names() {
 		s.call.Warn("in %d of %s, %s", s.warnings[warning], text.Count(s.tasks, "task"), warning)
 	}
-	switch calls := text.Count(s.made, "reviewer call"); {
-	case s.call.Flags.Bool("dry-run"):
-		s.call.Say("%s to make, %d already answered", calls, s.recalled)
+	if s.tasks+s.broken == 0 {
+		s.call.Warn("the input holds no task; dokimi-emit writes them")
+	}
+	if s.storedFailures > 0 {
+		s.call.Warn("%d of the stored answers are failures; --retry-failed runs them again", s.storedFailures)
+	}
+	calls := text.Count(s.made, "reviewer call")
+	if s.call.Flags.Bool("dry-run") {
+		s.call.Say("%s to make, %d stored", calls, s.recalled)
 		if err := s.call.Write(record.Estimate{Type: record.TypeEstimate, Tasks: s.tasks, Calls: s.made, Stored: s.recalled}); err != nil {
 			return err
 		}
-	case s.made == 0:
-		s.call.Say("no reviewer call; %s from %s, %d failed", text.Count(s.recalled, "answer"), s.runner.Out, s.failures.count)
-	default:
-		s.call.Say("%s, %s from %s, %d failed; a workspace took %s to prepare", calls, text.Count(s.recalled, "answer"),
-			s.runner.Out, s.failures.count, (s.preparing / time.Duration(s.made)).Round(time.Millisecond))
+	} else {
+		s.call.Say("%s: %s, %d stored earlier, %d failed", text.Count(s.made+s.recalled, "answer"), calls, s.recalled, s.failures.count)
+	}
+	if s.preparing > 0 {
+		s.call.Say("a workspace took %s to prepare", (s.preparing / time.Duration(s.made)).Round(time.Millisecond))
 	}
 	if s.broken > 0 {
 		return fmt.Errorf("%s could not be run; dokimi-check says more", text.Count(s.broken, "task"))

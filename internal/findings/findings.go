@@ -75,13 +75,13 @@ func readWhole(output string) ([]record.Finding, error) {
 		return nil, ErrNone
 	}
 	found := []record.Finding{}
-	for object, err := range stream.Objects("the findings", strings.NewReader(output)) {
+	for object, err := range stream.Objects("line", strings.NewReader(output)) {
 		if err != nil {
-			return nil, fmt.Errorf("%w (%w)", ErrNone, err)
+			return nil, fmt.Errorf("%w; so there are %w", err, ErrNone)
 		}
 		more, ok := readDocument(gjson.ParseBytes(object.JSON))
 		if !ok {
-			return nil, fmt.Errorf(`%w (%s: an object has no "file")`, ErrNone, object.At)
+			return nil, object.Errorf(`a finding lacks "file"; so there are %w`, ErrNone)
 		}
 		found = append(found, more...)
 	}
@@ -103,7 +103,7 @@ func readDocument(document gjson.Result) ([]record.Finding, bool) {
 	if finding.File == "" {
 		finding.File = document.Get("path").Str
 	}
-	return []record.Finding{finding}, finding.File != "" || document.Get("message").Type == gjson.String
+	return []record.Finding{finding}, finding.File != "" || document.Get("file").Exists() || finding.Severity != "" && finding.Message != ""
 }
 
 // readFenced reads the last fenced json block that parses. It must be an array.

@@ -125,7 +125,7 @@ func (c call) failure(err error, stderr string) error {
 		return c.ctx.Err()
 	}
 	if said := strings.TrimSpace(stderr); said != "" {
-		return fmt.Errorf("git %s: %s", c.verb, strings.ReplaceAll(said, "\n", "; "))
+		return fmt.Errorf("git %s: %s", c.verb, strings.Join(strings.FieldsFunc(said, func(r rune) bool { return r == '\n' }), "; "))
 	}
 	return fmt.Errorf("git %s: %w", c.verb, err)
 }

@@ -92,6 +92,9 @@ func (r *Recording) Entries() []*Entry { return r.entries }
 
 func (r *Recording) add(object stream.Object) error {
 	response := gjson.ParseBytes(object.JSON)
+	if response.Get("type").Str == record.TypePR {
+		return object.Errorf("this is the output of dokimi-mine, not a recording")
+	}
 	var p page
 	p.collect(response, "", "")
 	failures := apiErrors(response)

@@ -22,17 +22,26 @@ type Audit struct {
 	Skipped       text.Tally `json:"skipped"`
 	Labels        *Labelled  `json:"labels,omitempty"`
 
-	truth labels.Labels
+	truth  labels.Labels
+	seen   map[threadKey]bool
+	judged bool
 	// kept holds the threads only if a page is to show them.
 	keep bool
 	kept []record.Thread
+}
+
+type threadKey struct {
+	pr record.PRKey
+	id string
 }
 
 // Labelled compares the verdicts with a user's labels.
 type Labelled struct {
 	labels.Agreement
 	// NoVerdict counts labelled threads that have none; they are not compared.
-	NoVerdict int    `json:"no_verdict"`
+	NoVerdict int `json:"no_verdict"`
+	// Unmatched counts the labels that name no thread of the input.
+	Unmatched int    `json:"unmatched"`
 	Observed  number `json:"agreement"`
 	Kappa     number `json:"kappa"`
 	Balanced  number `json:"balanced_accuracy"`
@@ -40,27 +49,32 @@ type Labelled struct {
 
 // NewAudit starts an audit. Truth may be nil.
 func NewAudit(truth labels.Labels, forPage bool) *Audit {
-	a := &Audit{Type: record.TypeReport, Outcomes: text.Tally{}, LeftOut: text.Tally{}, Skipped: text.Tally{}, truth: truth, keep: forPage}
+	a := &Audit{
+		Type: record.TypeReport, Outcomes: text.Tally{}, LeftOut: text.Tally{}, Skipped: text.Tally{},
+		truth: truth, seen: map[threadKey]bool{}, keep: forPage,
+	}
 	if truth != nil {
-		a.Labels = &Labelled{}
+		a.Labels = &Labelled{Unmatched: len(truth)}
 		a.Labels.update()
 	}
 	return a
 }
 
-// Add counts a thread.
+// Add counts a thread, once.
 func (a *Audit) Add(thread record.Thread) {
-	if label, found := a.truth.Of(&thread); found && thread.Addressed == nil {
-		a.Labels.NoVerdict++
-	} else if found {
-		a.Labels.Add(label, *thread.Addressed)
-		a.Labels.update()
+	key := threadKey{thread.PR.Key(), thread.ID}
+	if a.seen[key] {
+		return
+	}
+	a.seen[key] = true
+	if label, found := a.truth.Of(&thread); found {
+		a.Labels.add(label, thread.Addressed)
 	}
 	if thread.Skip != "" {
 		a.Skipped[string(thread.Skip)]++
 		return
 	}
-	if thread.Outcome == "" {
+	if a.judged = a.judged || thread.Outcome != "" || thread.Addressed != nil; thread.Outcome == "" {
 		thread.Outcome = record.Unknown
 	}
 	a.Threads++
@@ -80,6 +94,15 @@ func (a *Audit) Add(thread record.Thread) {
 		thread.Hunk = ""
 		a.kept = append(a.kept, thread)
 	}
+}
+
+func (l *Labelled) add(label bool, verdict *bool) {
+	if l.Unmatched = max(l.Unmatched-1, 0); verdict == nil {
+		l.NoVerdict++
+		return
+	}
+	l.Add(label, *verdict)
+	l.update()
 }
 
 func (l *Labelled) update() {
@@ -106,6 +129,9 @@ func (a *Audit) Document() Document {
 				fmt.Sprintf("In a task: %d. Skipped by the mining rules: %s.", a.InTasks, a.Skipped)),
 		},
 	}
+	if !a.judged && a.Threads > 0 {
+		d.Title = text.Count(a.Threads, "review thread") + ", with no verdict yet: pass them through dokimi-addressed"
+	}
 	if l := a.Labels; l != nil {
 		d.Sections = append(d.Sections, Section{
 			Heading: "Against your labels",
@@ -114,8 +140,9 @@ func (a *Audit) Document() Document {
 				{"addressed", strconv.Itoa(l.BothAddressed), strconv.Itoa(l.OnlyLabel)},
 				{"not addressed", strconv.Itoa(l.OnlyVerdict), strconv.Itoa(l.Neither)},
 			},
-			Notes: []string{fmt.Sprintf("Agreement %s on %s, Cohen's kappa %s, balanced accuracy %s. Labelled but without a verdict: %d.",
-				l.Observed.percent(), text.Count(l.Total(), "thread"), l.Kappa, l.Balanced.percent(), l.NoVerdict)},
+			Notes: []string{fmt.Sprintf("Agreement %s on %s, Cohen's kappa %s, balanced accuracy %s.",
+				l.Observed.percent(), text.Count(l.Total(), "thread"), l.Kappa, l.Balanced.percent()),
+				fmt.Sprintf("Labels of threads without a verdict: %d. Labels that match no thread: %d.", l.NoVerdict, l.Unmatched)},
 		})
 	}
 	return d

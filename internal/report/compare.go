@@ -53,7 +53,9 @@ func (r *Replay) compare(base *armGrades, others []*armGrades) {
 			r.noteDifferences(id, base, arm)
 		}
 		mean, interval := stats.Mean(differences)
-		if interval != nil {
+		if interval != nil && interval.High-interval.Low < 1e-9 && len(differences) < stats.FewestToTell(1) {
+			interval = nil // a few equal values say nothing of the spread
+		} else if interval != nil {
 			interval.Low, interval.High = max(interval.Low, -1), min(interval.High, 1)
 		}
 		p, exact := stats.SignFlip(differences)

@@ -14,7 +14,11 @@ import (
 )
 
 // Grades gathers grade records by arm, task and repetition.
-type Grades struct{ arms []*armGrades }
+type Grades struct {
+	// NotRun names the tasks that were too broken to run.
+	NotRun []string
+	arms   []*armGrades
+}
 
 type armGrades struct {
 	name  string
@@ -77,6 +81,9 @@ type Replay struct {
 	Arms        []Arm        `json:"arms"`
 	Comparisons []Comparison `json:"comparisons"`
 	Differences []Difference `json:"differences"`
+	NotRun      []string     `json:"not_run"`
+	// Repeated counts the comments that are gold in more than one task.
+	Repeated int `json:"repeated_comments"`
 }
 
 // Arm is the score of one arm. Repetitions are averaged first.
@@ -125,6 +132,7 @@ type Kind struct {
 func (g *Grades) Replay(baseline string) (*Replay, error) {
 	slices.SortStableFunc(g.arms, func(a, b *armGrades) int { return a.index - b.index })
 	r := &Replay{Type: record.TypeReport, Baseline: cmp.Or(baseline, g.arms[0].name), Comparisons: []Comparison{}, Differences: []Difference{}}
+	r.NotRun = append([]string{}, slices.Compact(slices.Sorted(slices.Values(g.NotRun)))...)
 	var names []string
 	for _, arm := range g.arms {
 		names, r.Arms = append(names, arm.name), append(r.Arms, arm.score())
@@ -133,8 +141,21 @@ func (g *Grades) Replay(baseline string) (*Replay, error) {
 	if base < 0 {
 		return nil, fmt.Errorf("%q is none of the arms %q", baseline, names)
 	}
+	r.Repeated = g.arms[base].repeated()
 	r.compare(g.arms[base], slices.Delete(slices.Clone(g.arms), base, base+1))
 	return r, nil
+}
+
+func (a *armGrades) repeated() int {
+	n, tasks := 0, map[record.Optional]int{}
+	for _, task := range a.tasks {
+		for _, thread := range task[0].Gold {
+			if tasks[thread.URL]++; tasks[thread.URL] == 2 && thread.URL != "" {
+				n++
+			}
+		}
+	}
+	return n
 }
 
 func (a *armGrades) score() Arm {
@@ -208,6 +229,9 @@ func chanceOf(addressed bool) func(record.Grade) *float64 {
 // Below returns an error if an arm's recall_addressed is under floor. The
 // baseline is spared unless it is the only arm.
 func (r *Replay) Below(floor float64) error {
+	if len(r.NotRun) > 0 {
+		return fmt.Errorf("%s could not be run, so the figures are not whole", text.Count(len(r.NotRun), "task"))
+	}
 	for _, arm := range r.Arms {
 		if (arm.Arm != r.Baseline || len(r.Arms) == 1) && !(float64(arm.RecallAddressed) >= floor-1e-9) {
 			return fmt.Errorf("recall_addressed of %s is %s, under %v", arm.Arm, arm.RecallAddressed, floor)

@@ -21,7 +21,7 @@ func (r *Replay) summary() Document {
 	headline := Section{
 		Heading: "Addressed comments caught",
 		Table:   [][]string{{"arm", "recall_addressed", "caught", "95% interval", "chance floor"}},
-		Notes:   []string{"The chance floor is what as many findings would score, placed at random on the changed lines."},
+		Notes:   append(r.cautions(), "The chance floor is the score of the same number of findings, placed at random on the changed lines."),
 	}
 	detail := Section{
 		Heading: "All comments",
@@ -49,6 +49,23 @@ func (r *Replay) summary() Document {
 	}
 	d.Sections = append(d.Sections, detail, kinds)
 	return d
+}
+
+// cautions say what makes the figures less than they seem.
+func (r *Replay) cautions() []string {
+	var notes []string
+	for _, arm := range r.Arms {
+		if failed := arm.Failures.Total(); failed > 0 {
+			notes = append(notes, fmt.Sprintf("Caution: %d of the %s of %s failed, and score 0.", failed, text.Count(arm.Answers, "answer"), arm.Arm))
+		}
+	}
+	if len(r.NotRun) > 0 {
+		notes = append(notes, fmt.Sprintf("Caution: %s could not be run, such as %s.", text.Count(len(r.NotRun), "task"), r.NotRun[0]))
+	}
+	if r.Repeated > 0 {
+		notes = append(notes, fmt.Sprintf("Caution: %s counted in more than one task. Does the folder hold old tasks?", text.Count(r.Repeated, "comment")))
+	}
+	return notes
 }
 
 func (r *Replay) comparisons() Section {

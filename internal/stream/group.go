@@ -45,6 +45,10 @@ func Groups(objects iter.Seq2[Object, error]) iter.Seq2[Group, error] {
 				yield(Group{}, err)
 				return
 			}
+			if object.Type() == "" {
+				yield(Group{}, object.Errorf(`field "type" is missing; if this is a recording, pass it through dokimi-mine first`))
+				return
+			}
 			key, belongs := prKey(object)
 			if belongs && key != current.Key {
 				if !flush() {

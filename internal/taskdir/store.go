@@ -26,7 +26,7 @@ type Draft struct {
 
 // ErrLeftAlone says that a task directory was not touched, since refreshing it
 // would lose something.
-var ErrLeftAlone = errors.New("the directory is left as it is; --force overwrites it")
+var ErrLeftAlone = errors.New("the directory is left as it is: mend that and run again, or discard all edits with --force")
 
 // Write makes or refreshes a task's directory in out, keeping the edits made to
 // it unless force is set. The caller holds the lock of out.

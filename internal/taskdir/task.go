@@ -123,6 +123,8 @@ type Task struct {
 	Threads []record.GoldThread
 	// Mail is the patch file.
 	Mail []byte
+	// Slips are unknown keys that look like known ones, misspelled.
+	Slips []string
 }
 
 // Load reads a task directory. An error names the file and the field.
@@ -138,8 +140,14 @@ func Load(dir string) (*Task, error) {
 	if len(entries) == 0 {
 		return nil, fmt.Errorf("%s has no entry; remove the directory if the task is not wanted", filepath.Join(dir, task.Gold))
 	}
+	var spec stream.Fields
+	if err := readJSON(filepath.Join(dir, SpecFile), &spec); err != nil {
+		return nil, err
+	}
+	task.Slips = slips[Spec](SpecFile, spec)
 	for _, entry := range entries {
 		task.Threads = append(task.Threads, entry.thread)
+		task.Slips = append(task.Slips, slips[Entry]("gold "+entry.thread.ID, entry.fields)...)
 	}
 	task.Mail, err = os.ReadFile(filepath.Join(dir, task.ReviewPatch))
 	return task, err
