@@ -185,6 +185,27 @@ func TestWhatIsNoDuplicate(t *testing.T) {
 		byRule("B"), byRule("C"), tooLong(40), tooLong(41), tooLong(42), finding("a.go", 46, "The variable `two` is never used."))
 }
 
+func TestALineThatIsOnlyAStandInMatchesByText(t *testing.T) {
+	b := newBot(t)
+	licence, tests := finding("b.go", 0, "The licence is missing."), finding("b.go", 0, "There are no tests.")
+	long := finding("a.go", 41, "Too complex.")
+	long.EndLine = 44
+	b.push("a.go:10 a.go:10 a.go:13 a.go:41-44 a.go:44", licence, tests, suggesting(13, ""), long, finding("a.go", 44, "Returns the password."))
+	b.Commit(gittest.Files{"a.go": strings.NewReplacer("open(path)\n", "").Replace(b.Read("a.go"))})
+	b.push("a.go:10 a.go:10 a.go:13+x a.go:41-44 a.go:44 a.go:13", licence, tests, finding("a.go", 13, "An injection through the name."))
+}
+
+func TestOnlyADismissalOfTheSameCodeSilencesAFinding(t *testing.T) {
+	b := newBot(t)
+	leak := func(line int) record.Finding { return finding("a.go", line, "The file handle is never closed.") }
+	b.push("a.go:13 a.go:43", leak(13), leak(43))
+	b.github.threads[1].say("author", "Fixed, thanks!")
+	b.github.threads[0].resolvedBy, b.github.threads[1].resolvedBy = "author", "author"
+	b.push("a.go:13 a.go:43+", leak(14))
+	b.Replace("a.go", "step(16)", "open(other)")
+	b.push("a.go:13 a.go:43+ a.go:16 a.go:43", leak(16), leak(43))
+}
+
 func TestJudgeDecidesOnRewordings(t *testing.T) {
 	b := newBot(t)
 	b.push("a.go:13", finding("a.go", 13, "The file handle is never closed."))

@@ -91,10 +91,29 @@ var stories = []story{
 	{"renamed", "This loses cents.", nil, rename, record.Ignored, "unchanged"},
 	{"renamed as asked", "Please rename this file.", nil, rename, record.Fixed, "file_renamed"},
 	{"formatted by a bot", "This loses cents.", nil, func(p *gittest.PR, _ *record.Thread) {
-		p.Author = "formatter[bot]"
-		p.Replace(file, target, "total = (price * count)")
-		p.Author = "author"
+		asBot(p, target, "total = (price * count)")
 	}, record.Ignored, "not_own_change"},
+	{"fixed, then formatted by a bot", "Check that `price` is set.", []string{"Done."}, func(p *gittest.PR, _ *record.Thread) {
+		p.Replace(file, target, "assert price!=''\n"+target)
+		asBot(p, "assert price!=''", `assert price != ""`)
+	}, record.Fixed, "added_beside"},
+	{"amended, then formatted by a bot", "This loses cents.", nil, func(p *gittest.PR, _ *record.Thread) {
+		p.Replace(file, "step(2)\n", "", "--amend")
+		asBot(p, target, "total = (price * count)")
+	}, record.Ignored, "not_own_change"},
+	{"suggestion applied by a bot", suggest, nil, func(p *gittest.PR, _ *record.Thread) { asBot(p, target, fixed) }, record.Fixed, "suggestion_applied"},
+	{"moved to another file", "This loses cents.", nil, func(p *gittest.PR, _ *record.Thread) {
+		p.Commit(gittest.Files{file: gittest.Numbered(1, 80), "other.py": "pass\n" + target + "\n"})
+	}, record.Ignored, "moved_only"},
+	{"amended, fixed and undone", "This loses cents.", nil, func(p *gittest.PR, _ *record.Thread) {
+		p.Replace(file, "step(2)\n", "", "--amend")
+		p.Replace(file, target, fixed)
+		p.Replace(file, fixed, target)
+	}, record.Reverted, "fix_undone"},
+	{"split into new commits", "This loses cents.", nil, func(p *gittest.PR, _ *record.Thread) {
+		p.Replace(file, target+"\n", "", "--amend")
+		p.Commit(gittest.Files{file: content + "last()\n"})
+	}, record.Ignored, "unchanged"},
 	{"the change answers the thread below", "This loses cents.", nil, func(p *gittest.PR, _ *record.Thread) {
 		p.Comment(file, "step(41)", "Call `other` here.")
 		p.Replace(file, "step(41)", "other()\nother()")
@@ -137,10 +156,16 @@ var stories = []story{
 		t.Hunk, t.Outdated = "", new(true)
 		forcePush(target, fixed)(p, t)
 	}, record.Fixed, "commit_missing outdated"},
-	{"the merged file is missing from the clone", "This loses cents.", nil, func(p *gittest.PR, _ *record.Thread) {
+	{"the merged file is binary", "This loses cents.", nil, func(p *gittest.PR, _ *record.Thread) {
 		p.Commit(gittest.Files{file: "\x00binary"})
 	}, record.Unknown, "unreadable"},
 	{"skipped", "A note.", nil, func(_ *gittest.PR, t *record.Thread) { t.Skip = record.SkipByAuthor }, record.Unknown, "skipped"},
+}
+
+func asBot(p *gittest.PR, old, updated string) {
+	p.Author = "helper[bot]"
+	p.Replace(file, old, updated)
+	p.Author = "author"
 }
 
 func rename(p *gittest.PR, _ *record.Thread) {

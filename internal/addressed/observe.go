@@ -131,7 +131,7 @@ func (q *inquiry) nothingFollowed() bool {
 	if q.pr.Head == "" {
 		return git.ParseID(q.thread.Commit) == q.pr.Merge
 	}
-	if len(q.edits.Within(q.seen.Range, q.window)) > 0 {
+	if len(q.near()) > 0 {
 		return false
 	}
 	if q.seen.Restored {
@@ -150,8 +150,8 @@ func (q *inquiry) observeSuggestion() error {
 	}
 	progress := 0.0
 	for _, suggested := range slices.Concat(q.request.Suggestions, q.exchange.Suggestions) {
-		if q.applied(q.seen, suggested) {
-			commit, err := q.firstCommit(func(s *history.Sighting) bool { return q.applied(s, suggested) })
+		if suggestion.Applied(q.seen, suggested) {
+			commit, err := q.firstCommit(func(s *history.Sighting) bool { return suggestion.Applied(s, suggested) })
 			q.noteCommit(kindSuggestionApplied, commit, "")
 			return err
 		}
@@ -174,8 +174,4 @@ func (q *inquiry) appliedElsewhere(suggested string) bool {
 	const telling = 10
 	wanted := lines.Split(suggested)
 	return len(lines.Squeeze(suggested)) > telling && keeps(q.edits.Added(q.seen.After), wanted) && !keeps(q.edits.Removed(q.seen.Before), wanted)
-}
-
-func (q *inquiry) applied(s *history.Sighting, suggested string) bool {
-	return len(s.Own.Within(s.Range, 1)) > 0 && suggestion.Applied(s, suggested)
 }

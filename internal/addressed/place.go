@@ -145,6 +145,10 @@ func (q *inquiry) observeOutdated() {
 func (q *inquiry) observeRewrite() error {
 	s := q.seen
 	touching := q.edits.Within(s.Range, 0)
+	if elsewhere, err := q.movedToOtherFile(touching); err != nil || elsewhere != "" {
+		q.note(kindMovedOnly, "to "+elsewhere)
+		return err
+	}
 	commit, err := q.firstCommit(func(version *history.Sighting) bool { return q.fate(version, q.substantial(version)) == rewritten })
 	if err != nil {
 		return err
@@ -159,6 +163,23 @@ func (q *inquiry) observeRewrite() error {
 		q.note(kindTouchedUp, "")
 	}
 	return q.observeTiming(commit)
+}
+
+// movedToOtherFile names the file that now has the removed lines as they were,
+// unless that may have been the request.
+func (q *inquiry) movedToOtherFile(touching lines.Edits) (string, error) {
+	s := q.seen
+	commented := s.Before.Slice(s.Range)
+	if s.Restored || q.request.Move || q.request.Removal || len(touching.Added(s.After)) > 0 || lines.IsTrivial(commented.String()) {
+		return "", nil
+	}
+	changes, err := q.pr.OwnChanges(s.From.Commit, q.pr.Final(), maxOtherFiles)
+	for _, change := range changes {
+		if change.To.Path != s.To.Path && keeps(change.Own.Added(change.After), touching.Removed(s.Before)) {
+			return change.To.Path, nil
+		}
+	}
+	return "", err
 }
 
 // isTouchUp reports whether some of the added lines are the old ones, edited a little.

@@ -6,6 +6,7 @@ import (
 
 	"dokimi/internal/git"
 	"dokimi/internal/history"
+	"dokimi/internal/suggestion"
 )
 
 // maxVersions is how many versions of a file are looked at, to name the commit
@@ -13,25 +14,18 @@ import (
 const maxVersions = 30
 
 // versions yields the thread as each later commit of the pull request that
-// changed its file has it. Across a force-push only the head is known.
+// changed its file has it.
 func (q *inquiry) versions() iter.Seq2[*history.Sighting, error] {
 	return func(yield func(*history.Sighting, error) bool) {
-		steps, err := q.pr.Steps(q.seen.From.Commit, q.pr.Final())
+		commits, err := q.laterCommits()
 		if err != nil {
 			yield(nil, err)
 			return
 		}
-		var commits []git.ID
-		for _, step := range steps {
-			commits = append(commits, step.ID)
-		}
-		if len(steps) == 0 && q.pr.Head != "" {
-			commits = append(commits, q.pr.Head)
-		}
 		last, seen := q.seen.From, 0
-		for _, commit := range append(commits, q.pr.Final()) {
+		for _, commit := range commits {
 			file, err := q.pr.Follow(last, commit)
-			if err == nil && (file.Blob == last.Blob || seen >= maxVersions) {
+			if err == nil && (file.Blob == last.Blob || seen >= maxVersions && commit != q.pr.Final()) {
 				continue
 			}
 			var version *history.Sighting
@@ -46,6 +40,26 @@ func (q *inquiry) versions() iter.Seq2[*history.Sighting, error] {
 			}
 		}
 	}
+}
+
+// laterCommits leads from the thread's commit to the merge.
+func (q *inquiry) laterCommits() ([]git.ID, error) {
+	since, rewritten, err := q.pr.Since(q.seen.From.Commit, q.pr.Final())
+	// A rewritten series may build the commented lines up anew. Until it has
+	// them, their absence is no change.
+	for err == nil && rewritten && len(since) > 1 {
+		var first *history.Change
+		if first, err = q.pr.Change(q.seen.From, since[0].ID); err == nil && len(first.Edits.Within(q.seen.Range, 1)) == 0 {
+			break
+		} else if since = since[1:]; history.IsUnreadable(err) {
+			err = nil
+		}
+	}
+	var commits []git.ID
+	for _, commit := range since {
+		commits = append(commits, commit.ID)
+	}
+	return append(commits, q.pr.Final()), err
 }
 
 // firstCommit names the first commit at which something holds that holds at the merge.
@@ -71,7 +85,7 @@ func (q *inquiry) observeUndoing() error {
 		return nil
 	}
 	hasSuggestion := func(version *history.Sighting) bool {
-		return slices.ContainsFunc(q.request.Suggestions, func(suggested string) bool { return q.applied(version, suggested) })
+		return slices.ContainsFunc(q.request.Suggestions, func(suggested string) bool { return suggestion.Applied(version, suggested) })
 	}
 	if q.has(kindLinesChanged) {
 		if len(q.request.Suggestions) == 0 {

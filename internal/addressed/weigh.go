@@ -49,7 +49,7 @@ func (d Dossier) Decide(weights Weights) Decision {
 	}
 	// A claim of a fix stands unless the code speaks against it.
 	claimed := d.has(kindReplyDone) &&
-		!d.has(kindUnchanged, kindSuggestionNotApplied, kindSuggestionLost, kindWhitespaceOnly, kindMovedOnly)
+		!d.has(kindUnchanged, kindSuggestionNotApplied, kindSuggestionLost, kindWhitespaceOnly)
 	// So does a change nearby that fits the comment, if nobody argued.
 	fitting := d.has(kindChangedNearby) && d.has(kindNamesChanged, kindWordsEchoed, kindReplyPromised) &&
 		!d.has(kindByBot, kindReplyDiscussed, kindReplyObjected, kindSuggestionNotApplied, kindWhitespaceOnly)

@@ -47,7 +47,7 @@ func TestStance(t *testing.T) {
 
 func TestTone(t *testing.T) {
 	for comment, want := range map[string]Tone{
-		"Nice!": Remark, "Nice, but it leaks.": Statement, "Nice! Please add a test.": Demand, "Good catch, remove it.": Demand,
+		"Nice!": Remark, "Thanks. eval is unsafe here.": Statement, "Nice, but it leaks.": Statement, "Nice! Please add a test.": Demand, "Good catch, remove it.": Demand,
 		"What does this do?": Question, "Could we inline this?": Demand, "s/old/new/": Demand, "This leaks.": Statement,
 	} {
 		if got := ReadRequest(comment).Tone; got != want {

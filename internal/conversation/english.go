@@ -125,6 +125,10 @@ var (
 		"should|please|must|need|needs|consider|instead|missing|typo|nit|suggest|recommend|prefer|rather|maybe|perhaps|could|unused|redundant|unnecessary|wrong|avoid",
 		"^ "+change+"|keep|try|check|let|see|same",
 	)
+	complains = newPhrases(
+		"unsafe|insecure|bug|buggy|leak|leaks|broken|breaks|fails|crash|crashes|race|incorrect|slow|confusing|unclear|problem|dangerous",
+		"is|are|does|do|will|can not|never",
+	)
 	proposes   = newPhrases("can|could|should|would not? you|we|this|it|that", "why not", "how|what about", "^ maybe|perhaps|nit", "make sense to")
 	asksLayout = newPhrases(
 		"whitespace|space|spaces|spacing|indent|indentation|indented|dedent|unindent|tab|tabs|newline|newlines|blank|wrap|wrapping|"+

@@ -84,7 +84,7 @@ func ReadRequest(comment string) Request {
 		r.Tone = Demand
 	case r.Asks:
 		r.Tone = Question
-	case praises.in(text) && !slices.ContainsFunc(text, func(c clause) bool { return c.contrast }), len(text) == 1 && slices.Equal(text[0].words, []string{"yes"}):
+	case praises.in(text) && !complains.in(text) && !slices.ContainsFunc(text, func(c clause) bool { return c.contrast }), len(text) == 1 && slices.Equal(text[0].words, []string{"yes"}):
 		r.Tone = Remark
 	}
 	return r

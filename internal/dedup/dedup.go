@@ -5,7 +5,6 @@ package dedup
 
 import (
 	"context"
-	"slices"
 
 	"dokimi/internal/conversation"
 	"dokimi/internal/git"
@@ -40,6 +39,9 @@ type issue struct {
 	// thread is nil for a finding.
 	thread    *record.Thread
 	dismissed bool
+	// placeless says that Line is only a stand-in: the finding had none, or
+	// the comment's was deleted.
+	placeless bool
 	// repeats is set on a finding that is dropped; repeated on what it repeats.
 	repeats  *issue
 	reason   string
@@ -67,13 +69,15 @@ func Make(ctx context.Context, repo *git.Repo, pr *record.PR, threads []record.T
 			p.comments = append(p.comments, comment)
 		}
 	}
-	// An open comment is matched ahead of a dismissed one, so that it stays open.
-	slices.SortStableFunc(p.comments, func(a, b *issue) int { return rank(a) - rank(b) })
 	for _, finding := range found {
-		p.findings = append(p.findings, &issue{Finding: withPlace(finding)})
+		p.findings = append(p.findings, &issue{Finding: withPlace(finding), placeless: finding.Line == 0})
 	}
 	p.matchLines()
-	p.matchMeaning(ctx)
+	if p.Judge != nil {
+		p.askJudge(ctx)
+	} else {
+		p.matchTexts()
+	}
 
 	var plan Plan
 	if err := p.planComments(&plan); err != nil {
@@ -83,13 +87,6 @@ func Make(ctx context.Context, repo *git.Repo, pr *record.PR, threads []record.T
 		p.planFixed(&plan)
 	}
 	return plan, ctx.Err()
-}
-
-func rank(comment *issue) int {
-	if comment.dismissed {
-		return 1
-	}
-	return 0
 }
 
 // withPlace gives a place to a finding about a whole file or the whole change,
@@ -112,14 +109,14 @@ func commentOf(thread *record.Thread) *issue {
 	}
 	mark, body, _ := marker.Parse(thread.Comment)
 	_, body, _ = marker.ParseRepin(body)
-	comment := &issue{thread: thread, Finding: record.Finding{
+	comment := &issue{thread: thread, placeless: thread.Push.Deleted, Finding: record.Finding{
 		File: thread.Push.File, Line: thread.Push.Line, Rule: mark.Rule, Message: messageOf(body),
 	}}
 	if thread.IsResolved() {
-		refused := conversation.ReadReplies(&thread.Mined).Stance == conversation.Declined
-		closedByBot := marker.Acknowledged(&thread.Mined).Given ||
+		stance := conversation.ReadReplies(&thread.Mined).Stance
+		closedAsFixed := stance == conversation.Done || marker.Acknowledged(&thread.Mined).Given ||
 			record.SameLogin(thread.ResolvedBy, thread.Reviewer) || record.SameLogin(thread.ResolvedBy, thread.Reviewer+"[bot]")
-		if comment.dismissed = thread.Push.Unchanged && (refused || !closedByBot); !comment.dismissed {
+		if comment.dismissed = thread.Push.Unchanged && (stance == conversation.Declined || !closedAsFixed); !comment.dismissed {
 			return nil
 		}
 	}

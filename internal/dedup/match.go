@@ -1,17 +1,13 @@
 package dedup
 
 import (
-	"context"
+	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"dokimi/internal/conversation"
-	"dokimi/internal/judge"
 	"dokimi/internal/lines"
 	"dokimi/internal/record"
-	"dokimi/internal/text"
 )
 
 // How alike two messages must be to be one issue: on one line, and a few lines apart.
@@ -21,69 +17,82 @@ func (i *issue) drop(repeats *issue, reason string) {
 	i.repeats, i.reason, repeats.repeated = repeats, reason, true
 }
 
-// distance is in lines, and false for issues that cannot be the same.
-func distance(a, b *issue) (int, bool) {
-	differ := a.File != b.File || a.Rule != "" && b.Rule != "" && a.Rule != b.Rule
-	_, lastA := a.Span()
-	_, lastB := b.Span()
-	if a.Line == b.Line || lastA == lastB {
-		return 0, !differ
+// distance is in lines. It is negative for issues that cannot be the same.
+func distance(a, b *issue) int {
+	if a.File != b.File || a.Rule != "" && b.Rule != "" && a.Rule != b.Rule {
+		return -1
 	}
-	return max(lines.Span(a.Span()).Distance(lines.Span(b.Span())), 1), !differ
+	spanA, spanB := lines.Span(a.Span()), lines.Span(b.Span())
+	apart, sameText := spanA.Distance(spanB), strings.TrimSpace(a.Message) == strings.TrimSpace(b.Message)
+	// A comment sits on the last line of its range that the diff shows.
+	if a.Line == b.Line || b.thread != nil && spanA.Last() == spanB.Last() || apart == 0 && sameText {
+		return 0
+	}
+	return max(apart, 1)
+}
+
+// candidates are what the n-th finding may repeat: the comments and then the
+// earlier findings within reach, the nearest first.
+func (p *planner) candidates(n, reach int) []*issue {
+	finding := p.findings[n]
+	near := slices.DeleteFunc(slices.Concat(p.comments, p.findings[:n]), func(other *issue) bool {
+		apart := distance(finding, other)
+		return apart < 0 || apart > reach || other.repeats != nil || other.dismissed && apart > 0 && p.isNewCode(finding, other.thread)
+	})
+	slices.SortStableFunc(near, func(a, b *issue) int {
+		return cmp.Or(a.rank()-b.rank(), distance(finding, a)-distance(finding, b), cmp.Compare(similarity(finding, b), similarity(finding, a)))
+	})
+	return near
+}
+
+// rank puts an open comment first, so that it stays open.
+func (i *issue) rank() int {
+	switch {
+	case i.thread == nil:
+		return 2
+	case i.dismissed:
+		return 1
+	}
+	return 0
+}
+
+// isNewCode reports whether a finding's lines may have been written since a thread.
+func (p *planner) isNewCode(finding *issue, thread *record.Thread) bool {
+	seen, err := p.pr.Trace(thread, p.pr.Head)
+	return err != nil || seen == nil || seen.Restored || len(seen.Edits.Reverse().Within(lines.Span(finding.Span()), 0)) > 0
 }
 
 // matchLines is the fast pass.
 func (p *planner) matchLines() {
 	for n, finding := range p.findings {
-		var best *issue
-		for _, other := range slices.Concat(p.comments, p.findings[:n]) {
-			apart, related := distance(finding, other)
-			switch {
-			case !related || apart > 0 || other.repeats != nil:
-			// Nobody looks at a closed thread again, so its line alone is not enough.
-			case other.dismissed && (finding.Rule == "" || other.Rule == "") && similarity(finding, other) < alikeInPlace:
-			case best == nil || other.thread != nil && !other.dismissed && similarity(finding, other) > similarity(finding, best):
-				best = other
+		for _, other := range p.candidates(n, 0) {
+			// The line alone is not enough where it is a stand-in, or where
+			// nobody will look at the thread again.
+			needed, sameRule := 0.0, finding.Rule != "" && other.Rule != ""
+			if finding.placeless {
+				needed = alikeNearby
+			} else if (other.dismissed || other.placeless) && !sameRule {
+				needed = alikeInPlace
+			}
+			if similarity(finding, other) >= needed {
+				finding.drop(other, record.DuplicateSameLine)
+				break
 			}
 		}
-		if best != nil {
-			finding.drop(best, record.DuplicateSameLine)
-		}
 	}
 }
 
-// candidates are the comments that a finding may repeat, the nearest first. One
-// that the review still reports in place has not moved.
-func (p *planner) candidates(finding *issue) []*issue {
-	near := slices.DeleteFunc(slices.Clone(p.comments), func(comment *issue) bool {
-		apart, related := distance(finding, comment)
-		return !related || apart > p.Distance || comment.repeated && p.Judge == nil
-	})
-	slices.SortStableFunc(near, func(a, b *issue) int {
-		toA, _ := distance(finding, a)
-		toB, _ := distance(finding, b)
-		return toA - toB
-	})
-	return near
-}
-
-// matchMeaning is the semantic pass.
-func (p *planner) matchMeaning(ctx context.Context) {
-	if p.Judge != nil {
-		p.askJudge(ctx)
-		return
-	}
+// matchTexts is the semantic pass where there is no judge.
+func (p *planner) matchTexts() {
 	for n, finding := range p.findings {
 		if finding.repeats != nil {
 			continue
 		}
-		// A linter says the same of many lines, so within a review only a rewording counts.
-		reworded := slices.DeleteFunc(slices.Clone(p.findings[:n]), func(other *issue) bool {
-			apart, related := distance(finding, other)
-			return !related || apart > p.Distance || other.repeats != nil || finding.Rule != "" || isTemplate(finding, other)
-		})
-		for _, other := range append(p.candidates(finding), reworded...) {
-			if similarity(finding, other) >= alikeNearby && !p.nameDifferentThings(finding, other) {
+		for _, other := range p.candidates(n, p.Distance) {
+			// A comment that the review still reports has not moved. And a linter
+			// says the same of many lines, so within a review only a rewording counts.
+			distinct := other.thread != nil && other.repeated || other.thread == nil && (finding.Rule != "" || isTemplate(finding, other))
+			if !distinct && similarity(finding, other) >= alikeNearby && !p.nameDifferentThings(finding, other) {
 				finding.drop(other, record.DuplicateSimilar)
 				break
 			}
@@ -135,68 +144,4 @@ func (p *planner) code(i *issue) string {
 		return ""
 	}
 	return content.Slice(lines.Span(i.Span())).String()
-}
-
-const judgeTask = `Decide whether a new review finding repeats an earlier remark on the same file: the same
-problem in the same code, perhaps reworded or moved by a few lines. The same kind of problem
-in other code is not a repeat. If you are in doubt, it is not a repeat.
-
-Answer with one JSON object and nothing else. Its key "duplicate" is true or false.
-`
-
-type judgeData struct {
-	Path    string      `json:"path"`
-	New     judgeRemark `json:"new_finding"`
-	Earlier judgeRemark `json:"earlier_remark"`
-}
-
-type judgeRemark struct {
-	Line    record.Line `json:"line"`
-	Code    string      `json:"code"`
-	Message string      `json:"message"`
-}
-
-// askJudge puts one pair in each call, so that no verdict sways another.
-func (p *planner) askJudge(ctx context.Context) {
-	const maxPairs, maxBytes = 3, 6000
-	type pair struct {
-		finding, other *issue
-		same           bool
-	}
-	remark := func(i *issue) judgeRemark {
-		return judgeRemark{i.Line, text.Cut(p.code(i), maxBytes), text.Cut(i.Message, maxBytes)}
-	}
-	var (
-		pairs     []*pair
-		questions []judge.Question
-	)
-	for n, finding := range p.findings {
-		if finding.repeats != nil {
-			continue
-		}
-		others := p.candidates(finding)
-		for _, other := range p.findings[:n] {
-			if apart, related := distance(finding, other); related && apart <= p.Distance && other.repeats == nil {
-				others = append(others, other)
-			}
-		}
-		for _, other := range others[:min(len(others), maxPairs)] {
-			asked := &pair{finding: finding, other: other}
-			pairs = append(pairs, asked)
-			questions = append(questions, judge.Question{
-				Task: judgeTask, Data: judgeData{finding.File, remark(finding), remark(other)},
-				Fail: func(error) {}, // the finding is new
-				Accept: func(answer gjson.Result) (err error) {
-					asked.same, err = judge.Bool(answer, "duplicate")
-					return err
-				},
-			})
-		}
-	}
-	p.Judge.Admit(questions)(ctx)
-	for _, asked := range pairs {
-		if asked.same && asked.finding.repeats == nil && asked.other.repeats == nil {
-			asked.finding.drop(asked.other, record.DuplicateJudged)
-		}
-	}
 }

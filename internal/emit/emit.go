@@ -94,7 +94,7 @@ func entry(thread record.Thread) taskdir.Entry {
 	}
 	return taskdir.Entry{
 		ID: thread.ID, File: thread.Task.File, Line: thread.Task.Line, StartLine: thread.Task.StartLine,
-		Kind: taskdir.UnknownKind, Comment: thread.Comment, Reply: thread.Reply, URL: thread.URL,
+		Kind: taskdir.UnknownKind, Comment: thread.Comment, Reply: thread.Reply, URL: thread.URL, NodeID: thread.NodeID,
 		Addressed: thread.Addressed != nil && *thread.Addressed, Outcome: outcome, Confidence: thread.Confidence,
 	}
 }

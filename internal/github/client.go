@@ -131,12 +131,12 @@ func (c *Client) classify(response *http.Response, answer gjson.Result) *Error {
 	header, status := response.Header, response.StatusCode
 	failure := c.failure(Refused, "GitHub: "+message)
 	switch {
-	case status == http.StatusTooManyRequests, says("rate_limit", "rate limit", `"abuse"`, "abuse detection", "submitted too quickly"),
+	case status == http.StatusTooManyRequests, says(`"rate_limit`, "rate limit", `"abuse"`, "abuse detection", "submitted too quickly"),
 		status == http.StatusForbidden && (header.Get("Retry-After") != "" || header.Get("X-Ratelimit-Remaining") == "0"):
 		failure.Kind = Limited
 	case status == http.StatusUnauthorized, status == http.StatusForbidden, says(`"forbidden"`, "not accessible", "insufficient_scopes"):
 		failure.Kind = Forbidden
-	case status >= http.StatusInternalServerError, status == http.StatusOK && !first.Exists(), says("something went wrong", "timeout"):
+	case status >= http.StatusInternalServerError, status == http.StatusOK && !first.Exists(), says("something went wrong"):
 		failure.Kind = Unsure
 	}
 	if seconds, err := strconv.Atoi(header.Get("Retry-After")); err == nil {

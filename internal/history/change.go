@@ -12,9 +12,9 @@ import (
 type Change struct {
 	From, To      File
 	Before, After *lines.File
-	// Edits are all the differences. Own are those that the pull request made,
-	// as against a merge of the base branch, a rebase or a bot.
-	Edits, Own lines.Edits
+	// Edits are all the differences. Branch are those that no merge of the base
+	// branch and no rebase brought, and Own those of them that no bot made.
+	Edits, Branch, Own lines.Edits
 }
 
 // journey is a file on its way to another revision.
@@ -51,7 +51,7 @@ func (p *PR) compare(from File, to git.ID) (*Change, error) {
 	if c.Edits, err = p.Diff(from, target); err != nil || len(c.Edits) == 0 {
 		return c, err
 	}
-	if c.Own, err = p.withoutUpstream(c); err != nil {
+	if c.Branch, err = p.withoutUpstream(c); err != nil {
 		return nil, err
 	}
 	c.Own, err = p.withoutBots(c)
@@ -107,7 +107,7 @@ func (p *PR) withoutUpstream(c *Change) (lines.Edits, error) {
 		return c.Edits, err
 	}
 	upstream := newLedger()
-	if err := p.enter(upstream, oldBase, newBase); err != nil {
+	if err := p.enter(upstream, oldBase, newBase, nil); err != nil {
 		return nil, err
 	}
 	oldPatch, err := p.Diff(oldBase, c.From)
@@ -130,22 +130,30 @@ func adds(patch lines.Edits, line int) bool {
 
 // withoutBots drops the edits that bots' commits account for.
 func (p *PR) withoutBots(c *Change) (lines.Edits, error) {
-	steps, err := p.Steps(c.From.Commit, c.To.Commit)
-	if err != nil || !slices.ContainsFunc(steps, p.IsByBot) {
-		return c.Own, err
+	commits, _, err := p.Since(c.From.Commit, c.To.Commit)
+	if err != nil || !slices.ContainsFunc(commits, p.IsByBot) {
+		return c.Branch, err
 	}
-	bots, file := newLedger(), c.From
-	for _, step := range steps {
-		next, err := p.Follow(file, step.ID)
-		if err == nil && p.IsByBot(step) {
-			err = p.enter(bots, file, next)
+	bots, reviewed := newLedger(), lines.NewBag(c.Before.Lines())
+	// A line that a bot reformats is still the author's, if the author wrote it since.
+	isAuthors := func(line string) bool { return reviewed[line] == 0 && !bots.added[line] && !lines.IsTrivial(line) }
+	for _, commit := range commits {
+		if !p.IsByBot(commit) || len(commit.Parents) == 0 {
+			continue
+		}
+		old, err := p.Follow(c.From, commit.Parents[0])
+		if err != nil {
+			return nil, err
+		}
+		updated, err := p.Follow(old, commit.ID)
+		if err == nil {
+			err = p.enter(bots, old, updated, isAuthors)
 		}
 		if err != nil {
 			return nil, err
 		}
-		file = next
 	}
-	return subtract(c, c.Own,
+	return subtract(c, c.Branch,
 		func(line int) bool { return bots.removed[c.Before.Line(line)] },
 		func(line int) bool { return bots.added[c.After.Line(line)] },
 	), nil
@@ -162,7 +170,9 @@ type ledger struct{ removed, added map[string]bool }
 
 func newLedger() ledger { return ledger{map[string]bool{}, map[string]bool{}} }
 
-func (p *PR) enter(l ledger, old, updated File) error {
+// enter adds a change to the ledger, less the lines that replace one for which
+// inherits holds.
+func (p *PR) enter(l ledger, old, updated File, inherits func(line string) bool) error {
 	edits, err := p.Diff(old, updated)
 	if err != nil {
 		return err
@@ -175,11 +185,20 @@ func (p *PR) enter(l ledger, old, updated File) error {
 	if err != nil {
 		return err
 	}
-	for _, line := range edits.Removed(before) {
-		l.removed[line] = true
-	}
-	for _, line := range edits.Added(after) {
-		l.added[line] = true
+	for _, edit := range edits {
+		removed := before.Slice(edit.Old)
+		for i, line := range after.Slice(edit.New) {
+			sources := removed
+			if len(removed) == edit.New.Len() {
+				sources = removed[i : i+1]
+			}
+			if inherits == nil || !slices.ContainsFunc(sources, inherits) {
+				l.added[line] = true
+			}
+		}
+		for _, line := range removed {
+			l.removed[line] = true
+		}
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package history
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"dokimi/internal/git"
@@ -144,43 +143,4 @@ func (p *PR) AtFork(file File) (File, error) {
 		return File{}, err
 	}
 	return p.Follow(file, fork)
-}
-
-// Steps returns the commits that lead from one commit to a later one along
-// first parents, oldest first. For the merge commit it gives those that lead to
-// the head. There are none if a force-push lies between the two.
-func (p *PR) Steps(from, to git.ID) ([]*git.Commit, error) {
-	if to == p.Merge && p.Head != "" {
-		to = p.Head
-	}
-	pair := [2]git.ID{from, to}
-	if steps, known := p.steps[pair]; known || from == to {
-		return steps, nil
-	}
-	start, err := p.Repo.Commit(from)
-	if err != nil {
-		return nil, err
-	}
-	// Commits older than the start are passed only so far, in case of a wrong clock.
-	const maxOlder, longest = 100, 2000
-	older, seen, arrived := 0, 0, false
-	chain, err := p.Repo.FirstParents(to, func(c *git.Commit) bool {
-		if seen++; c.CommitTime < start.CommitTime {
-			older++
-		}
-		if arrived || older > maxOlder || seen > longest {
-			return false
-		}
-		arrived = slices.Contains(c.Parents, from)
-		return true
-	})
-	if err != nil {
-		return nil, err
-	}
-	if !arrived {
-		chain = nil
-	}
-	slices.Reverse(chain)
-	p.steps[pair] = chain
-	return chain, nil
 }

@@ -98,6 +98,7 @@ func (p *PR) Sight(thread *record.Thread, commit git.ID) (*Sighting, error) {
 	}
 	sighting.Edits = lines.Diff(sighting.Before, sighting.After)
 	sighting.Own, err = p.ownInRestored(sighting, hunk)
+	sighting.Branch = sighting.Own
 	return sighting, err
 }
 

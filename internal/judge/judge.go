@@ -45,7 +45,7 @@ type Judge struct {
 
 // New returns a judge.
 func New(config Config) *Judge {
-	return &Judge{Config: config, identity: shell.Identity(config.Command), slots: make(chan struct{}, max(config.Jobs, 1))}
+	return &Judge{Config: config, identity: shell.Identity(config.Command, func(string) bool { return true }), slots: make(chan struct{}, max(config.Jobs, 1))}
 }
 
 // Question is one call's worth of work.

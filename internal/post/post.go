@@ -21,7 +21,7 @@ var errDraft = errors.New("the token's account has a pending review on the pull 
 
 // job is an action with its marker, and in the end its result.
 type job struct {
-	record.Action
+	action record.Action
 	mark   marker.Marker
 	result record.Result
 }
@@ -32,7 +32,7 @@ func newJob(action record.Action) *job {
 		mark.Key = marker.NewKey(action.PR.Head, action.Thread, action.Path, action.Line, body)
 	}
 	action.Body = body
-	return &job{Action: action, mark: mark}
+	return &job{action: action, mark: mark}
 }
 
 func (j *job) finish(err error) {
@@ -42,7 +42,7 @@ func (j *job) finish(err error) {
 	j.result = record.Result{Status: record.ResultFailed, Error: err.Error()}
 	if github.KindOf(err) == github.Forbidden {
 		j.result.Error += "; the token needs pull-requests: write"
-		if j.Action.Action == record.ActionResolve {
+		if j.action.Action == record.ActionResolve {
 			j.result.Error += " and contents: write"
 		}
 	}
@@ -54,13 +54,13 @@ func (p *Poster) Post(ctx context.Context, actions []record.Action) []record.Res
 	s := session{Poster: p, target: actions[0].PR}
 	var jobs []*job
 	byKind := map[string][]*job{}
-	failure := s.refresh(ctx)
+	s.refresh(ctx)
 	for _, action := range actions {
 		j := newJob(action)
-		isTwin := func(other *job) bool { return other.mark.Key == j.mark.Key && other.Thread == j.Thread }
+		isTwin := func(other *job) bool { return other.mark.Key == j.mark.Key && other.action.Thread == j.action.Thread }
 		switch jobs = append(jobs, j); {
-		case failure != nil:
-			j.finish(failure)
+		case s.stopped != nil:
+			j.finish(s.stopped)
 		case s.isDone(j), slices.ContainsFunc(byKind[action.Action], isTwin):
 			j.result.Status = record.ResultAlready
 		case action.Action != record.ActionComment && s.thread(j) == nil:
@@ -79,7 +79,7 @@ func (p *Poster) Post(ctx context.Context, actions []record.Action) []record.Res
 	for _, j := range byKind[record.ActionReply] {
 		j.finish(s.write(ctx, []*job{j}, func([]*job) error {
 			j.mark.Closed = j.mark.Fixed && s.thread(j).Resolved
-			return s.Client.Reply(ctx, j.Thread, j.mark.Append(j.Body))
+			return s.Client.Reply(ctx, j.action.Thread, j.mark.Append(j.action.Body))
 		}))
 	}
 	results := make([]record.Result, len(jobs))
@@ -98,8 +98,8 @@ type session struct {
 	stopped error
 }
 
-// refresh reads the pull request. Without that, no write is safe.
-func (s *session) refresh(ctx context.Context) error {
+// refresh reads the pull request, or stops the session: without that, no write is safe.
+func (s *session) refresh(ctx context.Context) {
 	s.stopped = s.retry(ctx, func(bool) error {
 		pr, err := s.Client.Read(ctx, s.target)
 		if err == nil {
@@ -111,11 +111,10 @@ func (s *session) refresh(ctx context.Context) error {
 		s.stopped = fmt.Errorf("the plan is for the head %s, but the pull request is at %s; the run for that push plans afresh",
 			git.ID(s.target.Head).Short(), git.ID(s.pr.Head).Short())
 	}
-	return s.stopped
 }
 
 func (s *session) thread(j *job) *github.Thread {
-	if i := slices.IndexFunc(s.pr.Threads, func(t *github.Thread) bool { return t.ID == j.Thread }); i >= 0 {
+	if i := slices.IndexFunc(s.pr.Threads, func(t *github.Thread) bool { return t.ID == j.action.Thread }); i >= 0 {
 		return s.pr.Threads[i]
 	}
 	return nil
@@ -127,11 +126,11 @@ func (s *session) isDone(j *job) bool {
 		return mark.Key == j.mark.Key
 	}
 	switch thread := s.thread(j); {
-	case j.Action.Action == record.ActionComment:
+	case j.action.Action == record.ActionComment:
 		return slices.ContainsFunc(s.pr.Threads, func(t *github.Thread) bool { return len(t.Bodies) > 0 && hasKey(t.Bodies[0]) })
 	case thread == nil:
 		return false
-	case j.Action.Action == record.ActionResolve:
+	case j.action.Action == record.ActionResolve:
 		// An open thread that we once closed was reopened by a person.
 		return thread.Resolved || slices.ContainsFunc(thread.Bodies, func(body string) bool {
 			mark, _, _ := marker.Parse(body)
@@ -146,7 +145,7 @@ func (s *session) isDone(j *job) bool {
 func (s *session) write(ctx context.Context, jobs []*job, send func([]*job) error) error {
 	err := s.retry(ctx, func(again bool) error {
 		if again && s.stopped == nil {
-			_ = s.refresh(ctx) // which sets stopped
+			s.refresh(ctx)
 			jobs = slices.DeleteFunc(slices.Clone(jobs), s.isDone)
 		}
 		switch {
@@ -154,7 +153,7 @@ func (s *session) write(ctx context.Context, jobs []*job, send func([]*job) erro
 			return nil
 		case s.stopped != nil:
 			return errors.New(s.stopped.Error()) // bare, so that it is not retried
-		case jobs[0].Thread != "" && s.thread(jobs[0]) == nil:
+		case jobs[0].action.Thread != "" && s.thread(jobs[0]) == nil:
 			return errors.New("the thread was deleted")
 		}
 		return s.paced(ctx, func() error { return send(jobs) })
@@ -166,7 +165,7 @@ func (s *session) write(ctx context.Context, jobs []*job, send func([]*job) erro
 }
 
 func (s *session) resolve(ctx context.Context, j *job) error {
-	err := s.Client.Resolve(ctx, j.Thread)
+	err := s.Client.Resolve(ctx, j.action.Thread)
 	s.thread(j).Resolved = err == nil
 	return err
 }
@@ -179,7 +178,7 @@ func (s *session) comment(ctx context.Context, jobs []*job) {
 	}
 	err := s.write(ctx, jobs, func(left []*job) error { return s.Client.AddReview(ctx, s.pr.ID, s.target.Head, drafts(left)) })
 	if s.stopped == nil {
-		_ = s.refresh(ctx) // which sets stopped
+		s.refresh(ctx)
 	}
 	var left []*job
 	for _, j := range jobs {
@@ -202,9 +201,9 @@ func (s *session) comment(ctx context.Context, jobs []*job) {
 func drafts(jobs []*job) []github.Draft {
 	all := make([]github.Draft, len(jobs))
 	for i, j := range jobs {
-		all[i] = github.Draft{Path: j.Path, Line: j.Line, Side: cmp.Or(j.Side, record.SideRight), Body: j.mark.Append(j.Body)}
-		if j.StartLine > 0 && j.StartLine < j.Line {
-			all[i].StartLine, all[i].StartSide = j.StartLine, all[i].Side
+		all[i] = github.Draft{Path: j.action.Path, Line: j.action.Line, Side: cmp.Or(j.action.Side, record.SideRight), Body: j.mark.Append(j.action.Body)}
+		if j.action.StartLine > 0 && j.action.StartLine < j.action.Line {
+			all[i].StartLine, all[i].StartSide = j.action.StartLine, all[i].Side
 		}
 	}
 	return all

@@ -96,7 +96,12 @@ func (c *comment) examine() error {
 		line, _ := now.Edits.Carry(now.Range.Last())
 		c.result.File, c.result.Line = now.To.Path, record.Line(now.After.Clamp(line))
 	}
-	c.result.Unchanged = len(now.Edits.Within(now.Range, 0)) == 0
+	touching := now.Edits.Within(now.Range, 0)
+	c.result.Unchanged, c.result.Deleted = len(touching) == 0, len(touching) > 0 && now.Edits.CarryRange(now.Range).Len() == 0
+	if now.Blind { // only GitHub can tell, and only of the line that the comment is shown on
+		_, _, repinned := marker.ParseRepin(c.thread.Comment)
+		c.result.Unchanged = !repinned && c.thread.Outdated != nil && !*c.thread.Outdated
+	}
 	if c.Before == "" {
 		c.stays(record.StillPresent, "the head before the push is not known")
 		return nil
@@ -115,12 +120,12 @@ func (c *comment) examine() error {
 		return err
 	}
 	place := then.Edits.CarryRange(then.Range)
-	pushedNear, near := pushed.Own.Within(place, c.Window), now.Own.Within(now.Range, c.Window)
+	pushedNear, near := pushed.Branch.Within(place, c.Window), now.Branch.Within(now.Range, c.Window)
 	proven := slices.ContainsFunc(conversation.ReadRequest(c.thread.Comment).Suggestions, func(suggested string) bool {
-		return len(now.Own.Within(now.Range, 1)) > 0 && suggestion.Applied(now, suggested)
+		return suggestion.Proven(now, suggested)
 	})
 	// An earlier run may have been cancelled, or stopped short of resolving.
-	pending := proven || len(then.Own.Within(then.Range, 0)) > 0 || marker.Acknowledged(&c.thread.Mined).Given
+	pending := proven || len(then.Branch.Within(then.Range, 0)) > 0 || marker.Acknowledged(&c.thread.Mined).Given
 	switch {
 	case pending && len(near) > 0:
 		c.candidate(proven, now.Change, near, now.Range)

@@ -24,9 +24,11 @@ type ThreadPush struct {
 	Line Line   `json:"line"`
 	// Unchanged says that the commented lines are as they were when the
 	// comment was written.
-	Unchanged bool       `json:"unchanged"`
-	Reason    string     `json:"reason,omitempty"`
-	Judge     *Judgement `json:"judge,omitempty"`
+	Unchanged bool `json:"unchanged"`
+	// Deleted says that they are gone, so that Line is the line after them.
+	Deleted bool       `json:"deleted,omitempty"`
+	Reason  string     `json:"reason,omitempty"`
+	Judge   *Judgement `json:"judge,omitempty"`
 }
 
 // PRPushed is the part of a pr record that dokimi-addressed --push writes.

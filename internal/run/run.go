@@ -44,7 +44,7 @@ type Runner struct {
 
 // New returns a runner.
 func New(options Options) *Runner {
-	return &Runner{options, shell.Identity(options.Reviewer) + options.Label}
+	return &Runner{options, shell.Identity(options.Reviewer, filepath.IsAbs) + options.Label}
 }
 
 // Outcome is an attempt's answer, and what it took.
@@ -112,9 +112,8 @@ func (r *Runner) Run(ctx context.Context, a Attempt) (outcome Outcome, err error
 	switch {
 	case failure != nil && ctx.Err() != nil:
 		return outcome, ctx.Err()
-	case errors.Is(failure, shell.ErrNotStarted): // which cost nothing, so it is not kept
+	case errors.Is(failure, shell.ErrNotFound):
 		outcome.Error = failure.Error() + "; the reviewer runs in the workspace, so name a script by its absolute path"
-		return outcome, nil
 	case failure != nil:
 		outcome.Error = failure.Error()
 	}

@@ -17,8 +17,8 @@ import (
 // MaxOutput is the most that a command may print.
 const MaxOutput = 8 << 20
 
-// ErrNotStarted says that the shell could not find or execute the program.
-var ErrNotStarted = errors.New("the command could not be started")
+// ErrNotFound says that the shell could not find or execute a program.
+var ErrNotFound = errors.New("a program could not be started")
 
 // Command is a command line and how to run it.
 type Command struct {
@@ -56,7 +56,7 @@ func (c Command) Run(ctx context.Context, input string) (stdout, stderr string, 
 	case limited.Err() != nil:
 		return stdout, stderr, fmt.Errorf("timed out after %s", c.Timeout)
 	case !errors.As(err, &exit), exit.ExitCode() == 126, exit.ExitCode() == 127:
-		return stdout, stderr, fmt.Errorf("%w: %w%s", ErrNotStarted, err, said)
+		return stdout, stderr, fmt.Errorf("%w: %w%s", ErrNotFound, err, said)
 	default:
 		return stdout, stderr, fmt.Errorf("%w%s", err, said)
 	}

@@ -5,34 +5,44 @@ package suggestion
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"dokimi/internal/history"
 	"dokimi/internal/lines"
 )
 
-// Applied is proof: the suggested lines now stand where the commented lines
-// stood, and did not before. White space counts only if it is all that the
+// Proven reports that the suggested lines, indented as suggested, now stand where
+// the commented lines stood, and that nothing is left of those.
+func Proven(s *history.Sighting, suggested string) bool {
+	return replaces(s, suggested, func(line string) string { return strings.TrimRightFunc(line, unicode.IsSpace) })
+}
+
+// Applied is Proven with white space aside, unless that is all that the
 // suggestion changes.
 func Applied(s *history.Sighting, suggested string) bool {
-	if s.Blind || s.Removed || !s.To.Exists() {
+	return replaces(s, suggested, lines.Squeeze)
+}
+
+// replaces compares lines by their key. Blank lines count only where nothing else does.
+func replaces(s *history.Sighting, suggested string, key func(string) string) bool {
+	if s.Blind || s.Removed || !s.To.Exists() || len(s.Branch.Within(s.Range, 1)) == 0 {
 		return false
 	}
 	old, wanted := s.Before.Slice(s.Range), lines.Split(suggested)
-	key := lines.Squeeze
-	if lines.Squeeze(old.String()) == lines.Squeeze(suggested) {
-		key = lines.TrimEnding
-	}
+	onlyLayout := lines.SameButForSpace(old.String(), suggested)
 	keys := func(text lines.Text) []string {
 		var kept []string
 		for _, line := range text {
-			if k := key(line); k != "" || key(" ") != "" {
+			if onlyLayout {
+				kept = append(kept, lines.TrimEnding(line))
+			} else if k := key(line); k != "" {
 				kept = append(kept, k)
 			}
 		}
 		return kept
 	}
 	oldKeys, wantedKeys := keys(old), keys(wanted)
-	if slices.Equal(oldKeys, wantedKeys) {
+	if slices.Equal(oldKeys, wantedKeys) || lingers(s, old, wanted) {
 		return false
 	}
 	// The same stretch of both versions, with room for a diff that pairs lines otherwise.
@@ -54,11 +64,44 @@ func Applied(s *history.Sighting, suggested string) bool {
 	return occurrences(wantedKeys, oldKeys) > 0 || occurrences(after, oldKeys) < occurrences(before, oldKeys)
 }
 
+// lingers reports whether a line that the suggestion drops was only moved or
+// touched up: some line added close by resembles it more than any other removed one.
+func lingers(s *history.Sighting, old, wanted lines.Text) bool {
+	const reach, alike, maxCompared = 25, 0.7, 200
+	among := func(text lines.Text, line string) bool {
+		return slices.ContainsFunc(text, func(other string) bool { return lines.SameButForSpace(line, other) })
+	}
+	edits := s.Edits.Within(s.Range, reach)
+	removed, added := edits.Removed(s.Before), edits.Added(s.After)
+	if len(removed) > maxCompared {
+		removed = old
+	}
+	for _, line := range added[:min(len(added), maxCompared)] {
+		if lines.IsTrivial(line) || among(wanted, line) {
+			continue
+		}
+		words, source, best := lines.Words(line), "", alike
+		for _, candidate := range removed {
+			if likeness := lines.Similarity(words, lines.Words(candidate)); likeness > best || isExtended(line, candidate) {
+				source, best = candidate, max(likeness, best)
+			}
+		}
+		if source != "" && among(old, source) && !among(wanted, source) {
+			return true
+		}
+	}
+	return false
+}
+
+// isExtended reports whether line is old with more words at its end.
+func isExtended(line, old string) bool {
+	words, oldWords := lines.Words(line), lines.Words(old)
+	return len(oldWords) > 1 && len(words) > len(oldWords) && slices.Equal(words[:len(oldWords)], oldWords)
+}
+
 // isRemoved reports whether the commented lines went with nothing in their place.
 func isRemoved(s *history.Sighting) bool {
-	return !slices.ContainsFunc(s.Edits.Within(s.Range, 0), func(edit lines.Edit) bool {
-		return strings.TrimSpace(s.After.Slice(edit.New).String()) != ""
-	})
+	return strings.TrimSpace(s.Edits.Within(s.Range, 0).Added(s.After).String()) == ""
 }
 
 func occurrences(text, run []string) int {

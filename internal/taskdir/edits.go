@@ -84,14 +84,17 @@ func merge(old contents, fresh generated, carry Carrier) (contents, error) {
 	m.result = contents{spec: task.apply(old.spec), generated: generated{Version: generatedVersion, Task: task}, edits: len(task.Edited)}
 	m.result.gold = []stream.Fields{}
 
-	for _, entry := range fresh.Gold {
-		if err := m.refresh(entry.Value); err != nil {
+	for _, last := range old.generated.Gold {
+		m.known = append(m.known, lineage{last, m.takeCurrent(last.Value)})
+	}
+	for i, known := range m.takeKnown(fresh.Gold) {
+		if err := m.refresh(fresh.Gold[i].Value, known); err != nil {
 			return contents{}, err
 		}
 	}
 	// What is left is not in this stream, which may have been filtered.
-	for _, last := range m.old.generated.Gold {
-		if err := m.keepIfEdited(last); err != nil {
+	for _, known := range m.known {
+		if err := m.keepIfEdited(known.last, known.current); err != nil {
 			return contents{}, err
 		}
 	}
@@ -99,22 +102,30 @@ func merge(old contents, fresh generated, carry Carrier) (contents, error) {
 		if err := m.move(&handWritten); err != nil {
 			return contents{}, err
 		}
+		handWritten.Set("id", m.freeID(handWritten.String("id")))
 		m.result.gold = append(m.result.gold, handWritten)
 		m.result.edits++
 	}
 	return m.result, nil
 }
 
+// lineage is an entry as last generated, and as it is now, or nil if it was deleted.
+type lineage struct {
+	last    tracked
+	current stream.Fields
+}
+
 // merger takes entries out of old as it deals with them.
 type merger struct {
 	old, result contents
+	known       []lineage
 	carry       Carrier
 	from        string
 	moved       bool
 }
 
 func (m *merger) takeCurrent(like stream.Fields) stream.Fields {
-	i := slices.IndexFunc(m.old.gold, func(entry stream.Fields) bool { return sameComment(entry, like) })
+	i := slices.IndexFunc(m.old.gold, func(entry stream.Fields) bool { return sameComment(entry, like, "id") })
 	if i < 0 {
 		return nil
 	}
@@ -123,15 +134,39 @@ func (m *merger) takeCurrent(like stream.Fields) stream.Fields {
 	return current
 }
 
-func (m *merger) refresh(fresh stream.Fields) error {
-	last, known := tracked{Value: fresh}, &m.old.generated.Gold
-	i := slices.IndexFunc(*known, func(entry tracked) bool { return sameComment(entry.Value, fresh) })
-	if i >= 0 {
-		last = (*known)[i]
-		*known = slices.Delete(*known, i, i+1)
+// takeKnown finds the lineage of each fresh entry, or nil. An id is only a
+// position, so it is the last resort.
+func (m *merger) takeKnown(fresh []tracked) []*lineage {
+	found := make([]*lineage, len(fresh))
+	for _, keys := range [][]string{{"id", "comment"}, {"comment"}, {"id"}} {
+		for n, entry := range fresh {
+			i := slices.IndexFunc(m.known, func(k lineage) bool { return found[n] == nil && sameComment(k.last.Value, entry.Value, keys...) })
+			if i >= 0 {
+				found[n] = new(m.known[i])
+				m.known = slices.Delete(m.known, i, i+1)
+			}
+		}
 	}
+	return found
+}
+
+// freeID returns id as JSON, changed if another entry has moved to that position.
+func (m *merger) freeID(id string) json.RawMessage {
+	for slices.ContainsFunc(m.result.generated.Gold, func(entry tracked) bool { return entry.Value.String("id") == id }) {
+		id += "-kept"
+	}
+	encoded, _ := stream.Marshal(id) // a string never fails
+	return encoded
+}
+
+func (m *merger) refresh(fresh stream.Fields, known *lineage) error {
+	isNew := known == nil
+	if isNew { // though somebody may have written it by hand
+		known = &lineage{tracked{Value: fresh}, m.takeCurrent(fresh)}
+	}
+	last, current := known.last, known.current
 	next := tracked{Value: fresh}
-	switch current := m.takeCurrent(last.Value); {
+	switch {
 	case current != nil:
 		next.Edited = last.editsIn(current)
 		if slices.Contains(next.Edited, "line") || slices.Contains(next.Edited, "file") {
@@ -141,7 +176,7 @@ func (m *merger) refresh(fresh stream.Fields) error {
 		}
 		m.result.gold = append(m.result.gold, next.apply(current))
 		m.result.edits += len(next.Edited)
-	case i >= 0: // deleted
+	case !isNew: // deleted
 		m.result.edits++
 	default:
 		m.result.gold = append(m.result.gold, fresh)
@@ -150,20 +185,24 @@ func (m *merger) refresh(fresh stream.Fields) error {
 	return nil
 }
 
-func (m *merger) keepIfEdited(last tracked) error {
-	if current := m.takeCurrent(last.Value); current != nil {
+func (m *merger) keepIfEdited(last tracked, current stream.Fields) error {
+	if current != nil {
 		if last.Edited = last.editsIn(current); len(last.Edited) == 0 {
 			return nil
 		}
 		if err := m.move(&current); err != nil {
 			return err
 		}
-		for _, name := range []string{"file", "line", "start_line"} {
+		current.Set("id", m.freeID(current.String("id")))
+		for _, name := range []string{"id", "file", "line", "start_line"} {
 			if !slices.Contains(last.Edited, name) {
 				last.Value.Set(name, current.Get(name))
 			}
 		}
 		m.result.gold = append(m.result.gold, current)
+	}
+	if current == nil { // a deleted entry must not claim the id of another
+		last.Value.Set("id", m.freeID(last.Value.String("id")))
 	}
 	m.result.edits += max(len(last.Edited), 1)
 	m.result.generated.Gold = append(m.result.generated.Gold, last)

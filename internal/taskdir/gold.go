@@ -3,6 +3,7 @@ package taskdir
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"dokimi/internal/record"
 	"dokimi/internal/stream"
@@ -47,11 +48,13 @@ func parseEntry(fields stream.Fields) (goldEntry, error) {
 	return entry, nil
 }
 
-// sameComment reports whether two entries are about one comment. An id is only
-// a position, so a URL outranks it.
-func sameComment(a, b stream.Fields) bool {
-	if urlA, urlB := a.String("url"), b.String("url"); urlA != "" && urlB != "" {
-		return urlA == urlB
+// sameComment reports whether two entries are about one comment. Where neither a
+// URL nor a node id tells, it goes by the fallback keys.
+func sameComment(a, b stream.Fields, fallback ...string) bool {
+	for _, key := range []string{"url", "node_id"} {
+		if a.String(key) != "" && b.String(key) != "" {
+			return a.String(key) == b.String(key)
+		}
 	}
-	return a.String("id") == b.String("id")
+	return !slices.ContainsFunc(fallback, func(key string) bool { return a.String(key) != b.String(key) })
 }

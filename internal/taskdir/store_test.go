@@ -114,6 +114,29 @@ func TestEditsOutliveAFilteredStream(t *testing.T) {
 	f.refresh(record.TaskUpdated, "t1 a 10 bug false; t3 c 10 unknown false")
 }
 
+func TestEditsStayWithTheirCommentsWhenPositionsShift(t *testing.T) {
+	for _, withURLs := range []bool{true, false} {
+		f := newFixture(t)
+		gold := func(entries ...Entry) {
+			for i := range entries {
+				if !withURLs {
+					entries[i].URL = ""
+				}
+			}
+			f.draft.Gold = entries
+		}
+		gold(f.draft.Gold...)
+		if _, err := Write(f.out, f.draft, true); err != nil {
+			t.Fatal(err)
+		}
+		f.edit(GoldFile, `"unknown"`, `"bug"`)
+		f.edit(GoldFile, `\{\s*"id": "t2".*?\},`, "")
+		gold(entry("t1", "b"), entry("t2", "c"))
+		f.refresh(record.TaskUpdated, "t2 c 10 unknown false; t1-kept a 10 bug false")
+		f.refresh(record.TaskUnchanged, "t2 c 10 unknown false; t1-kept a 10 bug false")
+	}
+}
+
 func TestAnEditOutlivesARunThatAgrees(t *testing.T) {
 	f := newFixture(t)
 	f.draft.Gold = f.draft.Gold[:1]

@@ -114,6 +114,7 @@ type Entry struct {
 	Confidence string          `json:"confidence,omitempty"`
 	Reply      record.Optional `json:"reply"`
 	URL        record.Optional `json:"url"`
+	NodeID     record.Optional `json:"node_id,omitzero"`
 }
 
 // Task is a task directory as it is now.
