@@ -120,8 +120,10 @@ func (q *inquiry) observeBelow() {
 }
 
 func (q *inquiry) observeOtherFiles(names []string) error {
-	claimed := q.has(kindReplyDone, kindReplyPromised, kindReplyAgreed, kindResolved)
-	if len(names) == 0 && !q.request.Test && !claimed {
+	// Reading them is dear, so do it only where it can change the verdict.
+	unbacked := len(q.edits) == 0 && q.has(kindReplyDone, kindReplyPromised, kindReplyAgreed, kindResolved)
+	seeksNames := len(names) > 0 && !q.has(kindNamesElsewhere)
+	if !seeksNames && !q.request.Test && !unbacked || q.has(kindReplyDeclined, kindReplyDeferred, kindWithdrawn) {
 		return nil
 	}
 	changes, err := q.pr.OwnChanges(q.seen.From.Commit, q.pr.Final(), maxOtherFiles)

@@ -25,7 +25,7 @@ func repoFlag() urfave.Flag {
 // jobsFlag defaults to more jobs than processors, since a job often waits for
 // git, and to few enough to bound memory on a large machine.
 func jobsFlag() urfave.Flag {
-	return countFlag("jobs", min(2*runtime.GOMAXPROCS(0), 8), 1, "do `N` things at once")
+	return countFlag("jobs", min(4*runtime.GOMAXPROCS(0), 12), 1, "do `N` things at once")
 }
 
 // countFlag is a whole number of at least least.

@@ -90,11 +90,11 @@ func (p *PR) withoutUpstream(c *Change) (lines.Edits, error) {
 	if err != nil || len(steps) > 0 && c.To.Commit != p.Merge && !slices.ContainsFunc(steps, isMerge) {
 		return c.Edits, err
 	}
-	oldFork, err := p.Fork(c.From.Commit)
+	oldFork, err := p.likelyFork(c.From.Commit)
 	if err != nil {
 		return nil, err
 	}
-	newFork, err := p.Fork(c.To.Commit)
+	newFork, err := p.likelyFork(c.To.Commit)
 	if err != nil || oldFork == newFork || oldFork == "" || newFork == "" {
 		return c.Edits, err
 	}

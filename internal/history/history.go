@@ -28,12 +28,12 @@ type PR struct {
 	// the merge, or its tip if the pull request is not in it.
 	recordedBase, landedOn git.ID
 
-	forks   map[git.ID]git.ID
-	renames map[[2]git.ID][]git.Rename
-	diffs   map[[2]git.ID]lines.Edits
-	steps   map[[2]git.ID][]*git.Commit
-	changes map[journey]*Change
-	texts   map[git.ID]*lines.File
+	forks, likelyForks map[git.ID]git.ID
+	renames            map[[2]git.ID][]git.Rename
+	diffs              map[[2]git.ID]lines.Edits
+	steps              map[[2]git.ID][]*git.Commit
+	changes            map[journey]*Change
+	texts              map[git.ID]*lines.File
 	// heldBytes is the size of texts.
 	heldBytes int
 }
@@ -43,8 +43,9 @@ type PR struct {
 func Load(repo *git.Repo, ref record.PRRef, reviewed ...git.ID) (*PR, error) {
 	p := &PR{
 		Repo: repo, author: ref.Author,
-		forks: map[git.ID]git.ID{}, renames: map[[2]git.ID][]git.Rename{},
-		diffs: map[[2]git.ID]lines.Edits{}, texts: map[git.ID]*lines.File{},
+		forks: map[git.ID]git.ID{}, likelyForks: map[git.ID]git.ID{},
+		renames: map[[2]git.ID][]git.Rename{},
+		diffs:   map[[2]git.ID]lines.Edits{}, texts: map[git.ID]*lines.File{},
 		steps: map[[2]git.ID][]*git.Commit{}, changes: map[journey]*Change{},
 	}
 	p.recordedBase, p.Head = p.Present(ref.Base), p.Present(ref.Head)
@@ -77,7 +78,13 @@ func LoadThreads(repo *git.Repo, threads []record.Thread) (*PR, error) {
 			reviewed = append(reviewed, id)
 		}
 	}
-	return Load(repo, threads[0].PR, reviewed...)
+	p, err := Load(repo, threads[0].PR, reviewed...)
+	for _, thread := range threads {
+		if task := thread.Task; task != nil && err == nil && p.Present(record.Optional(task.Base)) != "" {
+			p.likelyForks[git.ParseID(task.Reviewed)] = git.ParseID(task.Base)
+		}
+	}
+	return p, err
 }
 
 // Present returns a recorded SHA as an ID if the clone has that commit, or "".
@@ -252,4 +259,24 @@ func (p *PR) Fork(commit git.ID) (git.ID, error) {
 	}
 	p.forks[commit] = fork
 	return fork, nil
+}
+
+// likelyFork is Fork without a walk of the base branch for each commit: one that
+// merges nothing forks where its parent does, unless it is itself on that branch.
+func (p *PR) likelyFork(commit git.ID) (git.ID, error) {
+	if commit == p.Merge {
+		return p.Fork(commit)
+	}
+	const reach = 30
+	var fork git.ID
+	seen := 0
+	_, err := p.Repo.FirstParents(commit, func(c *git.Commit) bool {
+		seen, fork = seen+1, p.likelyForks[c.ID]
+		return fork == "" && len(c.Parents) == 1 && seen < reach && len(p.likelyForks) > 0
+	})
+	if err == nil && fork == "" {
+		fork, err = p.Fork(commit)
+	}
+	p.likelyForks[commit] = fork
+	return fork, err
 }
