@@ -89,7 +89,7 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	if r.scratch, err = os.MkdirTemp("", "dokimi-git-"); err != nil {
 		return nil, err
 	}
-	r.objects = &pool{share: 4, start: r.inScratch("cat-file", "--batch-command", "--buffer").startPipe}
+	r.objects = &pool{share: 8, start: r.inScratch("cat-file", "--batch-command", "--buffer").startPipe}
 	r.differs = &pool{share: 1, start: r.inScratch("diff-tree", "--stdin", "-r", "-z", "-M", renameLimit,
 		"--name-status", "--diff-filter=R").startPipe}
 	r.refs = sync.OnceValues(r.readRefs)

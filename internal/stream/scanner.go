@@ -120,6 +120,10 @@ func (s *scanner) next() (Object, error) {
 			continue
 		case c == '<':
 			return Object{}, s.fail(errors.New("found HTML, not JSON; an error page was probably saved in its place"))
+		case c == '\x1b':
+			return Object{}, s.fail(errors.New("found colour codes, not JSON; run jq or gh without colour"))
+		case s.skipWord("HTTP/"):
+			return Object{}, s.fail(errors.New("found HTTP headers, not JSON; record without --include"))
 		default:
 			found, _ := s.in.Peek(min(s.in.Buffered(), 40))
 			found, _, _ = bytes.Cut(found, []byte("\n"))

@@ -20,6 +20,8 @@ func TestBadInputIsNamed(t *testing.T) {
 	for input, want := range map[string]string{
 		"{}\n{\"a\": 1":       "in:2",
 		"[{},\n":              "cut off",
+		"HTTP/2.0 200 OK":     "--include",
+		"\x1b[1;39m{":         "colour",
 		"<!DOCTYPE html>":     "HTML",
 		"{}\n\n{\"a\": nope}": "in:3",
 		`{"a":` + strings.Repeat("[", MaxDepth+1):    "200",
