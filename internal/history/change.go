@@ -85,9 +85,7 @@ func (p *PR) OwnChanges(from, to git.ID, limit int) ([]*Change, error) {
 // It accounts for a line if it made the same removal or addition, and the line
 // is not one of those that the pull request adds to it.
 func (p *PR) withoutUpstream(c *Change) (lines.Edits, error) {
-	steps, err := p.Steps(c.From.Commit, c.To.Commit)
-	isMerge := func(step *git.Commit) bool { return len(step.Parents) > 1 }
-	if err != nil || len(steps) > 0 && c.To.Commit != p.Merge && !slices.ContainsFunc(steps, isMerge) {
+	if alone, err := p.changedAlone(c); err != nil || alone {
 		return c.Edits, err
 	}
 	oldFork, err := p.likelyFork(c.From.Commit)
@@ -119,9 +117,20 @@ func (p *PR) withoutUpstream(c *Change) (lines.Edits, error) {
 		return nil, err
 	}
 	return subtract(c, c.Edits,
-		func(line int) bool { return upstream.removed[c.Before.Line(line)] && !adds(oldPatch, line) },
-		func(line int) bool { return upstream.added[c.After.Line(line)] && !adds(newPatch, line) },
+		func(line int, text string) bool { return upstream.removed[text] && !adds(oldPatch, line) },
+		func(line int, text string) bool { return upstream.added[text] && !adds(newPatch, line) },
 	), nil
+}
+
+// changedAlone reports, without a look at the base branch, that only the pull
+// request's own commits can have changed the file.
+func (p *PR) changedAlone(c *Change) (bool, error) {
+	steps, err := p.Steps(c.From.Commit, c.To.Commit)
+	if err != nil || len(steps) == 0 || slices.ContainsFunc(steps, func(step *git.Commit) bool { return len(step.Parents) > 1 }) {
+		return false, err
+	}
+	last, err := p.File(steps[len(steps)-1].ID, c.To.Path) // the head, where To is the merge
+	return last.Blob == c.To.Blob, err
 }
 
 func adds(patch lines.Edits, line int) bool {
@@ -154,8 +163,8 @@ func (p *PR) withoutBots(c *Change) (lines.Edits, error) {
 		}
 	}
 	return subtract(c, c.Branch,
-		func(line int) bool { return bots.removed[c.Before.Line(line)] },
-		func(line int) bool { return bots.added[c.After.Line(line)] },
+		func(_ int, text string) bool { return bots.removed[text] },
+		func(_ int, text string) bool { return bots.added[text] },
 	), nil
 }
 
@@ -203,20 +212,22 @@ func (p *PR) enter(l ledger, old, updated File, inherits func(line string) bool)
 	return nil
 }
 
+// lineTest is a test of a line, by its number and its text.
+type lineTest func(line int, text string) bool
+
 // subtract trims from each edit the lines that somebody else removed or added,
 // and drops the edits that have nothing left.
-func subtract(c *Change, edits lines.Edits, removedByOther, addedByOther func(line int) bool) lines.Edits {
+func subtract(c *Change, edits lines.Edits, removedByOther, addedByOther lineTest) lines.Edits {
 	var own lines.Edits
 	for _, edit := range edits {
-		rest := lines.Edit{Old: trim(edit.Old, removedByOther), New: trim(edit.New, addedByOther)}
+		rest := lines.Edit{Old: trim(c.Before, edit.Old, removedByOther), New: trim(c.After, edit.New, addedByOther)}
 		if rest == edit {
 			own = append(own, edit)
 			continue
 		}
 		// Diffs pair blank lines and braces at will, so beside another's
 		// change those alone are nobody's.
-		rest.Old = trim(rest.Old, func(line int) bool { return removedByOther(line) || lines.IsTrivial(c.Before.Line(line)) })
-		rest.New = trim(rest.New, func(line int) bool { return addedByOther(line) || lines.IsTrivial(c.After.Line(line)) })
+		rest = lines.Edit{Old: trim(c.Before, rest.Old, orTrivial(removedByOther)), New: trim(c.After, rest.New, orTrivial(addedByOther))}
 		if rest.Old.Len()+rest.New.Len() > 0 {
 			own = append(own, rest)
 		}
@@ -224,12 +235,17 @@ func subtract(c *Change, edits lines.Edits, removedByOther, addedByOther func(li
 	return own
 }
 
-func trim(r lines.Range, unwanted func(line int) bool) lines.Range {
-	for r.Len() > 0 && unwanted(r.Start) {
-		r.Start++
+func orTrivial(test lineTest) lineTest {
+	return func(line int, text string) bool { return lines.IsTrivial(text) || test(line, text) }
+}
+
+func trim(file *lines.File, r lines.Range, unwanted lineTest) lines.Range {
+	text := file.Slice(r)
+	for len(text) > 0 && unwanted(r.Start, text[0]) {
+		r.Start, text = r.Start+1, text[1:]
 	}
-	for r.Len() > 0 && unwanted(r.Last()) {
-		r.End--
+	for len(text) > 0 && unwanted(r.Last(), text[len(text)-1]) {
+		r.End, text = r.End-1, text[:len(text)-1]
 	}
 	return r
 }

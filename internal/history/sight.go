@@ -197,10 +197,10 @@ func (p *PR) ownInRestored(s *Sighting, hunk lines.Hunk) (lines.Edits, error) {
 	}
 	removedByPR := patch.Removed(baseText)
 	own := subtract(s.Change, s.Edits,
-		func(line int) bool {
-			return !hasRow(lines.Added, s.Before.Line(line)) && !slices.Contains(removedByPR, s.Before.Line(line))
+		func(_ int, text string) bool {
+			return !hasRow(lines.Added, text) && !slices.Contains(removedByPR, text)
 		},
-		func(line int) bool { return !adds(patch, line) && !hasRow(lines.Removed, s.After.Line(line)) },
+		func(line int, text string) bool { return !adds(patch, line) && !hasRow(lines.Removed, text) },
 	)
 	// Only the pull request can change a line that it added, however trivial.
 	if hunk.Rows[len(hunk.Rows)-1].Mark == lines.Added && len(own.Within(s.Range, 0)) == 0 {

@@ -6,7 +6,7 @@ import (
 )
 
 // block is the stretch of bytes for which a File keeps one count of lines.
-const block = 1024
+const block = 512
 
 // File is a whole file. It is cut into lines only where they are asked for,
 // since most of a long file is never looked at. It is not safe for concurrent use.
@@ -54,9 +54,6 @@ func (f *File) from(line int) string {
 	}
 	return rest
 }
-
-// Line returns one line, or "" if there is none such.
-func (f *File) Line(n int) string { return f.Slice(Span(n, n)).String() }
 
 // Slice returns the lines of r that the file has.
 func (f *File) Slice(r Range) Text {

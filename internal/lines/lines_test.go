@@ -28,7 +28,7 @@ func checkDiff(t *testing.T, a, b string) {
 		t.Fatalf("the edits %v of %q give %q, want %q", edits, a, &rebuilt, b)
 	}
 	for line := 1; line <= old.Len(); line++ {
-		if place, unchanged := edits.Carry(line); unchanged && updated.Line(place) != old.Line(line) {
+		if place, unchanged := edits.Carry(line); unchanged && updated.Lines()[place-1] != old.Lines()[line-1] {
 			t.Fatalf("line %d of %q is carried to line %d of %q", line, a, place, b)
 		}
 	}

@@ -95,24 +95,46 @@ func matchKey(line string) string {
 // row found in the text votes for the end that its place implies.
 func bestEnd(keys []string, text Text, counted int, allowEdits bool) (end int, support float64) {
 	places := placesOf(keys, text)
-	type vote struct {
-		row, end int
-		weight   float64
-	}
 	const tooCommon = 50
 	var votes []vote
 	for row, key := range keys {
 		found, below := places[key], len(keys)-1-row
-		if allowEdits && len(found) == 0 && below < 3 && !IsTrivial(key) {
-			if line, likeness := mostAlike(key, text); likeness >= alike {
-				votes = append(votes, vote{row, line + below, likeness * likeness * nearness(below)})
-			}
-		}
 		for _, line := range found[:min(len(found), tooCommon)] {
 			votes = append(votes, vote{row, line + below, nearness(below) / math.Sqrt(float64(len(found)))})
 		}
 	}
-	end = text.Clamp(counted)
+	if end, support = elect(votes, text.Clamp(counted), counted); !allowEdits {
+		return end, support
+	}
+	// The last rows may have been edited. With a firm place, they are sought only there.
+	const firm = 1.5
+	sought := text.All()
+	if support >= firm {
+		sought = sought.Intersect(Span(end, end).Grow(2 * drift))
+	}
+	exact := len(votes)
+	for row := max(len(keys)-3, 0); row < len(keys); row++ {
+		if key, below := keys[row], len(keys)-1-row; len(places[key]) == 0 && !IsTrivial(key) {
+			if line, likeness := mostAlike(key, text.Slice(sought)); likeness >= alike {
+				votes = append(votes, vote{row, sought.Start - 1 + line + below, likeness * likeness * nearness(below)})
+			}
+		}
+	}
+	if len(votes) == exact {
+		return end, support
+	}
+	return elect(votes, end, counted)
+}
+
+// vote is a row's opinion of where its fragment ends.
+type vote struct {
+	row, end int
+	weight   float64
+}
+
+// elect returns the end with the most support, or fallback if there is no vote.
+func elect(votes []vote, fallback, counted int) (end int, support float64) {
+	end = fallback
 	for _, candidate := range votes {
 		// A row's best vote counts, for less the further it is from the candidate.
 		var byRow [fragmentSize]float64

@@ -3,10 +3,12 @@
 package record
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 )
 
@@ -30,24 +32,26 @@ const (
 type Optional string
 
 // MarshalJSON implements json.Marshaler.
-func (o Optional) MarshalJSON() ([]byte, error) { return nullIfZero(string(o)) }
+func (o Optional) MarshalJSON() ([]byte, error) {
+	if o == "" {
+		return []byte("null"), nil
+	}
+	var encoded bytes.Buffer
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(string(o))
+	return encoded.Bytes(), err
+}
 
 // Line is a line number, counted from 1, that is null in JSON when unknown.
 type Line int
 
 // MarshalJSON implements json.Marshaler.
-func (l Line) MarshalJSON() ([]byte, error) { return nullIfZero(int(l)) }
-
-func nullIfZero[T comparable](value T) ([]byte, error) {
-	var zero T
-	if value == zero {
+func (l Line) MarshalJSON() ([]byte, error) {
+	if l == 0 {
 		return []byte("null"), nil
 	}
-	var encoded strings.Builder
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return []byte(encoded.String()), err
+	return strconv.AppendInt(nil, int64(l), 10), nil
 }
 
 // Thread is one review thread, with what each stage has found out about it.

@@ -14,13 +14,14 @@ import (
 // Proven reports that the suggested lines, indented as suggested, now stand where
 // the commented lines stood, and that nothing is left of those.
 func Proven(s *history.Sighting, suggested string) bool {
-	return replaces(s, suggested, func(line string) string { return strings.TrimRightFunc(line, unicode.IsSpace) })
+	asIndented := func(line string) string { return strings.TrimRightFunc(line, unicode.IsSpace) }
+	return replaces(s, suggested, asIndented) && !lingers(s, suggested)
 }
 
 // Applied is Proven with white space aside, unless that is all that the
 // suggestion changes.
 func Applied(s *history.Sighting, suggested string) bool {
-	return replaces(s, suggested, lines.Squeeze)
+	return replaces(s, suggested, lines.Squeeze) && !lingers(s, suggested)
 }
 
 // replaces compares lines by their key. Blank lines count only where nothing else does.
@@ -42,7 +43,7 @@ func replaces(s *history.Sighting, suggested string, key func(string) string) bo
 		return kept
 	}
 	oldKeys, wantedKeys := keys(old), keys(wanted)
-	if slices.Equal(oldKeys, wantedKeys) || lingers(s, old, wanted) {
+	if slices.Equal(oldKeys, wantedKeys) {
 		return false
 	}
 	// The same stretch of both versions, with room for a diff that pairs lines otherwise.
@@ -66,8 +67,9 @@ func replaces(s *history.Sighting, suggested string, key func(string) string) bo
 
 // lingers reports whether a line that the suggestion drops was only moved or
 // touched up: some line added close by resembles it more than any other removed one.
-func lingers(s *history.Sighting, old, wanted lines.Text) bool {
+func lingers(s *history.Sighting, suggested string) bool {
 	const reach, alike, maxCompared = 25, 0.7, 200
+	old, wanted := s.Before.Slice(s.Range), lines.Split(suggested)
 	among := func(text lines.Text, line string) bool {
 		return slices.ContainsFunc(text, func(other string) bool { return lines.SameButForSpace(line, other) })
 	}
@@ -76,14 +78,18 @@ func lingers(s *history.Sighting, old, wanted lines.Text) bool {
 	if len(removed) > maxCompared {
 		removed = old
 	}
+	removedWords := make([][]string, len(removed))
+	for i, line := range removed {
+		removedWords[i] = lines.Words(line)
+	}
 	for _, line := range added[:min(len(added), maxCompared)] {
 		if lines.IsTrivial(line) || among(wanted, line) {
 			continue
 		}
 		words, source, best := lines.Words(line), "", alike
-		for _, candidate := range removed {
-			if likeness := lines.Similarity(words, lines.Words(candidate)); likeness > best || isExtended(line, candidate) {
-				source, best = candidate, max(likeness, best)
+		for i, candidate := range removedWords {
+			if likeness := lines.Similarity(words, candidate); likeness > best || extends(words, candidate) {
+				source, best = removed[i], max(likeness, best)
 			}
 		}
 		if source != "" && among(old, source) && !among(wanted, source) {
@@ -93,10 +99,9 @@ func lingers(s *history.Sighting, old, wanted lines.Text) bool {
 	return false
 }
 
-// isExtended reports whether line is old with more words at its end.
-func isExtended(line, old string) bool {
-	words, oldWords := lines.Words(line), lines.Words(old)
-	return len(oldWords) > 1 && len(words) > len(oldWords) && slices.Equal(words[:len(oldWords)], oldWords)
+// extends reports whether words are the old ones with more at their end.
+func extends(words, old []string) bool {
+	return len(old) > 1 && len(words) > len(old) && slices.Equal(words[:len(old)], old)
 }
 
 // isRemoved reports whether the commented lines went with nothing in their place.
