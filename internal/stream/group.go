@@ -2,6 +2,7 @@ package stream
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/tidwall/gjson"
 
@@ -27,26 +28,21 @@ func Groups(objects iter.Seq2[Object, error]) iter.Seq2[Group, error] {
 		flush := func() bool {
 			done := current
 			current = Group{}
-			for _, object := range done.Objects {
-				if object.Type() != record.TypeThread {
-					continue
-				}
+			if i := slices.IndexFunc(done.Objects, func(o Object) bool { return o.Type() == record.TypeThread }); i >= 0 {
 				if hasThreads[done.Key] {
-					yield(Group{}, object.Errorf("the threads of %s are not adjacent; sort the stream with\n  %s", done.Key, sortCommand))
+					yield(Group{}, done.Objects[i].Errorf("the threads of %s are not adjacent; sort the stream with\n  %s", done.Key, sortCommand))
 					return false
 				}
 				hasThreads[done.Key] = true
-				break
 			}
 			return len(done.Objects) == 0 || yield(done, nil)
 		}
 		for object, err := range objects {
+			if err == nil && object.Type() == "" {
+				err = object.Errorf(`field "type" is missing; if this is a recording, pass it through dokimi-mine first`)
+			}
 			if err != nil {
 				yield(Group{}, err)
-				return
-			}
-			if object.Type() == "" {
-				yield(Group{}, object.Errorf(`field "type" is missing; if this is a recording, pass it through dokimi-mine first`))
 				return
 			}
 			key, belongs := prKey(object)
