@@ -28,7 +28,7 @@ func (d delta) shifted(names []string) []string {
 	})
 }
 
-// echoed returns the stems that the edits bring and had not.
+// echoed returns the stems that the edits bring in or take out.
 func (d delta) echoed(stems []string) []string {
 	if len(stems) == 0 {
 		return nil

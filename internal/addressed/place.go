@@ -196,12 +196,9 @@ func isTouchUp(old, added lines.Text) bool {
 
 func (q *inquiry) observeSurroundings() error {
 	s, distance := q.seen, math.MaxInt
-	for _, edit := range q.edits {
-		d := edit.Old.Distance(s.Range)
-		if d > q.window {
-			distance = min(distance, d)
-		} else if other := q.answeredInstead(lines.Edits{edit}); other == nil {
-			distance = min(distance, d)
+	for _, edit := range q.near() {
+		if other := q.answeredInstead(lines.Edits{edit}); other == nil {
+			distance = min(distance, edit.Old.Distance(s.Range))
 		} else if !q.has(kindAnswersOther) {
 			q.note(kindAnswersOther, other.thread.ID)
 		}

@@ -104,10 +104,11 @@ func findFile(pr *history.PR, commit git.ID, path string, hunk lines.Hunk) (hist
 	if hunk.OnRemoved() {
 		return file, nil
 	}
-	if sighting, err := pr.Search(hunk, commit); err != nil || sighting != nil {
-		return sighting.FileOr(file), err
+	sighting, err := pr.Search(hunk, commit)
+	if sighting == nil {
+		return file, err
 	}
-	return file, nil
+	return sighting.To, err
 }
 
 // locateDeleted anchors a comment on a file that the commit removes.

@@ -53,7 +53,7 @@ func (c *checker) run() error {
 	if err != nil {
 		return err
 	}
-	c.Warnings = append(c.Warnings, task.Slips...)
+	c.Warnings = append(c.Warnings, task.Slips()...)
 	if task.ID != c.Task {
 		c.problem("the id %q is not the directory's name", task.ID)
 	}

@@ -99,7 +99,7 @@ type clause struct {
 }
 
 var contractions = strings.NewReplacer(
-	"’", "'", "can't", "can not", "cannot", "can not", "won't", "will not", "let's", "let us", "n't", " not",
+	"can't", "can not", "cannot", "can not", "won't", "will not", "let's", "let us", "n't", " not",
 	"'ll", " will", "'ve", " have", "'re", " are", "i'm", "i am", "fix'd", "fixed", "'d", " would", "'s", " is",
 	"follow-up", "followup", "follow up", "followup", "pull request", "pr", "as-is", "as is", "e.g.", "eg", "i.e.", "ie",
 	"never mind", "nevermind", "wontfix", "will not fix", "👍", " yes ", ":+1:", " yes ", "✅", " ",

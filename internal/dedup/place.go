@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"dokimi/internal/git"
+	"dokimi/internal/guidance"
 	"dokimi/internal/history"
 	"dokimi/internal/lines"
 	"dokimi/internal/marker"
@@ -33,17 +34,10 @@ func readCommentable(pr *history.PR, head string) (*commentable, error) {
 	if fork == "" {
 		return nil, fmt.Errorf("the pull request's base is %w, so its diff is unknown; fetch the base branch with its history", git.ErrMissing)
 	}
-	changes, err := pr.Repo.Changes(fork, pr.Head)
+	// An empty scope leaves out only what the clone lacks.
+	_, missing, err := guidance.Scope{}.Split(pr.Repo, fork, pr.Head)
 	if err != nil {
 		return nil, err
-	}
-	var missing []string
-	for _, change := range changes {
-		if has, err := pr.Repo.HasChange(change); err != nil {
-			return nil, err
-		} else if !has {
-			missing = append(missing, change.Path)
-		}
 	}
 	patch, err := pr.Repo.Patch(fork, pr.Head, missing, false)
 	if err != nil {

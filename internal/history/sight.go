@@ -36,14 +36,6 @@ type Sighting struct {
 	support float64
 }
 
-// FileOr returns the file in which a sighting was made, or fallback for none.
-func (s *Sighting) FileOr(fallback File) File {
-	if s == nil {
-		return fallback
-	}
-	return s.To
-}
-
 // Trace follows an anchored thread to a later revision. It returns nil for a
 // thread that has no anchor.
 func (p *PR) Trace(thread *record.Thread, to git.ID) (*Sighting, error) {

@@ -200,8 +200,7 @@ func (m *merger) keepIfEdited(last tracked, current stream.Fields) error {
 			}
 		}
 		m.result.gold = append(m.result.gold, current)
-	}
-	if current == nil { // a deleted entry must not claim the id of another
+	} else { // a deleted entry must not claim the id of another
 		last.Value.Set("id", m.freeID(last.Value.String("id")))
 	}
 	m.result.edits += max(len(last.Edited), 1)

@@ -124,8 +124,9 @@ type Task struct {
 	Threads []record.GoldThread
 	// Mail is the patch file.
 	Mail []byte
-	// Slips are unknown keys that look like known ones, misspelled.
-	Slips []string
+
+	specFields stream.Fields
+	entries    []goldEntry
 }
 
 // Load reads a task directory. An error names the file and the field.
@@ -141,17 +142,24 @@ func Load(dir string) (*Task, error) {
 	if len(entries) == 0 {
 		return nil, fmt.Errorf("%s has no entry; remove the directory if the task is not wanted", filepath.Join(dir, task.Gold))
 	}
-	var spec stream.Fields
-	if err := readJSON(filepath.Join(dir, SpecFile), &spec); err != nil {
+	if err := readJSON(filepath.Join(dir, SpecFile), &task.specFields); err != nil {
 		return nil, err
 	}
-	task.Slips = slips[Spec](SpecFile, spec)
+	task.entries = entries
 	for _, entry := range entries {
 		task.Threads = append(task.Threads, entry.thread)
-		task.Slips = append(task.Slips, slips[Entry]("gold "+entry.thread.ID, entry.fields)...)
 	}
 	task.Mail, err = os.ReadFile(filepath.Join(dir, task.ReviewPatch))
 	return task, err
+}
+
+// Slips describes the unknown keys that look like known ones, misspelled.
+func (t *Task) Slips() []string {
+	found := slips[Spec](SpecFile, t.specFields)
+	for _, entry := range t.entries {
+		found = append(found, slips[Entry]("gold "+entry.thread.ID, entry.fields)...)
+	}
+	return found
 }
 
 // Find returns dir if it is a task directory, and else those directly in it.
