@@ -13,13 +13,19 @@ import (
 // that made a change or undid it.
 const maxVersions = 30
 
-// versions yields the thread as each later commit of the pull request that
-// changed its file has it.
-func (q *inquiry) versions() iter.Seq2[*history.Sighting, error] {
-	return func(yield func(*history.Sighting, error) bool) {
+// trial says whether something holds of the thread's file at a commit.
+type trial struct {
+	commit git.ID
+	holds  bool
+}
+
+// tryVersions tries a test on the thread as each later commit of the pull request
+// that changed its file has it. The test must need a change near the thread.
+func (q *inquiry) tryVersions(test func(*history.Sighting) bool) iter.Seq2[trial, error] {
+	return func(yield func(trial, error) bool) {
 		commits, err := q.laterCommits()
 		if err != nil {
-			yield(nil, err)
+			yield(trial{}, err)
 			return
 		}
 		last, seen := q.seen.From, 0
@@ -28,18 +34,37 @@ func (q *inquiry) versions() iter.Seq2[*history.Sighting, error] {
 			if err == nil && (file.Blob == last.Blob || seen >= maxVersions && commit != q.pr.Final()) {
 				continue
 			}
-			var version *history.Sighting
+			var holds bool
 			if err == nil {
-				version, err = q.pr.Trace(q.thread, commit)
+				holds, err = q.holdsAt(commit, test)
 			}
 			if history.IsUnreadable(err) {
 				continue
 			}
-			if last, seen = file, seen+1; !yield(version, err) {
+			if last, seen = file, seen+1; !yield(trial{commit, holds}, err) {
 				return
 			}
 		}
 	}
+}
+
+// holdsAt asks whose the changes are, which is dear, only if one is near the thread.
+func (q *inquiry) holdsAt(commit git.ID, test func(*history.Sighting) bool) (bool, error) {
+	if near, err := q.changedWithin(commit, max(q.window, 1)); err != nil || !near {
+		return false, err
+	}
+	sighting, err := q.pr.Trace(q.thread, commit)
+	return err == nil && test(sighting), err
+}
+
+// changedWithin reports whether a commit differs from the thread's own close to its lines.
+func (q *inquiry) changedWithin(commit git.ID, distance int) (bool, error) {
+	file, err := q.pr.Follow(q.seen.From, commit)
+	if err != nil {
+		return false, err
+	}
+	edits, err := q.pr.Diff(q.seen.From, file)
+	return len(edits.Within(q.seen.Range, distance)) > 0, err
 }
 
 // laterCommits leads from the thread's commit to the merge.
@@ -48,8 +73,8 @@ func (q *inquiry) laterCommits() ([]git.ID, error) {
 	// A rewritten series may build the commented lines up anew. Until it has
 	// them, their absence is no change.
 	for err == nil && rewritten && len(since) > 1 {
-		var first *history.Change
-		if first, err = q.pr.Change(q.seen.From, since[0].ID); err == nil && len(first.Edits.Within(q.seen.Range, 1)) == 0 {
+		var changed bool
+		if changed, err = q.changedWithin(since[0].ID, 1); err == nil && !changed {
 			break
 		} else if since = since[1:]; history.IsUnreadable(err) {
 			err = nil
@@ -67,12 +92,9 @@ func (q *inquiry) firstCommit(holds func(*history.Sighting) bool) (git.ID, error
 	if q.seen.Restored {
 		return q.pr.Final(), nil
 	}
-	for version, err := range q.versions() {
-		if err != nil {
-			return "", err
-		}
-		if holds(version) {
-			return version.To.Commit, nil
+	for trial, err := range q.tryVersions(holds) {
+		if err != nil || trial.holds {
+			return trial.commit, err
 		}
 	}
 	return q.pr.Final(), nil
@@ -109,14 +131,14 @@ func (q *inquiry) observeUndoing() error {
 // noteUndone names the last commits that made and undid a fix, if there are such.
 func (q *inquiry) noteUndone(kind string, isFix func(*history.Sighting) bool) error {
 	var made, undone git.ID
-	for version, err := range q.versions() {
+	for trial, err := range q.tryVersions(isFix) {
 		if err != nil {
 			return err
 		}
-		if fixed := isFix(version); fixed && (made == "" || undone != "") {
-			made, undone = version.To.Commit, ""
-		} else if !fixed && made != "" && undone == "" {
-			undone = version.To.Commit
+		if trial.holds && (made == "" || undone != "") {
+			made, undone = trial.commit, ""
+		} else if !trial.holds && made != "" && undone == "" {
+			undone = trial.commit
 		}
 	}
 	if undone != "" {

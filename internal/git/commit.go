@@ -20,6 +20,9 @@ type Commit struct {
 // costs a few commits even in a repository with millions.
 func (r *Repo) Commit(id ID) (*Commit, error) {
 	return r.commits.get(id, func() (*Commit, int, error) {
+		if r.commitsRead.Add(1) == bulkAfter {
+			r.readRecentHistory()
+		}
 		content, err := r.read(id, "commit")
 		if err != nil {
 			return nil, 0, err
@@ -30,24 +33,6 @@ func (r *Repo) Commit(id ID) (*Commit, error) {
 }
 
 func (c *Commit) size() int { return 256 + len(c.Author) + len(c.Subject) }
-
-// readAhead caches the history below a commit in one go, which costs a long
-// walk far less than asking for each commit.
-func (r *Repo) readAhead(id ID) {
-	r.readingAhead.Lock()
-	defer r.readingAhead.Unlock()
-	if _, cached := r.commits.peek(id); cached { // by another walk, meanwhile
-		return
-	}
-	// After a failure the commits are read one by one, which reports it.
-	out, _ := r.inScratch("rev-list", "--max-count=2000", "--header", string(id)).output()
-	for entry := range strings.SplitSeq(out, "\x00") {
-		if name, content, ok := strings.Cut(entry, "\n"); ok {
-			commit := parseCommit(ID(strings.Clone(name)), content)
-			r.commits.put(commit.ID, commit, commit.size())
-		}
-	}
-}
 
 // HasCommit reports whether id names a commit in the clone.
 func (r *Repo) HasCommit(id ID) bool {

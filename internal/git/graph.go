@@ -15,9 +15,6 @@ const (
 	stale // below a common ancestor
 )
 
-// readAheadAfter is how many commits a walk reads singly before it reads in bulk.
-const readAheadAfter = 200
-
 // walk visits commits from the newest, passing marks on to their parents.
 type walk struct {
 	repo   *Repo

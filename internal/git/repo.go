@@ -16,6 +16,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // ErrMissing says that the clone lacks an object.
@@ -54,6 +55,7 @@ type Repo struct {
 	blobs            *cache[string]
 	present          *cache[bool]
 	missingBelow     *cache[[]string]
+	commitsRead      atomic.Int64
 	readingAhead     sync.Mutex
 	refs             func() (map[string]ID, error)
 }

@@ -1,0 +1,45 @@
+package git
+
+import (
+	"strconv"
+	"strings"
+)
+
+// A commit read in bulk costs a fraction of one that is asked for, but a push
+// needs only a few. So bulk reads wait until the work has shown its size.
+const (
+	// After bulkAfter commits in all, the newest recentHistory are read, which
+	// is about what the cache holds.
+	bulkAfter, recentHistory = 1000, 30000
+	// After each readAheadAfter commits of one walk, the next walkAhead are read.
+	readAheadAfter, walkAhead = 200, 2000
+)
+
+// readRecentHistory caches the history of HEAD, which most walks go along.
+func (r *Repo) readRecentHistory() {
+	if head, err := r.Resolve("HEAD"); err == nil {
+		r.readingAhead.Lock()
+		defer r.readingAhead.Unlock()
+		r.cacheHistory(head, recentHistory)
+	}
+}
+
+// readAhead caches the history below a commit that a long walk has come to.
+func (r *Repo) readAhead(id ID) {
+	r.readingAhead.Lock()
+	defer r.readingAhead.Unlock()
+	if _, cached := r.commits.peek(id); !cached { // by another walk, meanwhile
+		r.cacheHistory(id, walkAhead)
+	}
+}
+
+func (r *Repo) cacheHistory(tip ID, count int) {
+	// After a failure the commits are read one by one, which reports it.
+	out, _ := r.inScratch("rev-list", "--max-count="+strconv.Itoa(count), "--header", string(tip)).output()
+	for entry := range strings.SplitSeq(out, "\x00") {
+		if name, content, ok := strings.Cut(entry, "\n"); ok {
+			commit := parseCommit(ID(strings.Clone(name)), content)
+			r.commits.put(commit.ID, commit, commit.size())
+		}
+	}
+}
