@@ -1,7 +1,8 @@
 package lines
 
 import (
-	"sort"
+	"slices"
+	"sync"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 )
@@ -18,157 +19,108 @@ const (
 // differ in few places, so it skips what is equal, and compares closely only the
 // stretches up to where the two fall into step again.
 func Diff(old, updated *File) Edits {
-	var edits Edits
-	for at := (pair{1, 1}); at.old <= old.Len() || at.updated <= updated.Len(); {
-		same := commonLines(old.from(at.old), updated.from(at.updated))
-		at = pair{at.old + same, at.updated + same}
-		d, end := nextStretch(old, updated, at)
-		d.compare(Range{1, end.old}, Range{1, end.updated}, 0)
-		for _, edit := range d.edits {
-			edits = append(edits, Edit{edit.Old.shift(at.old - 1), edit.New.shift(at.updated - 1)})
+	d := differs.Get().(*differ)
+	defer differs.Put(d)
+	d.old.open(old)
+	d.updated.open(updated)
+	d.edits = nil
+	for same := commonLines(old.content, updated.content); ; {
+		d.old.skip(same)
+		d.updated.skip(same)
+		if d.old.rest == "" && d.updated.rest == "" {
+			return d.edits
 		}
-		at = pair{at.old + end.old - 1, at.updated + end.updated - 1}
+		var end pair
+		end, same = d.nextAgreement()
+		d.compare(Range{1, end.old}, Range{1, end.updated}, 0)
+		d.old.skip(d.old.before(end.old))
+		d.updated.skip(d.updated.before(end.updated))
 	}
-	return edits
 }
 
-// nextStretch returns the lines from a place on, and where among them the files
-// agree again for so long that it is unlikely to be a copied passage.
-func nextStretch(old, updated *File, at pair) (d differ, end pair) {
+// differs keeps the buffers of a differ from one file to the next.
+var differs = sync.Pool{New: func() any { return new(differ) }}
+
+// differ numbers lines from its cursors on, except in the edits.
+type differ struct {
+	old, updated cursor
+	edits        Edits
+	matcher      matcher
+}
+
+// nextAgreement returns where the files agree again for so long that it is
+// unlikely to be a copied passage, and for how long. That may be their ends.
+func (d *differ) nextAgreement() (at pair, same extent) {
 	const longEnough = 40
 	for reach := 4; ; reach *= 4 {
-		d = differ{old: old.Slice(Range{at.old, at.old + reach}), updated: updated.Slice(Range{at.updated, at.updated + reach})}
-		if max(len(d.old), len(d.updated)) < reach {
-			return d, pair{len(d.old) + 1, len(d.updated) + 1}
+		d.old.readAhead(reach)
+		d.updated.readAhead(reach)
+		old, updated := d.old.ahead, d.updated.ahead
+		if max(len(old), len(updated)) < reach {
+			return pair{len(old) + 1, len(updated) + 1}, extent{}
 		}
 		tried := pair{}
-		for _, p := range d.uniquePairs(d.old.All(), d.updated.All()) {
+		for _, p := range d.matcher.uniquePairs(old, updated) {
 			inSameRun := p.old < tried.old && p.old-p.updated == tried.old-tried.updated
 			if inSameRun {
 				continue
 			}
-			const enoughBytes = 1 << 14 // more are not worth comparing twice
-			rest, updatedRest := old.from(at.old+p.old-1), updated.from(at.updated+p.updated-1)
-			same := commonLines(rest[:min(len(rest), enoughBytes)], updatedRest)
-			if same >= longEnough || rest == updatedRest && p != (pair{1, 1}) {
-				return d, p
+			rest, updatedRest := d.old.from(p.old), d.updated.from(p.updated)
+			if same = commonLines(rest, updatedRest); same.lines >= longEnough || rest == updatedRest && p != (pair{1, 1}) {
+				return p, same
 			}
-			tried = pair{p.old + same, p.updated + same}
+			tried = pair{p.old + same.lines, p.updated + same.lines}
 		}
 	}
 }
 
-type differ struct {
-	old, updated Text
-	edits        Edits
-}
-
-// pair is a line of the old text and its twin in the updated one.
-type pair struct{ old, updated int }
-
-// run counts the equal lines from p on, up to limit.
-func (d *differ) run(p pair, limit int) int {
-	old, updated := d.old[p.old-1:][:limit], d.updated[p.updated-1:][:limit]
-	for n := range old {
-		if old[n] != updated[n] {
-			return n
-		}
-	}
-	return limit
-}
-
+// compare adds the edits between two ranges of the lines read ahead.
 func (d *differ) compare(a, b Range, depth int) {
-	same := d.run(pair{a.Start, b.Start}, min(a.Len(), b.Len()))
-	a.Start, b.Start = a.Start+same, b.Start+same
-	for a.Len() > 0 && b.Len() > 0 && d.old[a.End-2] == d.updated[b.End-2] {
+	old, updated := d.old.ahead, d.updated.ahead
+	for a.Len() > 0 && b.Len() > 0 && old[a.Start-1] == updated[b.Start-1] {
+		a.Start++
+		b.Start++
+	}
+	for a.Len() > 0 && b.Len() > 0 && old[a.End-2] == updated[b.End-2] {
 		a.End--
 		b.End--
 	}
-	if a.Len() == 0 || b.Len() == 0 {
+	old, updated = old.Slice(a), updated.Slice(b)
+	var anchors []pair
+	switch large := a.Len()+b.Len() > exactSize; {
+	case a.Len() == 0, b.Len() == 0, !large && !shareLine(old, updated):
 		d.add(a, b)
 		return
-	}
-	var anchors []pair
-	if a.Len()+b.Len() > exactSize && depth < maxSplitDepth {
-		anchors = longestRising(d.uniquePairs(a, b))
+	case large && depth < maxSplitDepth:
+		anchors = longestRising(d.matcher.uniquePairs(old, updated))
 	}
 	if len(anchors) == 0 {
-		for _, diff := range lcs.DiffLines(d.old.Slice(a), d.updated.Slice(b)) {
-			d.add(Range{a.Start + diff.Start, a.Start + diff.End}, Range{b.Start + diff.ReplStart, b.Start + diff.ReplEnd})
+		for _, diff := range lcs.DiffLines(old, updated) {
+			d.add(Range{diff.Start, diff.End}.shift(a.Start), Range{diff.ReplStart, diff.ReplEnd}.shift(b.Start))
 		}
 		return
 	}
+	above := pair{a.Start - 1, b.Start - 1}
 	for _, anchor := range anchors {
-		d.compare(Range{a.Start, anchor.old}, Range{b.Start, anchor.updated}, depth+1)
-		a.Start, b.Start = anchor.old+1, anchor.updated+1
+		at := pair{above.old + anchor.old, above.updated + anchor.updated}
+		d.compare(Range{a.Start, at.old}, Range{b.Start, at.updated}, depth+1)
+		a.Start, b.Start = at.old+1, at.updated+1
 	}
 	d.compare(a, b, depth+1)
+}
+
+func shareLine(a, b Text) bool {
+	return slices.ContainsFunc(a, func(line string) bool { return slices.Contains(b, line) })
 }
 
 func (d *differ) add(a, b Range) {
 	if a.Len() == 0 && b.Len() == 0 {
 		return
 	}
+	a, b = a.shift(d.old.passed), b.shift(d.updated.passed)
 	if last := len(d.edits) - 1; last >= 0 && d.edits[last].Old.End == a.Start {
 		d.edits[last].Old.End, d.edits[last].New.End = a.End, b.End
 		return
 	}
 	d.edits = append(d.edits, Edit{a, b})
-}
-
-// uniquePairs returns the lines that occur once in a and once in b, in a's order.
-func (d *differ) uniquePairs(a, b Range) []pair {
-	const repeated = -1
-	firstAt := make(map[string]int32, a.Len())
-	twins := make([]int, a.Len())
-	for i, line := range d.old.Slice(a) {
-		if first, seen := firstAt[line]; seen {
-			twins[first] = repeated
-		} else {
-			firstAt[line] = int32(i)
-		}
-	}
-	for i, line := range d.updated.Slice(b) {
-		switch first, seen := firstAt[line]; {
-		case !seen:
-		case twins[first] == 0:
-			twins[first] = b.Start + i
-		default:
-			twins[first] = repeated
-		}
-	}
-	pairs := make([]pair, 0, len(twins))
-	for i, twin := range twins {
-		if twin > 0 {
-			pairs = append(pairs, pair{a.Start + i, twin})
-		}
-	}
-	return pairs
-}
-
-// longestRising returns the most pairs that are in order on both sides.
-func longestRising(pairs []pair) []pair {
-	var tails []int // tails[n] ends the best run of n+1 pairs
-	previous := make([]int, len(pairs))
-	for i, p := range pairs {
-		n := len(tails)
-		if n > 0 && pairs[tails[n-1]].updated > p.updated {
-			n = sort.Search(n, func(k int) bool { return pairs[tails[k]].updated > p.updated })
-		}
-		if n > 0 {
-			previous[i] = tails[n-1]
-		}
-		if n == len(tails) {
-			tails = append(tails, i)
-		}
-		tails[n] = i
-	}
-	if len(tails) == 0 {
-		return nil
-	}
-	run := make([]pair, len(tails))
-	for n, i := len(tails)-1, tails[len(tails)-1]; n >= 0; n, i = n-1, previous[i] {
-		run[n] = pairs[i]
-	}
-	return run
 }

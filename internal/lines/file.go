@@ -76,14 +76,3 @@ func (f *File) Lines() Text {
 	}
 	return f.lines
 }
-
-// commonLines counts the whole lines with which a and b both start.
-func commonLines(a, b string) int {
-	n := 0
-	for size := 4096; size > 0; size /= 8 {
-		for n+size <= min(len(a), len(b)) && a[n:n+size] == b[n:n+size] {
-			n += size
-		}
-	}
-	return strings.Count(a[:n], "\n")
-}
