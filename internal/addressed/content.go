@@ -126,7 +126,7 @@ func (q *inquiry) observeOtherFiles(names []string) error {
 	if !seeksNames && !q.request.Test && !unbacked || q.has(kindReplyDeclined, kindReplyDeferred, kindWithdrawn) {
 		return nil
 	}
-	changes, err := q.pr.OwnChanges(q.seen.From.Commit, q.pr.Final(), maxOtherFiles)
+	changes, err := q.pr.OwnChanges(q.seen.From.Commit, q.pr.Final(), maxOtherFiles, func(*lines.File) bool { return true })
 	if err != nil {
 		return err
 	}

@@ -173,9 +173,10 @@ func (q *inquiry) movedToOtherFile(touching lines.Edits) (string, error) {
 	if s.Restored || q.request.Move || q.request.Removal || len(touching.Added(s.After)) > 0 || lines.IsTrivial(commented.String()) {
 		return "", nil
 	}
-	changes, err := q.pr.OwnChanges(s.From.Commit, q.pr.Final(), maxOtherFiles)
+	removed := touching.Removed(s.Before)
+	changes, err := q.pr.OwnChanges(s.From.Commit, q.pr.Final(), maxOtherFiles, func(file *lines.File) bool { return file.HasWordsOf(removed) })
 	for _, change := range changes {
-		if change.To.Path != s.To.Path && keeps(change.Own.Added(change.After), touching.Removed(s.Before)) {
+		if change.To.Path != s.To.Path && keeps(change.Own.Added(change.After), removed) {
 			return change.To.Path, nil
 		}
 	}

@@ -59,26 +59,43 @@ func (p *PR) compare(from File, to git.ID) (*Change, error) {
 }
 
 // OwnChanges returns what the pull request did to its files between two of its
-// revisions, for at most limit files.
-func (p *PR) OwnChanges(from, to git.ID, limit int) ([]*Change, error) {
+// revisions. Of the first limit files that differ, it takes those whose later
+// text is wanted.
+func (p *PR) OwnChanges(from, to git.ID, limit int, wanted func(*lines.File) bool) ([]*Change, error) {
 	files, err := p.ChangedFiles(to)
 	if err != nil {
 		return nil, err
 	}
 	var changes []*Change
 	for _, file := range files {
-		earlier, err := p.Follow(file, from)
-		if err == nil && earlier.Blob != file.Blob && len(changes) < limit {
-			var change *Change
-			if change, err = p.Change(earlier, to); err == nil {
-				changes = append(changes, change)
-			}
+		if namesake, _ := p.File(from, file.Path); namesake.Blob == file.Blob { // changeInto meets any error again
+			continue
 		}
+		change, err := p.changeInto(file, from, wanted)
 		if err != nil && !IsUnreadable(err) {
 			return nil, err
 		}
+		if change != nil {
+			changes = append(changes, change)
+		}
+		if limit--; limit == 0 {
+			break
+		}
 	}
 	return changes, nil
+}
+
+// changeInto is Change for a file that is known by its later version. It returns
+// nil for one that is not wanted, or has only been renamed.
+func (p *PR) changeInto(file File, from git.ID, wanted func(*lines.File) bool) (*Change, error) {
+	if text, err := p.Text(file); err != nil || !wanted(text) {
+		return nil, err
+	}
+	earlier, err := p.Follow(file, from)
+	if err != nil || earlier.Blob == file.Blob {
+		return nil, err
+	}
+	return p.Change(earlier, file.Commit)
 }
 
 // withoutUpstream returns the edits that the base branch does not account for.

@@ -33,6 +33,8 @@ type Sighting struct {
 	// Blind says that there is no hunk either, so that no edit can be seen.
 	Blind bool
 
+	// hunk and support are of a restored sighting.
+	hunk    lines.Hunk
 	support float64
 }
 
@@ -44,7 +46,7 @@ func (p *PR) Trace(thread *record.Thread, to git.ID) (*Sighting, error) {
 	case anchor == nil:
 		return nil, nil
 	case anchor.Method != record.ByCommit || commit == "":
-		return p.Sight(thread, to)
+		return p.traceByHunk(thread, to)
 	}
 	file, err := p.File(commit, anchor.File)
 	if err != nil {
@@ -54,7 +56,18 @@ func (p *PR) Trace(thread *record.Thread, to git.ID) (*Sighting, error) {
 	return &Sighting{Change: change, Range: lines.Span(anchor.StartLine, anchor.Line), Removed: anchor.Removed}, err
 }
 
-// Sight finds a thread in a revision without the help of its own commit.
+func (p *PR) traceByHunk(thread *record.Thread, to git.ID) (*Sighting, error) {
+	sighting, err := p.Sight(thread, to)
+	if err != nil {
+		return nil, err
+	}
+	sighting.Own, err = p.ownInRestored(sighting)
+	sighting.Branch = sighting.Own
+	return sighting, err
+}
+
+// Sight finds a thread in a revision without the help of its own commit. It
+// leaves open whose the edits are.
 func (p *PR) Sight(thread *record.Thread, commit git.ID) (*Sighting, error) {
 	path, line, hunk := thread.Path, cmp.Or(thread.CurrentLine, thread.Line), lines.ParseCommentHunk(string(thread.Hunk))
 	if place, _, repinned := marker.ParseRepin(thread.Comment); repinned {
@@ -89,9 +102,7 @@ func (p *PR) Sight(thread *record.Thread, commit git.ID) (*Sighting, error) {
 		sighting.Range.Start = max(sighting.Range.Start-span, 1)
 	}
 	sighting.Edits = lines.Diff(sighting.Before, sighting.After)
-	sighting.Own, err = p.ownInRestored(sighting, hunk)
-	sighting.Branch = sighting.Own
-	return sighting, err
+	return sighting, nil
 }
 
 // finalName finds a path in a commit, or the name that the pull request gave it.
@@ -119,7 +130,7 @@ func (p *PR) restore(hunk lines.Hunk, file File) (*Sighting, error) {
 	}
 	return &Sighting{
 		Change: &Change{From: File{Path: file.Path}, To: file, Before: restored.File, After: text},
-		Range:  lines.Span(line, line), Removed: hunk.OnRemoved(), Restored: true, support: restored.Support,
+		Range:  lines.Span(line, line), Removed: hunk.OnRemoved(), Restored: true, hunk: hunk, support: restored.Support,
 	}, nil
 }
 
@@ -168,7 +179,7 @@ func (p *PR) ChangedFiles(commit git.ID) ([]File, error) {
 // ownInRestored drops the edits that the base branch must have made: those that
 // replace lines which the hunk shows as context and the final base lacks, by
 // lines which the final base has.
-func (p *PR) ownInRestored(s *Sighting, hunk lines.Hunk) (lines.Edits, error) {
+func (p *PR) ownInRestored(s *Sighting) (lines.Edits, error) {
 	if len(s.Edits) == 0 {
 		return nil, nil
 	}
@@ -185,7 +196,7 @@ func (p *PR) ownInRestored(s *Sighting, hunk lines.Hunk) (lines.Edits, error) {
 		return nil, err
 	}
 	hasRow := func(mark byte, line string) bool {
-		return slices.ContainsFunc(hunk.Rows, func(row lines.Row) bool { return row.Mark == mark && lines.SameAsRecorded(line, row.Text) })
+		return slices.ContainsFunc(s.hunk.Rows, func(row lines.Row) bool { return row.Mark == mark && lines.SameAsRecorded(line, row.Text) })
 	}
 	removedByPR := patch.Removed(baseText)
 	own := subtract(s.Change, s.Edits,
@@ -195,7 +206,7 @@ func (p *PR) ownInRestored(s *Sighting, hunk lines.Hunk) (lines.Edits, error) {
 		func(line int, text string) bool { return !adds(patch, line) && !hasRow(lines.Removed, text) },
 	)
 	// Only the pull request can change a line that it added, however trivial.
-	if hunk.Rows[len(hunk.Rows)-1].Mark == lines.Added && len(own.Within(s.Range, 0)) == 0 {
+	if s.hunk.Rows[len(s.hunk.Rows)-1].Mark == lines.Added && len(own.Within(s.Range, 0)) == 0 {
 		own = append(own, s.Edits.Within(lines.Span(0, s.Range.Last()), 0)...)
 		slices.SortFunc(own, func(a, b lines.Edit) int { return a.Old.Start - b.Old.Start })
 	}

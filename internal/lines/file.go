@@ -1,6 +1,7 @@
 package lines
 
 import (
+	"slices"
 	"sort"
 	"strings"
 )
@@ -75,4 +76,11 @@ func (f *File) Lines() Text {
 		f.lines = f.Slice(f.All())
 	}
 	return f.lines
+}
+
+// HasWordsOf is a quick test that the file may hold a text, however laid out.
+func (f *File) HasWordsOf(text Text) bool {
+	const enough = 50
+	words := Words(text.String())
+	return !slices.ContainsFunc(words[:min(len(words), enough)], func(word string) bool { return !strings.Contains(f.content, word) })
 }
