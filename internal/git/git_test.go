@@ -90,3 +90,30 @@ func TestConcurrentReadsGetTheirOwnAnswers(t *testing.T) {
 	}
 	readers.Wait()
 }
+
+func TestMainlineAgreesWithGit(t *testing.T) {
+	r := gittest.New(t, gittest.Files{"a": "a\n"})
+	r.Git("branch", "side")
+	for range 3 {
+		r.Commit(nil)
+	}
+	r.Git("switch", "side")
+	r.Commit(nil)
+	r.Git("merge", "main")
+	r.Git("switch", "main")
+	shallow := *r
+	shallow.Dir = t.TempDir()
+	r.Git("clone", "--mirror", "--depth=2", "--no-single-branch", "file://"+r.Dir, shallow.Dir)
+	for _, clone := range []*gittest.Repo{r, &shallow} {
+		for _, branch := range []string{"main", "side"} { // only HEAD's history is cached
+			stops, err := clone.Open().Mainline(git.ID(r.Git("rev-parse", branch)))
+			var got []string
+			for _, stop := range stops {
+				got = append(got, fmt.Sprint(stop.Time, " ", stop.ID))
+			}
+			if want := strings.Split(clone.Git("rev-list", "--first-parent", "--timestamp", branch), "\n"); err != nil || !slices.Equal(got, want) {
+				t.Errorf("%s is %q, %v; git says %q", branch, got, err, want)
+			}
+		}
+	}
+}

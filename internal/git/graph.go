@@ -122,18 +122,31 @@ type Stop struct {
 
 // Mainline returns tip and its first parents, newest first. It is read once.
 func (r *Repo) Mainline(tip ID) ([]Stop, error) {
+	r.readRecentHistory()
 	r.readingAhead.Lock()
 	defer r.readingAhead.Unlock()
 	return r.mainlines.get(tip, func() ([]Stop, int, error) {
-		out, err := r.inScratch("rev-list", "--first-parent", "--timestamp", string(tip)).output()
-		var stops []Stop
-		for line := range strings.Lines(out) {
-			seconds, id, _ := strings.Cut(strings.TrimSpace(line), " ")
-			time, _ := strconv.ParseInt(seconds, 10, 64) // git prints a number
-			stops = append(stops, Stop{ID(id), time})
-		}
-		return stops, 2 * len(out), err
+		stops, err := r.readMainline(tip)
+		return stops, len(stops) * entryOverhead, err
 	})
+}
+
+// readMainline asks git only for what lies below the cached commits.
+func (r *Repo) readMainline(id ID) (stops []Stop, err error) {
+	for commit, cached := r.commits.peek(id); cached; commit, cached = r.commits.peek(id) {
+		if stops = append(stops, Stop{id, commit.CommitTime}); len(commit.Parents) == 0 {
+			return stops, nil
+		}
+		id = commit.Parents[0]
+	}
+	// In a shallow clone, a commit can name a parent that is missing.
+	out, err := r.inScratch("rev-list", "--first-parent", "--timestamp", "--ignore-missing", string(id)).output()
+	for line := range strings.Lines(out) {
+		seconds, id, _ := strings.Cut(strings.TrimSpace(line), " ")
+		time, _ := strconv.ParseInt(seconds, 10, 64) // git prints a number
+		stops = append(stops, Stop{ID(id), time})
+	}
+	return stops, err
 }
 
 // FirstParents returns tip and its first parents, newest first, for as long as

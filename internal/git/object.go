@@ -28,8 +28,8 @@ func readHeader(answers *bufio.Reader) (header, error) {
 		return header{}, err
 	}
 	fields := strings.Fields(line)
-	if len(fields) != 3 {
-		return header{}, nil // "missing" or "ambiguous"
+	if len(fields) != 3 || fields[2] == "missing" { // which follows a name that may hold a space
+		return header{}, nil
 	}
 	size, err := strconv.Atoi(fields[2])
 	return header{ID(fields[0]), fields[1], size}, err
@@ -37,14 +37,19 @@ func readHeader(answers *bufio.Reader) (header, error) {
 
 // read returns the content of an object of the given kind.
 func (r *Repo) read(id ID, kind string) (string, error) {
+	if ParseID(id) == "" {
+		return "", fmt.Errorf("%s %q is %w", kind, id, ErrMissing)
+	}
+	return r.readNamed(string(id), kind)
+}
+
+// readNamed is read for any name that git knows, which must be one line.
+func (r *Repo) readNamed(name, kind string) (string, error) {
 	var (
 		head    header
 		content []byte
 	)
-	if ParseID(id) == "" {
-		return "", fmt.Errorf("%s %q is %w", kind, id, ErrMissing)
-	}
-	err := r.objects.ask("contents "+string(id)+"\nflush\n", func(answers *bufio.Reader) (err error) {
+	err := r.objects.ask("contents "+name+"\nflush\n", func(answers *bufio.Reader) (err error) {
 		if head, err = readHeader(answers); err != nil || head.kind == "" {
 			return err
 		}
@@ -60,9 +65,9 @@ func (r *Repo) read(id ID, kind string) (string, error) {
 	case err != nil:
 		return "", err
 	case head.kind != kind:
-		return "", fmt.Errorf("%s %s is %w", kind, id, ErrMissing)
+		return "", fmt.Errorf("%s %s is %w", kind, name, ErrMissing)
 	case head.size > MaxBlobSize:
-		return "", fmt.Errorf("%s %s is %w", kind, id, ErrTooLarge)
+		return "", fmt.Errorf("%s %s is %w", kind, name, ErrTooLarge)
 	}
 	// Nothing else has the bytes, and a copy of each file would cost a tenth of a run.
 	return unsafe.String(unsafe.SliceData(content), head.size), nil

@@ -56,6 +56,7 @@ type Repo struct {
 	present          *cache[bool]
 	missingBelow     *cache[[]string]
 	commitsRead      atomic.Int64
+	recentRead       sync.Once
 	readingAhead     sync.Mutex
 	refs             func() (map[string]ID, error)
 }
@@ -64,7 +65,7 @@ type Repo struct {
 const (
 	commitBudget = 32 << 20
 	treeBudget   = 16 << 20
-	blobBudget   = 16 << 20
+	blobBudget   = 48 << 20
 )
 
 // Open opens the work tree, bare clone or partial clone at dir.

@@ -2,9 +2,9 @@ package git
 
 import (
 	"encoding/hex"
-	"iter"
-	"maps"
-	"slices"
+	"fmt"
+	"io/fs"
+	"path"
 	"strings"
 )
 
@@ -39,21 +39,41 @@ type tree struct {
 }
 
 // rawEntry is an entry whose id is still binary.
-type rawEntry struct{ mode, id string }
+type rawEntry struct{ mode, name, id string }
 
 func (e rawEntry) entry() Entry { return Entry{e.mode, ID(hex.EncodeToString([]byte(e.id)))} }
 
-func (t tree) all() iter.Seq2[string, rawEntry] {
-	return func(yield func(string, rawEntry) bool) {
-		for rest := t.content; ; {
-			space, end := strings.IndexByte(rest, ' '), strings.IndexByte(rest, 0)
-			if space < 0 || end < space || len(rest) < end+1+t.idSize ||
-				!yield(rest[space+1:end], rawEntry{rest[:space], rest[end+1 : end+1+t.idSize]}) {
-				return
-			}
-			rest = rest[end+1+t.idSize:]
+// sortKey is what git orders a tree by.
+func (e rawEntry) sortKey() string {
+	if (Entry{Mode: e.mode}).isTree() {
+		return e.name + "/"
+	}
+	return e.name
+}
+
+// cut takes off the first entry, which is zero if there is none.
+func (t tree) cut() (first rawEntry, rest tree) {
+	space, end := strings.IndexByte(t.content, ' '), strings.IndexByte(t.content, 0)
+	next := end + 1 + t.idSize
+	if space < 0 || end < space || len(t.content) < next {
+		return rawEntry{}, tree{}
+	}
+	return rawEntry{t.content[:space], t.content[space+1 : end], t.content[end+1 : next]}, tree{t.content[next:], t.idSize}
+}
+
+func (t tree) all(yield func(rawEntry) bool) {
+	for entry, rest := t.cut(); entry.id != "" && yield(entry); {
+		entry, rest = rest.cut()
+	}
+}
+
+func (t tree) find(name string) Entry {
+	for raw := range t.all {
+		if raw.name == name {
+			return raw.entry()
 		}
 	}
+	return Entry{}
 }
 
 // tree reads a tree. The empty ID is the empty tree.
@@ -61,9 +81,19 @@ func (r *Repo) tree(id ID) (tree, error) {
 	if id == "" {
 		return tree{}, nil
 	}
-	return r.trees.get(id, func() (tree, int, error) {
-		content, err := r.read(id, "tree")
-		return tree{content, len(id) / 2}, len(content), err
+	return r.folder(id, "")
+}
+
+// folder has git find a folder of a tree, which takes one request at any depth.
+// Unless dir is empty, it must end in a slash.
+func (r *Repo) folder(root ID, dir string) (tree, error) {
+	if ParseID(root) == "" || !fs.ValidPath(dir+"file") || strings.ContainsAny(dir, "\r\n\x00") {
+		return tree{}, fmt.Errorf("tree %q is %w", root, ErrMissing)
+	}
+	name := strings.TrimSuffix(string(root)+":"+dir, ":")
+	return r.trees.get(ID(name), func() (tree, int, error) {
+		content, err := r.readNamed(name, "tree")
+		return tree{content, len(root) / 2}, len(content), err
 	})
 }
 
@@ -92,10 +122,16 @@ func (r *Repo) File(commit ID, path string) (Entry, error) {
 	return r.Lookup(root, path)
 }
 
-// Lookup returns the entry at path in a tree.
-func (r *Repo) Lookup(root ID, path string) (Entry, error) {
+// Lookup returns the entry at a path in a tree.
+func (r *Repo) Lookup(root ID, file string) (Entry, error) {
+	dir, name := path.Split(file)
+	if t, err := r.folder(root, dir); err == nil {
+		return t.find(name), nil
+	}
+	// Only a walk tells a folder that does not exist from one that the clone
+	// lacks, and takes any name.
 	current := Entry{modeTree, root}
-	for wanted := range strings.SplitSeq(path, "/") {
+	for name := range strings.SplitSeq(file, "/") {
 		if !current.isTree() {
 			return Entry{}, nil
 		}
@@ -103,93 +139,9 @@ func (r *Repo) Lookup(root ID, path string) (Entry, error) {
 		if err != nil {
 			return Entry{}, err
 		}
-		current = Entry{}
-		for name, raw := range t.all() {
-			if name == wanted {
-				current = raw.entry()
-				break
-			}
-		}
+		current = t.find(name)
 	}
 	return current, nil
-}
-
-// Change is a path that differs between two trees.
-type Change struct {
-	Path     string
-	Old, New Entry
-}
-
-// Changes lists the paths that differ between two commits, sorted, with no
-// detection of renames.
-func (r *Repo) Changes(from, to ID) ([]Change, error) {
-	old, updated, err := r.treesOf(from, to)
-	if err != nil {
-		return nil, err
-	}
-	return r.TreeChanges(old, updated)
-}
-
-// TreeChanges is Changes between two trees. With an empty old, it lists a tree.
-func (r *Repo) TreeChanges(old, updated ID) ([]Change, error) {
-	changes, err := r.compareTrees("", old, updated, nil)
-	slices.SortFunc(changes, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
-	return changes, err
-}
-
-func (r *Repo) compareTrees(prefix string, oldID, newID ID, changes []Change) ([]Change, error) {
-	if oldID == newID {
-		return changes, nil
-	}
-	old, err := r.tree(oldID)
-	if err != nil {
-		return nil, err
-	}
-	updated, err := r.tree(newID)
-	if err != nil {
-		return nil, err
-	}
-	for _, change := range differingEntries(old, updated) {
-		change.Path = prefix + change.Path
-		var oldTree, newTree ID
-		if change.Old.isTree() {
-			oldTree, change.Old = change.Old.ID, Entry{}
-		}
-		if change.New.isTree() {
-			newTree, change.New = change.New.ID, Entry{}
-		}
-		if change.Old != change.New {
-			changes = append(changes, change)
-		}
-		if changes, err = r.compareTrees(change.Path+"/", oldTree, newTree, changes); err != nil {
-			return nil, err
-		}
-	}
-	return changes, nil
-}
-
-// differingEntries compares two trees one level deep, in no set order.
-func differingEntries(old, updated tree) []Change {
-	// Most entries are alike and in the same place, and need no lookup.
-	for name, raw := range old.all() {
-		size := len(raw.mode) + len(name) + len(raw.id) + len(" \x00")
-		if !strings.HasPrefix(updated.content, old.content[:size]) {
-			break
-		}
-		old.content, updated.content = old.content[size:], updated.content[size:]
-	}
-	unmatched := maps.Collect(old.all())
-	var changes []Change
-	for name, raw := range updated.all() {
-		if before := unmatched[name]; before != raw {
-			changes = append(changes, Change{name, before.entry(), raw.entry()})
-		}
-		delete(unmatched, name)
-	}
-	for name, raw := range unmatched {
-		changes = append(changes, Change{Path: name, Old: raw.entry()})
-	}
-	return changes
 }
 
 // MissingFiles lists the paths in a tree whose content the clone lacks. The
@@ -201,7 +153,7 @@ func (r *Repo) MissingFiles(root ID) ([]string, error) {
 			return nil, 0, err
 		}
 		var missing []string
-		for name, raw := range t.all() {
+		for raw := range t.all {
 			switch entry := raw.entry(); {
 			case entry.isTree():
 				below, err := r.MissingFiles(entry.ID)
@@ -209,13 +161,13 @@ func (r *Repo) MissingFiles(root ID) ([]string, error) {
 					return nil, 0, err
 				}
 				for _, path := range below {
-					missing = append(missing, name+"/"+path)
+					missing = append(missing, raw.name+"/"+path)
 				}
 			default:
 				if has, err := r.HasFile(entry); err != nil {
 					return nil, 0, err
 				} else if !has {
-					missing = append(missing, strings.Clone(name))
+					missing = append(missing, strings.Clone(raw.name))
 				}
 			}
 		}
