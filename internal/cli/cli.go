@@ -50,19 +50,10 @@ func Main(command Command) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	// With a handler, a closed pipe is an error to clean up after, not a death.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	tuneCollector()
+	tuneProcess()
 	status := command.Execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 	stop()
 	os.Exit(status)
-}
-
-// tuneCollector spends memory, up to a bound, to collect garbage less often.
-// The stages hold little and allocate much.
-func tuneCollector() {
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(400)
-		debug.SetMemoryLimit(200 << 20)
-	}
 }
 
 // Execute runs the command on the given streams and returns its exit status.

@@ -1,0 +1,17 @@
+package cli
+
+import (
+	"os"
+	"runtime/debug"
+)
+
+// tuneProcess sets the process up for throughput.
+func tuneProcess() {
+	scheduleAsBatch()
+	// The stages hold little and allocate much, so spend memory, up to a
+	// bound, to collect garbage less often.
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(400)
+		debug.SetMemoryLimit(200 << 20)
+	}
+}
