@@ -34,15 +34,9 @@ func leftOut(err error) (reason record.Optional, problem string) {
 
 // locate finds a thread's place in its own commit.
 func locate(pr *history.PR, thread *record.Thread, commit git.ID) (*record.Anchor, error) {
-	path, line, hunk := thread.Path, int(thread.Line), lines.ParseCommentHunk(string(thread.Hunk))
-	onLeft, span := thread.Side == record.SideLeft, 0
-	if thread.StartLine > 0 && thread.StartLine < thread.Line {
-		span = int(thread.Line - thread.StartLine)
-	}
-	if place, _, repinned := marker.ParseRepin(thread.Comment); repinned {
-		path, line, hunk, onLeft, span = place.Path, place.Line, lines.Hunk{}, false, 0
-	}
-	file, err := findFile(pr, commit, path, hunk)
+	recorded := marker.Unpinned(thread.Mined)
+	line, hunk, onLeft := int(recorded.Line), lines.ParseCommentHunk(string(recorded.Hunk)), recorded.Side == record.SideLeft
+	file, err := findFile(pr, commit, recorded.Path, hunk)
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +73,7 @@ func locate(pr *history.PR, thread *record.Thread, commit git.ID) (*record.Ancho
 	if !found {
 		return nil, refusal(record.LeftLineNotFound)
 	}
-	if start := max(anchor.Line-span, 1); start < anchor.Line && !anchor.Removed {
+	if start := max(anchor.Line-recorded.LinesAbove(), 1); start < anchor.Line && !anchor.Removed {
 		anchor.StartLine = start
 	}
 	return anchor, nil

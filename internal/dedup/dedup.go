@@ -36,6 +36,8 @@ type Plan struct {
 // issue is a finding, or an earlier comment seen as one.
 type issue struct {
 	record.Finding
+	// stems are those of the message.
+	stems []string
 	// thread is nil for a finding.
 	thread    *record.Thread
 	dismissed bool
@@ -46,6 +48,10 @@ type issue struct {
 	repeats  *issue
 	reason   string
 	repeated bool
+}
+
+func newIssue(finding record.Finding, placeless bool) *issue {
+	return &issue{Finding: finding, stems: conversation.Stems(finding.Message), placeless: placeless}
 }
 
 type planner struct {
@@ -70,7 +76,7 @@ func Make(ctx context.Context, repo *git.Repo, pr *record.PR, threads []record.T
 		}
 	}
 	for _, finding := range found {
-		p.findings = append(p.findings, &issue{Finding: withPlace(finding), placeless: finding.Line == 0})
+		p.findings = append(p.findings, newIssue(withPlace(finding), finding.Line == 0))
 	}
 	p.matchLines()
 	if p.Judge != nil {
@@ -107,11 +113,9 @@ func commentOf(thread *record.Thread) *issue {
 	if thread.Skip != "" || thread.Push == nil {
 		return nil
 	}
-	mark, body, _ := marker.Parse(thread.Comment)
-	_, body, _ = marker.ParseRepin(body)
-	comment := &issue{thread: thread, placeless: thread.Push.Deleted, Finding: record.Finding{
-		File: thread.Push.File, Line: thread.Push.Line, Rule: mark.Rule, Message: messageOf(body),
-	}}
+	mark, body := marker.Unwrap(thread.Comment)
+	comment := newIssue(record.Finding{File: thread.Push.File, Line: thread.Push.Line, Rule: mark.Rule, Message: messageOf(body)}, thread.Push.Deleted)
+	comment.thread = thread
 	if thread.IsResolved() {
 		stance := conversation.ReadReplies(&thread.Mined).Stance
 		closedAsFixed := stance == conversation.Done || marker.Acknowledged(&thread.Mined).Given ||

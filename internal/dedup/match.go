@@ -101,11 +101,10 @@ func (p *planner) matchTexts() {
 }
 
 func similarity(a, b *issue) float64 {
-	stemsA, stemsB := conversation.Stems(a.Message), conversation.Stems(b.Message)
-	if len(stemsA)+len(stemsB) == 0 && a.Message != b.Message {
+	if len(a.stems)+len(b.stems) == 0 && a.Message != b.Message {
 		return 0
 	}
-	return lines.Similarity(stemsA, stemsB)
+	return lines.Similarity(a.stems, b.stems)
 }
 
 // isTemplate reports whether two messages are one sentence with at most a few

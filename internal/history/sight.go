@@ -69,11 +69,9 @@ func (p *PR) traceByHunk(thread *record.Thread, to git.ID) (*Sighting, error) {
 // Sight finds a thread in a revision without the help of its own commit. It
 // leaves open whose the edits are.
 func (p *PR) Sight(thread *record.Thread, commit git.ID) (*Sighting, error) {
-	path, line, hunk := thread.Path, cmp.Or(thread.CurrentLine, thread.Line), lines.ParseCommentHunk(string(thread.Hunk))
-	if place, _, repinned := marker.ParseRepin(thread.Comment); repinned {
-		path, line, hunk = place.Path, record.Line(place.Line), lines.Hunk{}
-	}
-	file, err := p.finalName(path, commit)
+	recorded := marker.Unpinned(thread.Mined)
+	hunk := lines.ParseCommentHunk(string(recorded.Hunk))
+	file, err := p.finalName(recorded.Path, commit)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +80,7 @@ func (p *PR) Sight(thread *record.Thread, commit git.ID) (*Sighting, error) {
 		if err != nil {
 			return nil, err
 		}
-		at := text.Clamp(int(line))
+		at := text.Clamp(int(cmp.Or(recorded.CurrentLine, recorded.Line)))
 		return &Sighting{Change: &Change{To: file, Before: text, After: text}, Range: lines.Span(at, at), Restored: true, Blind: true}, nil
 	}
 	sighting, err := p.restore(hunk, file)
@@ -98,8 +96,8 @@ func (p *PR) Sight(thread *record.Thread, commit git.ID) (*Sighting, error) {
 			sighting = elsewhere
 		}
 	}
-	if span := int(thread.Line - thread.StartLine); thread.StartLine > 0 && span > 0 && !sighting.Removed {
-		sighting.Range.Start = max(sighting.Range.Start-span, 1)
+	if above := recorded.LinesAbove(); above > 0 && !sighting.Removed {
+		sighting.Range.Start = max(sighting.Range.Start-above, 1)
 	}
 	sighting.Edits = lines.Diff(sighting.Before, sighting.After)
 	return sighting, nil

@@ -49,6 +49,14 @@ func Parse(body string) (m Marker, rest string, ok bool) {
 	return m, strings.TrimRight(trimmed[:start], "\r\n"), true
 }
 
+// Unwrap returns a body's marker, if it has one, and its text with neither that
+// nor a re-pin prefix.
+func Unwrap(body string) (m Marker, text string) {
+	m, text, _ = Parse(body)
+	_, text, _ = ParseRepin(text)
+	return m, text
+}
+
 // Acknowledgement is what a thread's opener has said of its being fixed.
 type Acknowledgement struct {
 	Given bool

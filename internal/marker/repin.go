@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"dokimi/internal/record"
 )
 
 const repinSuffix = " — outside this diff, re-pinned here for visibility.)"
@@ -45,4 +47,14 @@ func ParseRepin(body string) (place Place, rest string, ok bool) {
 	place.Line, _ = strconv.Atoi(match[2]) // the pattern admits only digits
 	rest = strings.TrimPrefix(body[len(match[0]):], "\r")
 	return place, strings.TrimPrefix(rest, "\n"), true
+}
+
+// Unpinned returns a re-pinned thread at its real place, without what GitHub
+// says of the line that it is shown on. Any other thread comes back as it is.
+func Unpinned(thread record.Mined) record.Mined {
+	if place, _, repinned := ParseRepin(thread.Comment); repinned {
+		thread.Path, thread.Line, thread.CurrentLine = place.Path, record.Line(place.Line), record.Line(place.Line)
+		thread.Side, thread.StartLine, thread.Hunk, thread.Outdated = record.SideRight, 0, "", nil
+	}
+	return thread
 }

@@ -70,10 +70,8 @@ type comment struct {
 
 // newComment starts from the recorded place, which stands if no better is found.
 func newComment(p Push, pr *history.PR, thread *record.Thread) *comment {
-	result := &record.ThreadPush{File: thread.Path, Line: cmp.Or(thread.CurrentLine, thread.Line)}
-	if place, _, repinned := marker.ParseRepin(thread.Comment); repinned {
-		result.File, result.Line = place.Path, record.Line(place.Line)
-	}
+	recorded := marker.Unpinned(thread.Mined)
+	result := &record.ThreadPush{File: recorded.Path, Line: cmp.Or(recorded.CurrentLine, recorded.Line)}
 	return &comment{Push: p, pr: pr, thread: thread, result: result}
 }
 
@@ -98,9 +96,9 @@ func (c *comment) examine() error {
 	}
 	touching := now.Edits.Within(now.Range, 0)
 	c.result.Unchanged, c.result.Deleted = len(touching) == 0, len(touching) > 0 && now.Edits.CarryRange(now.Range).Len() == 0
-	if now.Blind { // only GitHub can tell, and only of the line that the comment is shown on
-		_, _, repinned := marker.ParseRepin(c.thread.Comment)
-		c.result.Unchanged = !repinned && c.thread.Outdated != nil && !*c.thread.Outdated
+	if now.Blind { // only GitHub can tell
+		outdated := marker.Unpinned(c.thread.Mined).Outdated
+		c.result.Unchanged = outdated != nil && !*outdated
 	}
 	if c.Before == "" {
 		c.stays(record.StillPresent, "the head before the push is not known")
@@ -179,8 +177,7 @@ func (c *comment) candidate(proven bool, change *history.Change, edits lines.Edi
 	case len(diff) > maxBytes:
 		result.Reason = "the change is too large to show to a judge"
 	default:
-		_, body, _ := marker.Parse(c.thread.Comment)
-		_, body, _ = marker.ParseRepin(body)
+		_, body := marker.Unwrap(c.thread.Comment)
 		c.question = &judge.Question{
 			Task: judgeTask,
 			Data: judgeData{text.Cut(body, maxBytes), change.From.Path, place.Last(), change.Before.Slice(place).String(), diff},

@@ -127,6 +127,14 @@ func SameLogin(a, b Optional) bool {
 	return a != "" && strings.EqualFold(string(a), string(b))
 }
 
+// LinesAbove counts the commented lines above Line.
+func (m *Mined) LinesAbove() int {
+	if m.StartLine == 0 {
+		return 0
+	}
+	return max(int(m.Line-m.StartLine), 0)
+}
+
 // IsResolved reports whether the thread is known to be resolved.
 func (m *Mined) IsResolved() bool { return m.Resolved != nil && *m.Resolved }
 
