@@ -3,7 +3,6 @@
 package run
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"slices"
 	"time"
@@ -19,9 +18,7 @@ type Attempt struct {
 	record.Answer
 	source   *workspace.Source
 	guidance []git.Change
-	// key covers all that the reviewer can see, and the reviewer. The gold is
-	// no part of it, so that an edit to the gold needs no new run.
-	key string
+	key      string
 }
 
 // Plan is the attempts of one task.
@@ -59,11 +56,10 @@ func (r *Runner) Plan(dir string) (Plan, error) {
 			plan.Warnings = append(plan.Warnings, fmt.Sprintf(
 				"the guidance of %s is newer than the review (public_at), and may have been written from it", arm.Name))
 		}
-		seen := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %q %q %q",
-			r.identity, task.Base, source.Patched, task.Prompt, task.Scope(), guidance, source.Missing))
+		key := r.key(source, guidance)
 		for rep := 1; rep <= r.Reps; rep++ {
 			plan.Attempts = append(plan.Attempts, Attempt{
-				source: source, guidance: guidance, key: fmt.Sprintf("%x", seen[:10]),
+				source: source, guidance: guidance, key: key,
 				Answer: record.Answer{
 					Type: record.TypeAnswer, Attempt: record.Attempt{Task: task.ID, Dir: dir, Arm: arm.Name, Rep: rep},
 					ArmIndex: index, GuidanceCommit: string(arm.Commit),

@@ -2,21 +2,15 @@ package run
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"dokimi/internal/disk"
 	"dokimi/internal/git"
 	"dokimi/internal/record"
 	"dokimi/internal/shell"
-	"dokimi/internal/stream"
 	"dokimi/internal/workspace"
 )
 
@@ -55,38 +49,6 @@ type Outcome struct {
 	Preparing time.Duration
 }
 
-// folder is where an attempt is stored. This name and the key are the format of
-// a run folder: a change to either would make every user pay again.
-func (r *Runner) folder(a Attempt) string {
-	arm := strings.TrimPrefix(a.Arm, "guidance:")
-	if a.GuidanceCommit != "" { // the revision is no safe file name
-		sum := sha256.Sum256([]byte(a.Arm))
-		arm = fmt.Sprintf("rev%x", sum[:4])
-	}
-	return filepath.Join(r.Out, a.Task, fmt.Sprintf("%s-%d-%s", arm, a.Rep, a.key))
-}
-
-const answerFile, stderrFile = "answer.json", "stderr.txt"
-
-// Recall returns the stored answer to an attempt, if there is one to use.
-func (r *Runner) Recall(a Attempt) (answer record.Answer, found bool, err error) {
-	path := filepath.Join(r.folder(a), answerFile)
-	content, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return answer, false, nil
-	}
-	var stored record.Answer
-	if err == nil {
-		err = stream.Unmarshal(content, &stored)
-	}
-	if err != nil {
-		return answer, false, fmt.Errorf("%s: %w; remove it to run that attempt again", path, err)
-	}
-	answer = a.Answer
-	answer.Workspace, answer.Answer, answer.Error = stored.Workspace, stored.Answer, stored.Error
-	return answer, stored.Error == "" || !r.RetryFailed, nil
-}
-
 // Run recalls an attempt or makes it. A reviewer's failure is an answer too.
 func (r *Runner) Run(ctx context.Context, a Attempt) (outcome Outcome, err error) {
 	// Another run into the same folder waits here, and then finds the answer.
@@ -117,12 +79,5 @@ func (r *Runner) Run(ctx context.Context, a Attempt) (outcome Outcome, err error
 	case failure != nil:
 		outcome.Error = failure.Error()
 	}
-	encoded, err := json.Marshal(outcome.Answer)
-	if err == nil {
-		err = disk.WriteFile(filepath.Join(r.folder(a), answerFile), append(encoded, '\n'))
-	}
-	if err == nil && stderr != "" {
-		err = disk.WriteFile(filepath.Join(r.folder(a), stderrFile), []byte(stderr))
-	}
-	return outcome, err
+	return outcome, r.store(a, outcome.Answer, stderr)
 }
