@@ -11,7 +11,7 @@ func tuneProcess() {
 	// The stages hold little and allocate much, so spend memory, up to a
 	// bound, to collect garbage less often.
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(400)
+		debug.SetGCPercent(200)
 		debug.SetMemoryLimit(200 << 20)
 	}
 }
