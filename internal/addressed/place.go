@@ -23,9 +23,9 @@ func (q *inquiry) substantial(s *history.Sighting) lines.Edits {
 }
 
 func (q *inquiry) wantsLayout(s *history.Sighting) bool {
-	commented := lines.Squeeze(s.Before.Slice(s.Range).String())
-	return q.request.Layout || q.request.Move ||
-		slices.ContainsFunc(q.request.Suggestions, func(suggested string) bool { return lines.Squeeze(suggested) == commented })
+	return q.request.Layout || q.request.Move || slices.ContainsFunc(q.request.Suggestions, func(suggested string) bool {
+		return lines.SameButForSpace(suggested, s.Before.Slice(s.Range).String())
+	})
 }
 
 // fate is what became of the commented lines themselves.

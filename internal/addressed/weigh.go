@@ -97,8 +97,8 @@ func (q *inquiry) verdict() record.Verdict {
 	if decision.Sure {
 		confidence = record.High
 	}
-	for i, evidence := range q.evidence {
-		if !decision.ByRule {
+	if !decision.ByRule {
+		for i, evidence := range q.evidence {
 			q.evidence[i].Weight = fitted[evidence.Kind] + judged[evidence.Kind]
 		}
 	}

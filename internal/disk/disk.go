@@ -69,12 +69,17 @@ func WriteFile(path string, content []byte) error {
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(content)
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
+	if err = fill(file, content); err == nil {
 		err = os.Rename(file.Name(), path)
 	}
 	if err != nil {
 		return errors.Join(err, os.Remove(file.Name()))
 	}
 	return nil
+}
+
+// fill writes a new file through to the disk, and closes it.
+func fill(file *os.File, content []byte) error {
+	_, err := file.Write(content)
+	return errors.Join(err, file.Sync(), file.Close())
 }

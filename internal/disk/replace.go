@@ -69,8 +69,7 @@ func stageOver(staged, dir string, files []File) error {
 		if err != nil {
 			return err
 		}
-		_, err = out.Write(file.Content)
-		if err := errors.Join(err, out.Sync(), out.Close()); err != nil {
+		if err := fill(out, file.Content); err != nil {
 			return err
 		}
 	}

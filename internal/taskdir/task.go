@@ -132,7 +132,7 @@ type Task struct {
 // Load reads a task directory. An error names the file and the field.
 func Load(dir string) (*Task, error) {
 	task := &Task{Dir: dir, Spec: Spec{Window: DefaultWindow}}
-	if err := readJSON(filepath.Join(dir, SpecFile), &task.Spec); err != nil {
+	if err := readJSON(filepath.Join(dir, SpecFile), &task.Spec, &task.specFields); err != nil {
 		return nil, err
 	}
 	entries, err := readGold(filepath.Join(dir, task.Gold))
@@ -141,9 +141,6 @@ func Load(dir string) (*Task, error) {
 	}
 	if len(entries) == 0 {
 		return nil, fmt.Errorf("%s has no entry; remove the directory if the task is not wanted", filepath.Join(dir, task.Gold))
-	}
-	if err := readJSON(filepath.Join(dir, SpecFile), &task.specFields); err != nil {
-		return nil, err
 	}
 	task.entries = entries
 	for _, entry := range entries {
@@ -186,16 +183,18 @@ func isTaskDir(dir string) bool {
 	})
 }
 
-// readJSON reads a file that a person may have saved from any editor.
-func readJSON(path string, target any) error {
+// readJSON reads a file that a person may have saved from any editor, into each target.
+func readJSON(path string, targets ...any) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
 	data, err := stream.ReadText(file)
-	if err == nil {
-		err = stream.Unmarshal(data, target)
+	for _, target := range targets {
+		if err == nil {
+			err = stream.Unmarshal(data, target)
+		}
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return fmt.Errorf("%s:%d: not valid JSON: %w", path, 1+bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n")), err)
