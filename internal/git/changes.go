@@ -66,13 +66,13 @@ func differingEntries(old, updated tree) []Change {
 		a, oldRest := old.cut()
 		b, updatedRest := updated.cut()
 		switch {
-		case a == b && a == rawEntry{}:
+		case a.id == "" && b.id == "":
 			return changes
 		case a == b:
 			old, updated = oldRest, updatedRest
 		case a.sortKey() == b.sortKey():
 			changes, old, updated = append(changes, Change{a.name, a.entry(), b.entry()}), oldRest, updatedRest
-		case b == rawEntry{}, a != rawEntry{} && a.sortKey() < b.sortKey():
+		case b.id == "", a.id != "" && a.sortKey() < b.sortKey():
 			changes, old = append(changes, Change{Path: a.name, Old: a.entry()}), oldRest
 		default:
 			changes, updated = append(changes, Change{Path: b.name, New: b.entry()}), updatedRest

@@ -20,12 +20,12 @@ type Commit struct {
 // costs a few commits even in a repository with millions.
 func (r *Repo) Commit(id ID) (*Commit, error) {
 	return r.commits.get(id, func() (*Commit, int, error) {
-		if r.commitsRead.Add(1) == bulkAfter {
-			r.readRecentHistory()
-		}
 		content, err := r.read(id, "commit")
 		if err != nil {
 			return nil, 0, err
+		}
+		if r.commitsRead.Add(1) == bulkAfter {
+			r.readRecentHistory()
 		}
 		commit := parseCommit(id, content)
 		return commit, commit.size(), nil
@@ -44,7 +44,7 @@ func (r *Repo) HasCommit(id ID) bool {
 // and signatures.
 func parseCommit(id ID, content string) *Commit {
 	head, message, _ := strings.Cut(content, "\n\n")
-	subject, _, _ := strings.Cut(message, "\n")
+	subject, _, _ := strings.Cut(strings.TrimSpace(message), "\n")
 	commit := &Commit{ID: id, Subject: strings.Clone(strings.TrimSpace(subject))}
 	for line := range strings.SplitSeq(head, "\n") {
 		switch key, value, _ := strings.Cut(line, " "); key {

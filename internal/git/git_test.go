@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -106,7 +107,9 @@ func TestMainlineAgreesWithGit(t *testing.T) {
 	r.Git("clone", "--mirror", "--depth=2", "--no-single-branch", "file://"+r.Dir, shallow.Dir)
 	for _, clone := range []*gittest.Repo{r, &shallow} {
 		for _, branch := range []string{"main", "side"} { // only HEAD's history is cached
-			stops, err := clone.Open().Mainline(git.ID(r.Git("rev-parse", branch)))
+			repo := clone.Open()
+			git.ReadRecentHistory(repo)
+			stops, err := repo.Mainline(git.ID(r.Git("rev-parse", branch)))
 			var got []string
 			for _, stop := range stops {
 				got = append(got, fmt.Sprint(stop.Time, " ", stop.ID))
@@ -114,6 +117,23 @@ func TestMainlineAgreesWithGit(t *testing.T) {
 			if want := strings.Split(clone.Git("rev-list", "--first-parent", "--timestamp", branch), "\n"); err != nil || !slices.Equal(got, want) {
 				t.Errorf("%s is %q, %v; git says %q", branch, got, err, want)
 			}
+		}
+	}
+}
+
+func TestCommitsReadTheSameInBulk(t *testing.T) {
+	r := gittest.New(t, gittest.Files{"a": "a\n"})
+	r.Git("config", "i18n.commitEncoding", "ISO-8859-1")
+	for _, message := range []string{"caf\xe9", "", "\n\n  late\tstart \r\nmore\n\nparent " + r.Head()} {
+		r.Git("commit", "--allow-empty", "--allow-empty-message", "--cleanup=verbatim", "--author=Ren\xe9 <r@example.invalid>", "--message", message)
+	}
+	singly, inBulk := r.Open(), r.Open()
+	git.ReadRecentHistory(inBulk)
+	for id := range strings.FieldsSeq(r.Git("rev-list", "HEAD")) {
+		want, _ := singly.Commit(git.ID(id))
+		r.Lose(id) // so that only the cache has it
+		if got, err := inBulk.Commit(git.ID(id)); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("read %+v, %v; want %+v", got, err, want)
 		}
 	}
 }

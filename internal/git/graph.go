@@ -122,9 +122,8 @@ type Stop struct {
 
 // Mainline returns tip and its first parents, newest first. It is read once.
 func (r *Repo) Mainline(tip ID) ([]Stop, error) {
-	r.readRecentHistory()
-	r.readingAhead.Lock()
-	defer r.readingAhead.Unlock()
+	r.readingMainline.Lock()
+	defer r.readingMainline.Unlock()
 	return r.mainlines.get(tip, func() ([]Stop, int, error) {
 		stops, err := r.readMainline(tip)
 		return stops, len(stops) * entryOverhead, err
@@ -140,7 +139,7 @@ func (r *Repo) readMainline(id ID) (stops []Stop, err error) {
 		id = commit.Parents[0]
 	}
 	// In a shallow clone, a commit can name a parent that is missing.
-	out, err := r.inScratch("rev-list", "--first-parent", "--timestamp", "--ignore-missing", string(id)).output()
+	out, err := r.revList("--first-parent", "--timestamp", "--ignore-missing", string(id)).output()
 	for line := range strings.Lines(out) {
 		seconds, id, _ := strings.Cut(strings.TrimSpace(line), " ")
 		time, _ := strconv.ParseInt(seconds, 10, 64) // git prints a number

@@ -62,6 +62,11 @@ func (r *Repo) inScratch(args ...string) call {
 	}
 }
 
+// revList lists commits without a write to the pipe for each.
+func (r *Repo) revList(args ...string) call {
+	return r.inScratch(append([]string{"rev-list"}, args...)...).withEnv("GIT_FLUSH=0")
+}
+
 func (c call) withEnv(entries ...string) call {
 	c.env = slices.Concat(c.env, entries)
 	return c
@@ -95,6 +100,14 @@ func (c call) run() error {
 
 // into runs the call with its output as the input of next.
 func (c call) into(next call) error {
+	return c.stream(func(out io.Reader) error {
+		next.input = out
+		return next.run()
+	})
+}
+
+// stream runs the call, and has read consume its output as it comes.
+func (c call) stream(read func(io.Reader) error) error {
 	var stderr strings.Builder
 	cmd := c.command(&stderr)
 	cmd.Stdin = c.input
@@ -105,13 +118,12 @@ func (c call) into(next call) error {
 	if err != nil {
 		return c.failure(err, "")
 	}
-	next.input = stdout
-	nextErr := next.run()
-	_ = stdout.Close() // unblocks the call if next gave up
-	if err := cmd.Wait(); err != nil && (nextErr == nil || stderr.Len() > 0) {
+	readErr := read(stdout)
+	_ = stdout.Close() // unblocks the call if read gave up
+	if err := cmd.Wait(); err != nil && (readErr == nil || stderr.Len() > 0) {
 		return c.failure(err, stderr.String())
 	}
-	return nextErr
+	return readErr
 }
 
 // id runs a call that prints one object name.

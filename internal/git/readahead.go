@@ -1,6 +1,8 @@
 package git
 
 import (
+	"bufio"
+	"io"
 	"strconv"
 	"strings"
 )
@@ -17,13 +19,11 @@ const (
 
 // readRecentHistory caches the history of HEAD, which most walks go along.
 func (r *Repo) readRecentHistory() {
-	r.recentRead.Do(func() {
-		r.readingAhead.Lock()
-		defer r.readingAhead.Unlock()
-		if head, err := r.Resolve("HEAD"); err == nil {
-			r.cacheHistory(head, recentHistory)
-		}
-	})
+	r.readingAhead.Lock()
+	defer r.readingAhead.Unlock()
+	if head, err := r.Resolve("HEAD"); err == nil {
+		r.cacheHistory(head, recentHistory)
+	}
 }
 
 // readAhead caches the history below a commit that a long walk has come to.
@@ -36,12 +36,18 @@ func (r *Repo) readAhead(id ID) {
 }
 
 func (r *Repo) cacheHistory(tip ID, count int) {
+	// Unconverted, a commit reads the same as when it is asked for.
+	list := r.revList("--max-count="+strconv.Itoa(count), "--header", "--encoding=none", string(tip))
 	// After a failure the commits are read one by one, which reports it.
-	out, _ := r.inScratch("rev-list", "--max-count="+strconv.Itoa(count), "--header", string(tip)).output()
-	for entry := range strings.SplitSeq(out, "\x00") {
-		if name, content, ok := strings.Cut(entry, "\n"); ok {
+	_ = list.stream(func(out io.Reader) error {
+		for entries := bufio.NewReaderSize(out, 64<<10); ; {
+			entry, err := entries.ReadString(0)
+			if err != nil {
+				return err
+			}
+			name, content, _ := strings.Cut(entry[:len(entry)-1], "\n")
 			commit := parseCommit(ID(strings.Clone(name)), content)
 			r.commits.put(commit.ID, commit, commit.size())
 		}
-	}
+	})
 }

@@ -49,16 +49,16 @@ type Repo struct {
 	shallow        bool
 
 	objects, differs *pool
-	commits          *cache[*Commit]
-	mainlines        *cache[[]Stop]
-	trees            *cache[tree]
-	blobs            *cache[string]
-	present          *cache[bool]
-	missingBelow     *cache[[]string]
-	commitsRead      atomic.Int64
-	recentRead       sync.Once
-	readingAhead     sync.Mutex
+	commits          *cache[ID, *Commit]
+	mainlines        *cache[ID, []Stop]
+	trees            *cache[string, tree]
+	blobs            *cache[ID, string]
+	present          *cache[ID, bool]
+	missingBelow     *cache[ID, []string]
 	refs             func() (map[string]ID, error)
+
+	commitsRead                   atomic.Int64
+	readingAhead, readingMainline sync.Mutex
 }
 
 // Cache budgets in bytes. They keep a stage's memory flat on any input.
@@ -72,12 +72,12 @@ const (
 func Open(ctx context.Context, dir string) (*Repo, error) {
 	r := &Repo{
 		ctx: ctx, dir: dir,
-		commits:      newCache[*Commit](commitBudget),
-		mainlines:    newCache[[]Stop](commitBudget),
-		trees:        newCache[tree](treeBudget),
-		blobs:        newCache[string](blobBudget),
-		present:      newCache[bool](treeBudget),
-		missingBelow: newCache[[]string](treeBudget),
+		commits:      newCache[ID, *Commit](commitBudget),
+		mainlines:    newCache[ID, []Stop](commitBudget),
+		trees:        newCache[string, tree](treeBudget),
+		blobs:        newCache[ID, string](blobBudget),
+		present:      newCache[ID, bool](treeBudget),
+		missingBelow: newCache[ID, []string](treeBudget),
 	}
 	out, err := r.inClone("rev-parse", "--show-object-format", "--path-format=absolute",
 		"--git-path", "objects", "--git-path", "shallow").output()

@@ -91,7 +91,7 @@ func (r *Repo) folder(root ID, dir string) (tree, error) {
 		return tree{}, fmt.Errorf("tree %q is %w", root, ErrMissing)
 	}
 	name := strings.TrimSuffix(string(root)+":"+dir, ":")
-	return r.trees.get(ID(name), func() (tree, int, error) {
+	return r.trees.get(name, func() (tree, int, error) {
 		content, err := r.readNamed(name, "tree")
 		return tree{content, len(root) / 2}, len(content), err
 	})
