@@ -37,7 +37,9 @@ type Command struct {
 	Description string
 	Example     string
 	Flags       []cli.Flag
-	Run         func(*Call) error
+	// Batch asks for throughput in a pipeline rather than a quick response.
+	Batch bool
+	Run   func(*Call) error
 }
 
 type misuse struct{ error }
@@ -50,10 +52,22 @@ func Main(command Command) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	// With a handler, a closed pipe is an error to clean up after, not a death.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	tuneProcess()
+	tuneCollector()
+	if command.Batch {
+		scheduleAsBatch()
+	}
 	status := command.Execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 	stop()
 	os.Exit(status)
+}
+
+// tuneCollector spends memory, up to a bound, to collect garbage less often.
+// The stages hold little and allocate much.
+func tuneCollector() {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(200)
+		debug.SetMemoryLimit(200 << 20)
+	}
 }
 
 // Execute runs the command on the given streams and returns its exit status.

@@ -40,7 +40,7 @@ func Addressed() cli.Command {
 			&urfave.StringFlag{Name: "push", Usage: "examine the push `BEFORE..AFTER`; BEFORE may be empty or all zeros"},
 			jobsFlag(),
 		}, judgeFlags()...),
-		Run: runAddressed,
+		Batch: true, Run: runAddressed,
 	}
 }
 

@@ -34,7 +34,7 @@ func Anchor() cli.Command {
 			&urfave.StringFlag{Name: "eval-dir", Usage: "the evaluation folder `DIR`, which stays out of tasks"},
 			jobsFlag(),
 		},
-		Run: runAnchor,
+		Batch: true, Run: runAnchor,
 	}
 }
 

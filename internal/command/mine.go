@@ -31,7 +31,7 @@ func Mine() cli.Command {
 			&urfave.BoolFlag{Name: "print-pr-query", Usage: "print the GraphQL query for one pull request, with all its threads"},
 			jobsFlag(),
 		},
-		Run: runMine,
+		Batch: true, Run: runMine,
 	}
 }
 
