@@ -192,3 +192,24 @@ func TestEditsOutliveAKillBetweenTheRenames(t *testing.T) {
 		t.Errorf("the folder holds %v", entries)
 	}
 }
+
+// FuzzEdit holds a refresh to its promise: whatever an edit leaves in a file,
+// a refusal changes nothing, and what is written is stable.
+func FuzzEdit(f *testing.F) {
+	f.Add(uint8(0), `[{"id": "t1", "file": "f.go", "line": 3, "addressed": true, "note": {}}]`)
+	f.Add(uint8(1), `{"window": 2, "score": []}`)
+	f.Add(uint8(2), `{"version": 1, "gold": [{"value": {"id": 1}, "edited": ["line"]}]}`)
+	f.Fuzz(func(t *testing.T, which uint8, content string) {
+		task := newFixture(t)
+		task.draft.Carry = func(_, file string, line int) (string, int, error) { return file, line, nil }
+		path := filepath.Join(task.dir, []string{GoldFile, SpecFile, generatedFile}[which%3])
+		gittest.Write(t, path, content)
+		if _, err := Write(task.out, task.draft, false); err != nil {
+			if gittest.Read(t, path) != content {
+				t.Errorf("the edit is lost after %v", err)
+			}
+		} else if again, err := Write(task.out, task.draft, false); err == nil && again.Status != record.TaskUnchanged {
+			t.Errorf("a second refresh gives %+v", again)
+		}
+	})
+}
