@@ -1,6 +1,7 @@
 package addressed_test
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,7 +31,7 @@ type story struct {
 	replies []string
 	then    func(*gittest.PR, *record.Thread)
 	want    record.Outcome
-	// evidence must be among the verdict's.
+	// evidence must be among the verdict's, or with a - in front must not.
 	evidence string
 }
 
@@ -122,6 +123,16 @@ var stories = []story{
 	{"done, with nothing but an empty commit", "This loses cents.", []string{"Done."}, func(p *gittest.PR, _ *record.Thread) {
 		p.Commit(nil)
 	}, record.Ignored, "nothing_followed"},
+	{"done, in a file that is no text", "Update the picture too.", []string{"Done."}, func(p *gittest.PR, _ *record.Thread) {
+		p.Commit(gittest.Files{"shop.png": "\x00picture"})
+	}, record.Ignored, "-nothing_followed"},
+	{"done, in a file after many that are no text", "Add `guard_total`.", []string{"Done."}, func(p *gittest.PR, _ *record.Thread) {
+		files := gittest.Files{"util.py": "def guard_total(): pass\n"}
+		for n := range 40 {
+			files[fmt.Sprintf("assets/%d.png", n)] = fmt.Sprint("\x00", n)
+		}
+		p.Commit(files)
+	}, record.Fixed, "names_changed_elsewhere"},
 	{"resolved is only a hint", "This loses cents.", nil, func(p *gittest.PR, t *record.Thread) {
 		t.Resolved = new(true)
 		farAway(p, t)
@@ -196,8 +207,9 @@ func TestEvidenceRule(t *testing.T) {
 				t.Errorf("outcome %s, want %s; evidence %+v", verdict.Outcome, s.want, verdict.Evidence)
 			}
 			for kind := range strings.FieldsSeq(s.evidence) {
-				if _, found := commitOf(verdict, kind); !found {
-					t.Errorf("no %s in %+v", kind, verdict.Evidence)
+				name, unwanted := strings.CutPrefix(kind, "-")
+				if _, found := commitOf(verdict, name); found == unwanted {
+					t.Errorf("want %s of %+v", kind, verdict.Evidence)
 				}
 			}
 		})

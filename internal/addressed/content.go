@@ -126,11 +126,11 @@ func (q *inquiry) observeOtherFiles(names []string) error {
 	if !seeksNames && !q.request.Test && !unbacked || q.has(kindReplyDeclined, kindReplyDeferred, kindWithdrawn) {
 		return nil
 	}
-	changes, err := q.pr.OwnChanges(q.seen.From.Commit, q.pr.Final(), maxOtherFiles, func(*lines.File) bool { return true })
+	changes, partial, err := q.laterChanges()
 	if err != nil {
 		return err
 	}
-	anyChange := len(q.edits) > 0
+	anyChange := partial || len(q.edits) > 0
 	for _, change := range changes {
 		if q.request.Test && strings.Contains(strings.ToLower(change.To.Path), "test") &&
 			len(change.Own.Added(change.After)) > len(change.Own.Removed(change.Before)) && !q.has(kindTestAdded) {
@@ -149,6 +149,26 @@ func (q *inquiry) observeOtherFiles(names []string) error {
 		q.note(kindNothingFollowed, "the later commits changed nothing of the pull request's own")
 	}
 	return nil
+}
+
+// laterChanges returns the files that the pull request edited after the thread's
+// commit. Partial says that it did more: past the limit, or not to lines of text.
+func (q *inquiry) laterChanges() (changes []*history.Change, partial bool, err error) {
+	files, err := q.pr.ChangedSince(q.seen.From.Commit, q.pr.Final())
+	for _, file := range files {
+		if len(changes) == maxOtherFiles {
+			return changes, true, nil
+		}
+		switch change, err := q.pr.ChangeInto(q.seen.From.Commit, file); {
+		case err == nil && len(change.Edits) > 0:
+			changes = append(changes, change)
+		case err == nil, history.IsUnreadable(err):
+			partial = true
+		default:
+			return nil, false, err
+		}
+	}
+	return changes, partial, err
 }
 
 func list(words []string) string { return text.OneLine(strings.Join(words, ", "), 80) }

@@ -173,14 +173,28 @@ func (q *inquiry) movedToOtherFile(touching lines.Edits) (string, error) {
 	if s.Restored || q.request.Move || q.request.Removal || len(touching.Added(s.After)) > 0 || lines.IsTrivial(commented.String()) {
 		return "", nil
 	}
-	removed := touching.Removed(s.Before)
-	changes, err := q.pr.OwnChanges(s.From.Commit, q.pr.Final(), maxOtherFiles, func(file *lines.File) bool { return file.HasWordsOf(removed) })
-	for _, change := range changes {
-		if change.To.Path != s.To.Path && keeps(change.Own.Added(change.After), removed) {
-			return change.To.Path, nil
+	files, err := q.pr.ChangedSince(s.From.Commit, q.pr.Final())
+	for _, file := range files {
+		if file.Path == s.To.Path {
+			continue
+		}
+		if gained, err := q.gained(file, touching.Removed(s.Before)); gained {
+			return file.Path, nil
+		} else if err != nil && !history.IsUnreadable(err) {
+			return "", err
 		}
 	}
 	return "", err
+}
+
+// gained reports whether the pull request added a run of lines to a file after
+// the thread's commit.
+func (q *inquiry) gained(file history.File, run lines.Text) (bool, error) {
+	if text, err := q.pr.Text(file); err != nil || !text.HasWordsOf(run) {
+		return false, err
+	}
+	change, err := q.pr.ChangeInto(q.seen.From.Commit, file)
+	return err == nil && keeps(change.Own.Added(change.After), run), err
 }
 
 // isTouchUp reports whether some of the added lines are the old ones, edited a little.

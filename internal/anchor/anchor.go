@@ -94,9 +94,9 @@ func (p *placer) place(thread *record.Thread, result *record.Anchoring) (err err
 	} else {
 		result.Anchor, err = locate(p.pr, thread, commit)
 	}
-	if err != nil {
+	if err != nil && p.pr.Final() != "" {
 		// A failure here would only hide the first, which is the reason.
-		result.Anchor, _ = locateByHunk(p.pr, thread)
+		result.Anchor, _ = p.pr.AnchorByHunk(thread, p.pr.Final())
 	}
 	switch {
 	case thread.PR.Unmerged():

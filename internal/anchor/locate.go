@@ -130,24 +130,3 @@ func carryFromFork(pr *history.PR, file history.File, line int) (place int, unch
 	place, unchanged = edits.Carry(line)
 	return place, unchanged, err
 }
-
-// locateByHunk finds a thread's place in the pull request's final files, for
-// when its own commit is gone or does not hold the commented text.
-func locateByHunk(pr *history.PR, thread *record.Thread) (*record.Anchor, error) {
-	if pr.Final() == "" {
-		return nil, nil
-	}
-	sighting, err := pr.Sight(thread, pr.Final())
-	if err != nil || sighting == nil {
-		return nil, err
-	}
-	place := sighting.Edits.CarryRange(sighting.Range)
-	anchor := &record.Anchor{
-		Method: record.ByHunk, File: sighting.To.Path, Removed: sighting.Removed,
-		Line: sighting.After.Clamp(max(place.Last(), place.Start)),
-	}
-	if sighting.Range.Len() > 1 && place.Start < anchor.Line {
-		anchor.StartLine = place.Start
-	}
-	return anchor, nil
-}

@@ -2,7 +2,6 @@ package history
 
 import (
 	"slices"
-	"strings"
 
 	"dokimi/internal/git"
 	"dokimi/internal/lines"
@@ -58,211 +57,21 @@ func (p *PR) compare(from File, to git.ID) (*Change, error) {
 	return c, err
 }
 
-// OwnChanges returns what the pull request did to its files between two of its
-// revisions. Of the first limit files that differ, it takes those whose later
-// text is wanted.
-func (p *PR) OwnChanges(from, to git.ID, limit int, wanted func(*lines.File) bool) ([]*Change, error) {
+// ChangedSince lists the pull request's files as one revision has them, less
+// those that an earlier one has just the same.
+func (p *PR) ChangedSince(from, to git.ID) ([]File, error) {
 	files, err := p.ChangedFiles(to)
-	if err != nil {
-		return nil, err
-	}
-	var changes []*Change
-	for _, file := range files {
-		if namesake, _ := p.File(from, file.Path); namesake.Blob == file.Blob { // changeInto meets any error again
-			continue
-		}
-		change, err := p.changeInto(file, from, wanted)
-		if err != nil && !IsUnreadable(err) {
-			return nil, err
-		}
-		if change != nil {
-			changes = append(changes, change)
-		}
-		if limit--; limit == 0 {
-			break
-		}
-	}
-	return changes, nil
+	return slices.DeleteFunc(files, func(file File) bool {
+		namesake, _ := p.File(from, file.Path) // ChangeInto meets any error again
+		return namesake.Blob == file.Blob
+	}), err
 }
 
-// changeInto is Change for a file that is known by its later version. It returns
-// nil for one that is not wanted, or has only been renamed.
-func (p *PR) changeInto(file File, from git.ID, wanted func(*lines.File) bool) (*Change, error) {
-	if text, err := p.Text(file); err != nil || !wanted(text) {
-		return nil, err
-	}
+// ChangeInto is Change for a file that is known by its later version.
+func (p *PR) ChangeInto(from git.ID, file File) (*Change, error) {
 	earlier, err := p.Follow(file, from)
-	if err != nil || earlier.Blob == file.Blob {
+	if err != nil {
 		return nil, err
 	}
 	return p.Change(earlier, file.Commit)
-}
-
-// withoutUpstream returns the edits that the base branch does not account for.
-// It accounts for a line if it made the same removal or addition, and the line
-// is not one of those that the pull request adds to it.
-func (p *PR) withoutUpstream(c *Change) (lines.Edits, error) {
-	if alone, err := p.changedAlone(c); err != nil || alone {
-		return c.Edits, err
-	}
-	oldFork, err := p.likelyFork(c.From.Commit)
-	if err != nil {
-		return nil, err
-	}
-	newFork, err := p.likelyFork(c.To.Commit)
-	if err != nil || oldFork == newFork || oldFork == "" || newFork == "" {
-		return c.Edits, err
-	}
-	oldBase, err := p.Follow(c.From, oldFork)
-	if err != nil {
-		return nil, err
-	}
-	newBase, err := p.Follow(oldBase, newFork)
-	if err != nil || oldBase.Blob == newBase.Blob {
-		return c.Edits, err
-	}
-	upstream := newLedger()
-	if err := p.enter(upstream, oldBase, newBase, nil); err != nil {
-		return nil, err
-	}
-	oldPatch, err := p.Diff(oldBase, c.From)
-	if err != nil {
-		return nil, err
-	}
-	newPatch, err := p.Diff(newBase, c.To)
-	if err != nil {
-		return nil, err
-	}
-	return subtract(c, c.Edits,
-		func(line int, text string) bool { return upstream.removed[text] && !adds(oldPatch, line) },
-		func(line int, text string) bool { return upstream.added[text] && !adds(newPatch, line) },
-	), nil
-}
-
-// changedAlone reports, without a look at the base branch, that only the pull
-// request's own commits can have changed the file.
-func (p *PR) changedAlone(c *Change) (bool, error) {
-	steps, err := p.Steps(c.From.Commit, c.To.Commit)
-	if err != nil || len(steps) == 0 || slices.ContainsFunc(steps, func(step *git.Commit) bool { return len(step.Parents) > 1 }) {
-		return false, err
-	}
-	last, err := p.File(steps[len(steps)-1].ID, c.To.Path) // the head, where To is the merge
-	return last.Blob == c.To.Blob, err
-}
-
-func adds(patch lines.Edits, line int) bool {
-	return slices.ContainsFunc(patch, func(edit lines.Edit) bool { return edit.New.Contains(line) })
-}
-
-// withoutBots drops the edits that bots' commits account for.
-func (p *PR) withoutBots(c *Change) (lines.Edits, error) {
-	commits, _, err := p.Since(c.From.Commit, c.To.Commit)
-	if err != nil || !slices.ContainsFunc(commits, p.IsByBot) {
-		return c.Branch, err
-	}
-	bots, reviewed := newLedger(), lines.NewBag(c.Before.Lines())
-	// A line that a bot reformats is still the author's, if the author wrote it since.
-	isAuthors := func(line string) bool { return reviewed[line] == 0 && !bots.added[line] && !lines.IsTrivial(line) }
-	for _, commit := range commits {
-		if !p.IsByBot(commit) || len(commit.Parents) == 0 {
-			continue
-		}
-		old, err := p.Follow(c.From, commit.Parents[0])
-		if err != nil {
-			return nil, err
-		}
-		updated, err := p.Follow(old, commit.ID)
-		if err == nil {
-			err = p.enter(bots, old, updated, isAuthors)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return subtract(c, c.Branch,
-		func(_ int, text string) bool { return bots.removed[text] },
-		func(_ int, text string) bool { return bots.added[text] },
-	), nil
-}
-
-// IsByBot reports whether a bot other than the pull request's author wrote a commit.
-func (p *PR) IsByBot(commit *git.Commit) bool {
-	author := strings.ToLower(commit.Author)
-	return strings.Contains(author, "[bot]") && !strings.HasPrefix(author, strings.ToLower(string(p.author))+"[bot]")
-}
-
-// ledger is the text of the lines that somebody else removed and added.
-type ledger struct{ removed, added map[string]bool }
-
-func newLedger() ledger { return ledger{map[string]bool{}, map[string]bool{}} }
-
-// enter adds a change to the ledger, less the lines that replace one for which
-// inherits holds.
-func (p *PR) enter(l ledger, old, updated File, inherits func(line string) bool) error {
-	edits, err := p.Diff(old, updated)
-	if err != nil {
-		return err
-	}
-	before, err := p.Text(old)
-	if err != nil {
-		return err
-	}
-	after, err := p.Text(updated)
-	if err != nil {
-		return err
-	}
-	for _, edit := range edits {
-		removed := before.Slice(edit.Old)
-		for i, line := range after.Slice(edit.New) {
-			sources := removed
-			if len(removed) == edit.New.Len() {
-				sources = removed[i : i+1]
-			}
-			if inherits == nil || !slices.ContainsFunc(sources, inherits) {
-				l.added[line] = true
-			}
-		}
-		for _, line := range removed {
-			l.removed[line] = true
-		}
-	}
-	return nil
-}
-
-// lineTest is a test of a line, by its number and its text.
-type lineTest func(line int, text string) bool
-
-// subtract trims from each edit the lines that somebody else removed or added,
-// and drops the edits that have nothing left.
-func subtract(c *Change, edits lines.Edits, removedByOther, addedByOther lineTest) lines.Edits {
-	var own lines.Edits
-	for _, edit := range edits {
-		rest := lines.Edit{Old: trim(c.Before, edit.Old, removedByOther), New: trim(c.After, edit.New, addedByOther)}
-		if rest == edit {
-			own = append(own, edit)
-			continue
-		}
-		// Diffs pair blank lines and braces at will, so beside another's
-		// change those alone are nobody's.
-		rest = lines.Edit{Old: trim(c.Before, rest.Old, orTrivial(removedByOther)), New: trim(c.After, rest.New, orTrivial(addedByOther))}
-		if rest.Old.Len()+rest.New.Len() > 0 {
-			own = append(own, rest)
-		}
-	}
-	return own
-}
-
-func orTrivial(test lineTest) lineTest {
-	return func(line int, text string) bool { return lines.IsTrivial(text) || test(line, text) }
-}
-
-func trim(file *lines.File, r lines.Range, unwanted lineTest) lines.Range {
-	text := file.Slice(r)
-	for len(text) > 0 && unwanted(r.Start, text[0]) {
-		r.Start, text = r.Start+1, text[1:]
-	}
-	for len(text) > 0 && unwanted(r.Last(), text[len(text)-1]) {
-		r.End, text = r.End-1, text[:len(text)-1]
-	}
-	return r
 }

@@ -19,7 +19,7 @@ func IsUnreadable(err error) bool {
 }
 
 // maxHeldBytes bounds the files that a PR keeps at hand.
-const maxHeldBytes = 16 << 20
+const maxHeldBytes = 8 << 20
 
 // File is a path as one commit has it.
 type File struct {

@@ -57,7 +57,7 @@ func (p *PR) Trace(thread *record.Thread, to git.ID) (*Sighting, error) {
 }
 
 func (p *PR) traceByHunk(thread *record.Thread, to git.ID) (*Sighting, error) {
-	sighting, err := p.Sight(thread, to)
+	sighting, err := p.sight(thread, to)
 	if err != nil {
 		return nil, err
 	}
@@ -66,9 +66,25 @@ func (p *PR) traceByHunk(thread *record.Thread, to git.ID) (*Sighting, error) {
 	return sighting, err
 }
 
-// Sight finds a thread in a revision without the help of its own commit. It
-// leaves open whose the edits are.
-func (p *PR) Sight(thread *record.Thread, commit git.ID) (*Sighting, error) {
+// AnchorByHunk finds a thread in a revision without the help of its own commit.
+func (p *PR) AnchorByHunk(thread *record.Thread, commit git.ID) (*record.Anchor, error) {
+	sighting, err := p.sight(thread, commit)
+	if err != nil {
+		return nil, err
+	}
+	place := sighting.Edits.CarryRange(sighting.Range)
+	anchor := &record.Anchor{
+		Method: record.ByHunk, File: sighting.To.Path, Removed: sighting.Removed,
+		Line: sighting.After.Clamp(max(place.Last(), place.Start)),
+	}
+	if sighting.Range.Len() > 1 && place.Start < anchor.Line {
+		anchor.StartLine = place.Start
+	}
+	return anchor, nil
+}
+
+// sight restores a thread's hunk into a revision, and leaves open whose the edits are.
+func (p *PR) sight(thread *record.Thread, commit git.ID) (*Sighting, error) {
 	recorded := marker.Unpinned(thread.Mined)
 	hunk := lines.ParseCommentHunk(string(recorded.Hunk))
 	file, err := p.finalName(recorded.Path, commit)
