@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -63,7 +64,8 @@ func runEmit(call *cli.Call) error {
 		}
 		e := emitter{
 			call: call, repo: repo, out: out, options: options,
-			owners: map[string]record.PRKey{}, statuses: text.Tally{}, leftOut: text.Tally{}, failures: warnings{call: call},
+			owners: map[string]record.PRKey{}, statuses: text.Tally{}, leftOut: text.Tally{},
+			failures: warnings{call: call}, removals: warnings{call: call},
 		}
 		if err := eachPR(call, e.draft, e.write); err != nil {
 			return err
@@ -87,11 +89,11 @@ type emitter struct {
 	options emit.Options
 
 	// owners keeps two pull requests from sharing a directory.
-	owners            map[string]record.PRKey
-	statuses, leftOut text.Tally
-	edits             int
-	failures          warnings
-	leftAlone         []error
+	owners             map[string]record.PRKey
+	statuses, leftOut  text.Tally
+	edits              int
+	failures, removals warnings
+	leftAlone          []error
 }
 
 // drafted is a pull request's tasks, ready to be written.
@@ -126,7 +128,7 @@ func (e *emitter) draft(_ context.Context, group stream.Group) (drafted, error) 
 func (e *emitter) write(d drafted) error {
 	for _, thread := range d.threads {
 		if thread.Task == nil && thread.Skip == "" {
-			e.leftOut[string(thread.LeftOut)]++
+			e.leftOut[cmp.Or(string(thread.LeftOut), "with no reason")]++
 		}
 	}
 	if err := e.call.Write(d.group.Foreign()...); err != nil {
@@ -150,6 +152,10 @@ func (e *emitter) write(d drafted) error {
 		}
 		if err != nil {
 			task.Error = err.Error()
+		}
+		if task.Removed > 0 {
+			e.removals.add("%s: removed %s that the stream lacks; if that was cut short rather than filtered, run again with all of it",
+				id, text.Count(task.Removed, "gold entry"))
 		}
 		e.statuses[task.Status]++
 		e.edits += task.Edits

@@ -12,9 +12,11 @@ type Task struct {
 	ID     string `json:"id"`
 	Dir    string `json:"dir"`
 	Status string `json:"status"`
-	// Threads counts the gold; Edits the maintainer's edits that were kept.
+	// Threads counts the gold; Edits the maintainer's edits that were kept;
+	// Removed the entries of an earlier run that this stream lacks.
 	Threads int    `json:"threads"`
 	Edits   int    `json:"edits,omitempty"`
+	Removed int    `json:"removed,omitempty"`
 	Error   string `json:"error,omitempty"`
 }
 

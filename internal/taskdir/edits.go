@@ -73,7 +73,8 @@ type contents struct {
 	spec      stream.Fields
 	gold      []stream.Fields
 	generated generated
-	edits     int
+	// removed counts the unedited entries that the new stream lacks.
+	edits, removed int
 }
 
 // merge lays the edits in old over what was freshly generated.
@@ -188,6 +189,7 @@ func (m *merger) refresh(fresh stream.Fields, known *lineage) error {
 func (m *merger) keepIfEdited(last tracked, current stream.Fields) error {
 	if current != nil {
 		if last.Edited = last.editsIn(current); len(last.Edited) == 0 {
+			m.result.removed++
 			return nil
 		}
 		if err := m.move(&current); err != nil {

@@ -60,7 +60,7 @@ func Write(out string, draft Draft, force bool) (record.Task, error) {
 	} else if err := disk.UpdateDir(dir, files); err != nil {
 		return result, err
 	}
-	result.Status, result.Threads, result.Edits = status, len(merged.gold), merged.edits
+	result.Status, result.Threads, result.Edits, result.Removed = status, len(merged.gold), merged.edits, merged.removed
 	return result, nil
 }
 
