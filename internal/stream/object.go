@@ -126,8 +126,14 @@ func (f *Fields) Set(name string, value json.RawMessage) {
 	}
 }
 
+// index finds the last member of a name, which is the one that jq and Go read.
 func (f Fields) index(name string) int {
-	return slices.IndexFunc(f, func(field Field) bool { return field.Name == name })
+	for i, field := range slices.Backward(f) {
+		if field.Name == name {
+			return i
+		}
+	}
+	return -1
 }
 
 // MarshalJSON implements json.Marshaler.

@@ -213,3 +213,9 @@ func FuzzEdit(f *testing.F) {
 		}
 	})
 }
+
+func TestRepeatedKeyIsAnEdit(t *testing.T) {
+	f := newFixture(t)
+	f.edit(GoldFile, `"url": "u/b"`, `"url": "u/b", "addressed": true`)
+	f.refresh(record.TaskUpdated, "t1 a 10 unknown false; t2 b 10 unknown true; t3 c 10 unknown false")
+}
