@@ -73,7 +73,35 @@ func stageOver(staged, dir string, files []File) error {
 			return err
 		}
 	}
-	return nil
+	return copyPermissions(staged, dir)
+}
+
+// copyPermissions keeps a private file private. Its owner can always replace it.
+func copyPermissions(staged, dir string) error {
+	return fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.Type()&fs.ModeSymlink != 0 {
+			return err
+		}
+		info, err := entry.Info()
+		if err != nil {
+			return err
+		}
+		mode := info.Mode().Perm()
+		if entry.IsDir() {
+			mode |= 0o700
+		}
+		return os.Chmod(filepath.Join(staged, name), mode)
+	})
+}
+
+// SetAside reports whether a name in parent is a folder that a cut-short
+// UpdateDir has left with nothing in its place.
+func SetAside(parent, name string) (original string, ok bool) {
+	if original, ok = strings.CutPrefix(name, oldPrefix); !ok {
+		return "", false
+	}
+	_, absent := os.Lstat(filepath.Join(parent, original))
+	return original, absent != nil
 }
 
 // Recover undoes each UpdateDir in parent that a kill cut short.
@@ -81,13 +109,9 @@ func Recover(parent string) error {
 	entries, err := os.ReadDir(parent)
 	for _, entry := range entries {
 		path := filepath.Join(parent, entry.Name())
-		name, isOld := strings.CutPrefix(entry.Name(), oldPrefix)
-		if !isOld && !strings.HasPrefix(name, newPrefix) {
-			continue
-		}
-		if _, absent := os.Lstat(filepath.Join(parent, name)); isOld && absent != nil {
-			err = errors.Join(err, os.Rename(path, filepath.Join(parent, name)))
-		} else {
+		if original, ok := SetAside(parent, entry.Name()); ok {
+			err = errors.Join(err, os.Rename(path, filepath.Join(parent, original)))
+		} else if strings.HasPrefix(entry.Name(), oldPrefix) || strings.HasPrefix(entry.Name(), newPrefix) {
 			err = errors.Join(err, os.RemoveAll(path))
 		}
 	}

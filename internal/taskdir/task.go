@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"dokimi/internal/disk"
 	"dokimi/internal/git"
 	"dokimi/internal/guidance"
 	"dokimi/internal/record"
@@ -167,6 +168,9 @@ func Find(dir string) ([]string, error) {
 	entries, err := os.ReadDir(dir)
 	var dirs []string
 	for _, entry := range entries {
+		if task, ok := disk.SetAside(dir, entry.Name()); ok {
+			return nil, fmt.Errorf("a refresh of %s was cut short; run dokimi-emit again, which puts it back", filepath.Join(dir, task))
+		}
 		if path := filepath.Join(dir, entry.Name()); entry.Name()[0] != '.' && isTaskDir(path) {
 			dirs = append(dirs, path)
 		}
