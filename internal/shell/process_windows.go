@@ -18,3 +18,6 @@ func newProcess(ctx context.Context, line string) *exec.Cmd {
 func endGroup(leader *os.Process) error {
 	return exec.Command("taskkill", "/t", "/f", "/pid", strconv.Itoa(leader.Pid)).Run()
 }
+
+// tether does nothing here: a command outlives a process that is killed.
+func tether(*os.Process) (release func()) { return func() {} }

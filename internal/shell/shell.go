@@ -34,14 +34,16 @@ type Command struct {
 func (c Command) Run(ctx context.Context, input string) (stdout, stderr string, err error) {
 	limited, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
-	out, errOut := capped{}, capped{}
+	out, errOut := capped{overflow: cancel}, capped{overflow: func() {}}
 	cmd := newProcess(limited, c.Line)
 	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Dir, c.Env, strings.NewReader(input), &out, &errOut
 	cmd.Cancel = func() error { return endGroup(cmd.Process) }
 	cmd.WaitDelay = time.Second // a child left behind may hold the pipes open
-	err = cmd.Run()
-	if cmd.Process != nil {
+	if err = cmd.Start(); err == nil {
+		release := tether(cmd.Process)
+		err = cmd.Wait()
 		_ = endGroup(cmd.Process) // most often there is nothing left to end
+		release()
 	}
 	stdout, stderr = out.kept.String(), errOut.kept.String()
 
@@ -69,15 +71,19 @@ func lastLine(stderr string) string {
 	return ": " + text.OneLine(stderr[strings.LastIndexByte(stderr, '\n')+1:], 200)
 }
 
-// capped keeps the first MaxOutput bytes written to it.
+// capped keeps the first MaxOutput bytes written to it, and calls overflow at more.
 type capped struct {
 	kept       bytes.Buffer
+	overflow   func()
 	overflowed bool
 }
 
 func (c *capped) Write(data []byte) (int, error) {
 	room := MaxOutput - c.kept.Len()
 	c.kept.Write(data[:min(len(data), room)])
-	c.overflowed = c.overflowed || len(data) > room
+	if len(data) > room {
+		c.overflowed = true
+		c.overflow()
+	}
 	return len(data), nil
 }
