@@ -111,9 +111,6 @@ func (s *mineSummary) add(result mine.Result) {
 }
 
 func (s *mineSummary) print(call *cli.Call, prs int) {
-	if prs == 0 {
-		call.Warn("the input holds no pull request; --print-query gives the query that records them")
-	}
 	if s.namesakes > 0 && s.kept == 0 {
 		call.Warn("the recording does not mark that account as a bot; record author { __typename }, or add --bot %q", s.rules.From)
 	}

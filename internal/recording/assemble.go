@@ -47,7 +47,6 @@ func (a *assembly) add(piece spooled, n node) {
 		a.whole = a.whole || piece.failure == "" && threadCount.total > 0 && !threadCount.lacks(len(pr.Threads))
 		a.graphQL = append(a.graphQL, n)
 	case restPull:
-		n.require("the pull request", "user", "merged_at")
 		a.pr.join(restPullRequest(n))
 		a.commentCount.total = n.number("review_comments")
 		a.hasRESTPull = true
@@ -75,7 +74,9 @@ func (a *assembly) finish() PullRequest {
 	comments := 0
 	for i, thread := range pr.Threads {
 		comments += len(thread.Comments)
-		if thread.Incomplete() && !thread.Headless() {
+		if thread.Incomplete() && len(thread.Comments) == 0 {
+			pr.noteIncomplete("thread %d has no comments; record it again with the query of dokimi-mine --print-pr-query", i+1)
+		} else if thread.Incomplete() && !thread.Headless() {
 			pr.noteIncomplete("thread %d: %s; add a REST recording of pulls/%d/comments",
 				i+1, thread.extent.describe(len(thread.Comments), "comments"), pr.Number)
 		}

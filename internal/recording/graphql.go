@@ -76,6 +76,9 @@ func graphQLThread(n node) Thread {
 		extent:      size,
 	}
 	n.require("a thread", "comments")
+	if n.get("comments").Type == gjson.Null {
+		thread.extent.sawMore = true
+	}
 	either("path").require("a thread", "path")
 	if len(comments) > 0 {
 		either("originalCommit").require("a thread", "originalCommit")

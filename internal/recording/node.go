@@ -102,7 +102,9 @@ func (n node) flag(name string) *bool {
 // commit reads {"oid": …}, or the SHA alone.
 func (n node) commit(name string) record.Optional {
 	if n.get(name).IsObject() {
-		return n.child(name).text("oid")
+		commit := n.child(name)
+		commit.require(name, "oid")
+		return commit.text("oid")
 	}
 	return n.text(name)
 }

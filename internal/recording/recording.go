@@ -29,6 +29,8 @@ type Recording struct {
 	// open holds, for each repository, the last page of its list of pull requests.
 	open       map[record.Optional]lastPage
 	lastListed record.Optional
+	// sawKind says which kinds of piece there are.
+	sawKind [restPullReview + 1]bool
 }
 
 type lastPage struct {
@@ -73,6 +75,7 @@ func Read(objects iter.Seq2[stream.Object, error]) (*Recording, error) {
 		return nil, errors.Join(spoolError(err), r.Close())
 	}
 	r.checkListings()
+	r.checkKinds()
 	return r, nil
 }
 
@@ -123,7 +126,7 @@ func (r *Recording) add(object stream.Object) error {
 		r.size += int64(len(found.json))
 		entry := r.entry(found.key)
 		entry.pieces = append(entry.pieces, stored)
-		r.lastListed = entry.key.Repo
+		r.lastListed, r.sawKind[found.kind] = entry.key.Repo, true
 	}
 	if p.listing != nil {
 		r.open[r.lastListed] = lastPage{*p.listing, object.At}
@@ -171,4 +174,14 @@ func (r *Recording) checkListings() {
 		}
 	}
 	slices.Sort(r.Problems[first:])
+}
+
+// checkKinds notices a call to gh that failed and left an empty file.
+func (r *Recording) checkKinds() {
+	switch {
+	case len(r.entries) == 0:
+		r.Problems = append(r.Problems, "the input holds no pull request; --print-query gives the query that records them")
+	case !r.sawKind[graphQLPull] && !r.sawKind[restPullComment]:
+		r.Problems = append(r.Problems, "the input holds no review comment; also name a recording of pulls/comments")
+	}
 }

@@ -108,7 +108,13 @@ func TestIncompleteRecordingSaysSo(t *testing.T) {
 		pr(1, "", strings.Replace(first, `{"nodes"`, `{"totalCount":101,"nodes"`, 1)): "comments",
 		strings.Replace(one, `"baseRefOid":"b",`, "", 1):                              "baseRefOid",
 		strings.ReplaceAll(one, `"originalCommit":{"oid":"c"},`, ""):                  "originalCommit",
-		`{"errors":[{"message":"too heavy"}],` + clean[1:]:                            "too heavy",
+		strings.Replace(one, `{"oid":"m"}`, `{"abbreviatedOid":"m"}`, 1):              `mergeCommit lacks the field "oid"`,
+		pr(1, "", `{"path":"a.go","originalLine":3,"comments":null}`):                 "incomplete: thread 1 has no comments",
+		strings.Replace(restPull, `"merge_commit_sha":"m",`, "", 1):                   "merge_commit_sha",
+		restPull:                       "pulls/comments",
+		`{"data":{"repository":null}}`: "no pull request",
+		"":                             "no pull request",
+		`{"errors":[{"message":"too heavy"}],` + clean[1:]: "too heavy",
 	} {
 		if _, problems, err := mined(input, mine.Rules{}); err != nil || !strings.Contains(problems, want) {
 			t.Errorf("%s\nhas the problems %q, %v; want %q", input, problems, err, want)

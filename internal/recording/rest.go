@@ -21,7 +21,9 @@ func restPullRequest(n node) PullRequest {
 		Base:    n.child("base").text("sha"),
 		Head:    n.child("head").text("sha"),
 	}}
+	n.require("the pull request", "user", "merged_at")
 	if !pr.Unmerged() { // until then it names a test merge
+		n.require("the pull request", "merge_commit_sha")
 		pr.Merge = n.text("merge_commit_sha")
 	}
 	return pr
