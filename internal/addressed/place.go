@@ -234,7 +234,7 @@ func (q *inquiry) observeSurroundings() error {
 		}
 		return q.observeTiming(commit)
 	case s.Restored:
-		q.note(kindNoChangeSeen, "the reviewed commit is gone, and the hunk shows nothing below the comment")
+		q.note(kindNoChangeSeen, "only the hunk shows the reviewed code, and nothing below the comment")
 	default:
 		q.note(kindUnchanged, "")
 	}

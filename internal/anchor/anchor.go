@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"unicode/utf8"
 
 	"dokimi/internal/git"
 	"dokimi/internal/guidance"
@@ -39,11 +40,25 @@ func Anchor(repo *git.Repo, threads []record.Thread, options Options) []record.A
 		} else if err == nil {
 			failure = p.place(&threads[i], result)
 		}
+		if name := unwritableName(result); name != "" {
+			*result, failure = record.Anchoring{}, fmt.Errorf("the name of %q is no UTF-8, so it counts as %w", name, history.ErrNotText)
+		}
 		if failure != nil {
 			result.LeftOut, result.Problem = leftOut(failure)
 		}
 	}
 	return results
+}
+
+// unwritableName returns a file of the result that JSON cannot name, or "".
+func unwritableName(result *record.Anchoring) string {
+	switch {
+	case result.Anchor != nil && !utf8.ValidString(result.Anchor.File):
+		return result.Anchor.File
+	case result.Task != nil && !utf8.ValidString(result.Task.File):
+		return result.Task.File
+	}
+	return ""
 }
 
 // placer holds what the threads of one pull request share.

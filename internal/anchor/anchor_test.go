@@ -184,3 +184,16 @@ func TestFileOverTheLimitCostsOnlyItsThreads(t *testing.T) {
 		t.Errorf("left out for %q and %q", got[0].LeftOut, got[1].LeftOut)
 	}
 }
+
+func TestNameThatIsNoUTF8CostsOnlyItsThreads(t *testing.T) {
+	p := newPR(t)
+	p.Comment(file, "added()", "Why?")
+	// By the index, since some file systems refuse such a name.
+	p.Git("update-index", "--add", "--cacheinfo", "100644,"+p.Git("rev-parse", "HEAD:"+file)+",caf\xe9.py")
+	p.Git("commit", "--message", "Copy")
+	odd := p.Comment(file, "added()", "Why?")
+	odd.Path = "caf\ufffd.py"
+	if got := p.Anchored(); got[0].Anchor == nil || got[1].Anchor != nil || got[1].LeftOut != record.LeftNotText {
+		t.Errorf("anchors %+v and %+v, left out for %q", got[0].Anchor, got[1].Anchor, got[1].LeftOut)
+	}
+}

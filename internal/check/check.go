@@ -69,6 +69,9 @@ func (c *checker) run() error {
 	if err != nil {
 		return err
 	}
+	if i := slices.IndexFunc(source.Missing, task.Scope().IsGuidance); i >= 0 {
+		c.warn("it cannot be run under %s, since the clone lacks %s of the base", workspace.ArmRaw, source.Missing[i])
+	}
 	if len(source.Missing) > 0 {
 		c.warn("the workspace is built without %s of the base that the clone lacks, such as %s",
 			text.Count(len(source.Missing), "file"), source.Missing[0])
@@ -163,7 +166,8 @@ func (c *checker) reviewedTree(source *workspace.Source) error {
 	}
 	differences, err := c.repo.TreeChanges(source.Patched, reviewed)
 	for _, difference := range differences {
-		if !task.Scope().Covers(difference.Path) && !slices.Contains(task.LeftOutFiles, difference.Path) {
+		asInJSON := string([]rune(difference.Path)) // which replaces the bytes that are no UTF-8
+		if !task.Scope().Covers(difference.Path) && !slices.Contains(task.LeftOutFiles, asInJSON) {
 			return fmt.Errorf("the patch does not give the reviewed tree: %s differs", difference.Path)
 		}
 	}

@@ -161,6 +161,9 @@ func (s *anchorSummary) add(pr record.PRKey, parts []record.Anchoring) {
 func (s *anchorSummary) print(call *cli.Call) {
 	call.Say("%s anchored, %d of them in %s; left out: %s",
 		text.Count(s.anchored, "thread"), s.placed, text.Count(s.tasks, "task"), s.leftOut)
+	if s.leftOut[record.LeftBlobMissing] > 0 {
+		call.Say("the clone lacks some files; if it is partial, git fetch --refetch --no-filter completes it")
+	}
 	switch missing := text.Count(s.missing, "commit"); {
 	case s.missing == 0:
 	case s.anchored == 0:

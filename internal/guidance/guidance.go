@@ -62,9 +62,12 @@ func (s Scope) Validate() error {
 // Load completes a scope from the configuration at the repository's HEAD, and
 // then from the defaults.
 func Load(repo *git.Repo, given Scope) (Scope, error) {
+	if given.Globs != nil && given.EvalDir != "" {
+		return given.OrDefault(), given.Validate()
+	}
 	content, err := readConfig(repo)
 	if err != nil {
-		return Scope{}, fmt.Errorf("%s: %w", configPath, err)
+		return Scope{}, fmt.Errorf("%s: %w; with both --guidance and --eval-dir it is not read", configPath, err)
 	}
 	var config struct {
 		Guidance struct {
