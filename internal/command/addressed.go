@@ -127,8 +127,9 @@ func examineAll[Part any](
 		}
 		return e, err
 	}
-	tally := text.Tally{}
+	tally, warnOfAbsent := text.Tally{}, absentFields(call)
 	write := func(e examined[Part]) error {
+		warnOfAbsent(e.group)
 		if err := stream.Update(e.group, record.TypeThread, e.parts...); err != nil {
 			return err
 		}

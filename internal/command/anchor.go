@@ -67,6 +67,7 @@ func anchorAll(call *cli.Call, repo *git.Repo, options anchor.Options) error {
 		groups = fetchingAhead(call, repo, groups)
 	}
 	summary := anchorSummary{leftOut: text.Tally{}, failures: warnings{call: call}}
+	warnOfAbsent := absentFields(call)
 	err := parallel.Map(call.Ctx, call.Flags.Int("jobs"), groups,
 		func(_ context.Context, group stream.Group) (result, error) {
 			threads, err := group.Threads()
@@ -78,6 +79,7 @@ func anchorAll(call *cli.Call, repo *git.Repo, options anchor.Options) error {
 				stream.Update(group, record.TypeThread, parts...)
 		},
 		func(r result) error {
+			warnOfAbsent(r.Group)
 			summary.add(r.Key, r.parts)
 			summary.missing += len(r.missing)
 			return call.Write(r.Records()...)

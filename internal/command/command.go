@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"slices"
 	"strconv"
 	"time"
 
@@ -120,5 +121,21 @@ func (w *warnings) add(format string, args ...any) {
 		w.call.Warn(format, args...)
 	} else if w.count == maxWarnings+1 {
 		w.call.Warn("there are more of these; the output records hold them all")
+	}
+}
+
+// absentFields returns a function that warns, once for each, of the fields that
+// dokimi-mine always writes and a script has dropped. The stages can do without
+// them, but worse.
+func absentFields(call *cli.Call) func(stream.Group) {
+	unseen := []string{"pr.base", "pr.merge", "line", "commit", "comment"}
+	return func(group stream.Group) {
+		unseen = slices.DeleteFunc(unseen, func(field string) bool {
+			thread, found := group.Lacking(field)
+			if found {
+				call.Warn("%s: field %q is missing, and is taken as unknown; set it to null if it is", thread.At, field)
+			}
+			return found
+		})
 	}
 }

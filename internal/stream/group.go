@@ -105,12 +105,20 @@ func (g Group) PR() (*record.PR, error) {
 // Require fails if a thread lacks a field that the named command writes, and
 // says to run that command first.
 func (g Group) Require(field, command string) error {
-	for _, object := range g.Objects {
-		if object.Type() == record.TypeThread && !gjson.GetBytes(object.JSON, field).Exists() {
-			return object.Errorf("field %q is missing; pass the threads through %s first", field, command)
-		}
+	if thread, found := g.Lacking(field); found {
+		return thread.Errorf("field %q is missing; pass the threads through %s first", field, command)
 	}
 	return nil
+}
+
+// Lacking returns the first thread that lacks a field. One that is null is there.
+func (g Group) Lacking(field string) (thread Object, found bool) {
+	for _, object := range g.Objects {
+		if object.Type() == record.TypeThread && !gjson.GetBytes(object.JSON, field).Exists() {
+			return object, true
+		}
+	}
+	return Object{}, false
 }
 
 // Update sets the members of updates[i] on the i-th record of the given type.
