@@ -29,8 +29,8 @@ type Recording struct {
 	// open holds, for each repository, the last page of its list of pull requests.
 	open       map[record.Optional]lastPage
 	lastListed record.Optional
-	// sawKind says which kinds of piece there are.
-	sawKind [restPullReview + 1]bool
+	// sawComments says that some piece holds review comments, or counts them.
+	sawComments bool
 }
 
 type lastPage struct {
@@ -75,7 +75,7 @@ func Read(objects iter.Seq2[stream.Object, error]) (*Recording, error) {
 		return nil, errors.Join(spoolError(err), r.Close())
 	}
 	r.checkListings()
-	r.checkKinds()
+	r.checkEmpty()
 	return r, nil
 }
 
@@ -126,7 +126,9 @@ func (r *Recording) add(object stream.Object) error {
 		r.size += int64(len(found.json))
 		entry := r.entry(found.key)
 		entry.pieces = append(entry.pieces, stored)
-		r.lastListed, r.sawKind[found.kind] = entry.key.Repo, true
+		r.lastListed = entry.key.Repo
+		r.sawComments = r.sawComments || found.kind == graphQLPull || found.kind == restPullComment ||
+			gjson.Get(found.json, "review_comments").Exists()
 	}
 	if p.listing != nil {
 		r.open[r.lastListed] = lastPage{*p.listing, object.At}
@@ -176,12 +178,12 @@ func (r *Recording) checkListings() {
 	slices.Sort(r.Problems[first:])
 }
 
-// checkKinds notices a call to gh that failed and left an empty file.
-func (r *Recording) checkKinds() {
+// checkEmpty notices a call to gh that failed and left an empty file.
+func (r *Recording) checkEmpty() {
 	switch {
 	case len(r.entries) == 0:
 		r.Problems = append(r.Problems, "the input holds no pull request; --print-query gives the query that records them")
-	case !r.sawKind[graphQLPull] && !r.sawKind[restPullComment]:
+	case !r.sawComments:
 		r.Problems = append(r.Problems, "the input holds no review comment; also name a recording of pulls/comments")
 	}
 }

@@ -182,6 +182,9 @@ func TestREST(t *testing.T) {
 	if slurped := "[[" + strings.Join(comments, "],[") + "]][[" + restPull + "]]"; records(t, slurped) != records(t, merged) {
 		t.Error("slurped pages give other records")
 	}
+	if _, problems, _ := mined(`{"review_comments":0,`+restPull[1:], mine.Rules{}); problems != "" {
+		t.Errorf("a pull request that counts no comments has the problems %q", problems)
+	}
 	results, _, _ := mined(merged, mine.Rules{From: "copilot-pull-request-reviewer[bot]"})
 	threads := results[0].Threads
 	if len(results) != 1 || len(threads) != 2 || threads[0].Skip != "" || threads[0].Reply != "Done." || !*threads[0].Outdated || threads[0].PR.Merge != "m" {
