@@ -107,9 +107,7 @@ func TestMainlineAgreesWithGit(t *testing.T) {
 	r.Git("clone", "--mirror", "--depth=2", "--no-single-branch", "file://"+r.Dir, shallow.Dir)
 	for _, clone := range []*gittest.Repo{r, &shallow} {
 		for _, branch := range []string{"main", "side"} { // only HEAD's history is cached
-			repo := clone.Open()
-			git.ReadRecentHistory(repo)
-			stops, err := repo.Mainline(git.ID(r.Git("rev-parse", branch)))
+			stops, err := clone.Open().Mainline(git.ID(r.Git("rev-parse", branch)))
 			var got []string
 			for _, stop := range stops {
 				got = append(got, fmt.Sprint(stop.Time, " ", stop.ID))

@@ -122,6 +122,7 @@ type Stop struct {
 
 // Mainline returns tip and its first parents, newest first. It is read once.
 func (r *Repo) Mainline(tip ID) ([]Stop, error) {
+	r.readRecentHistory() // git would have to read most of it anyway
 	r.readingMainline.Lock()
 	defer r.readingMainline.Unlock()
 	return r.mainlines.get(tip, func() ([]Stop, int, error) {

@@ -19,11 +19,13 @@ const (
 
 // readRecentHistory caches the history of HEAD, which most walks go along.
 func (r *Repo) readRecentHistory() {
-	r.readingAhead.Lock()
-	defer r.readingAhead.Unlock()
-	if head, err := r.Resolve("HEAD"); err == nil {
-		r.cacheHistory(head, recentHistory)
-	}
+	r.recentRead.Do(func() {
+		r.readingAhead.Lock()
+		defer r.readingAhead.Unlock()
+		if head, err := r.Resolve("HEAD"); err == nil {
+			r.cacheHistory(head, recentHistory)
+		}
+	})
 }
 
 // readAhead caches the history below a commit that a long walk has come to.

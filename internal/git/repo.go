@@ -57,6 +57,7 @@ type Repo struct {
 	missingBelow     *cache[ID, []string]
 	refs             func() (map[string]ID, error)
 
+	recentRead                    sync.Once
 	commitsRead                   atomic.Int64
 	readingAhead, readingMainline sync.Mutex
 }
