@@ -35,12 +35,13 @@ func (c *cursor) open(file *File) {
 
 // readAhead extends ahead to n lines, or to the end of the file.
 func (c *cursor) readAhead(n int) {
-	for start := c.before(len(c.ahead) + 1).bytes; len(c.ahead) < n && start < len(c.rest); {
-		end := start + strings.IndexByte(c.rest[start:], '\n') + 1
-		if end == start {
-			end = len(c.rest)
+	end := c.before(len(c.ahead) + 1).bytes
+	for line := range strings.Lines(c.rest[end:]) {
+		if len(c.ahead) >= n {
+			break
 		}
-		c.ahead, c.ends, start = append(c.ahead, c.rest[start:end]), append(c.ends, end), end
+		end += len(line)
+		c.ahead, c.ends = append(c.ahead, line), append(c.ends, end)
 	}
 }
 
