@@ -173,12 +173,14 @@ func (q *inquiry) movedToOtherFile(touching lines.Edits) (string, error) {
 	if s.Restored || q.request.Move || q.request.Removal || len(touching.Added(s.After)) > 0 || lines.IsTrivial(commented.String()) {
 		return "", nil
 	}
+	removed := touching.Removed(s.Before)
+	words := lines.Words(removed.String())
 	files, err := q.pr.ChangedSince(s.From.Commit, q.pr.Final())
 	for _, file := range files {
 		if file.Path == s.To.Path {
 			continue
 		}
-		if gained, err := q.gained(file, touching.Removed(s.Before)); gained {
+		if gained, err := q.gained(file, removed, words); gained {
 			return file.Path, nil
 		} else if err != nil && !history.IsUnreadable(err) {
 			return "", err
@@ -187,10 +189,10 @@ func (q *inquiry) movedToOtherFile(touching lines.Edits) (string, error) {
 	return "", err
 }
 
-// gained reports whether the pull request added a run of lines to a file after
-// the thread's commit.
-func (q *inquiry) gained(file history.File, run lines.Text) (bool, error) {
-	if text, err := q.pr.Text(file); err != nil || !text.HasWordsOf(run) {
+// gained reports whether the pull request added a run of lines, which has those
+// words, to a file after the thread's commit.
+func (q *inquiry) gained(file history.File, run lines.Text, words []string) (bool, error) {
+	if text, err := q.pr.Text(file); err != nil || !text.MayHold(words) {
 		return false, err
 	}
 	change, err := q.pr.ChangeInto(q.seen.From.Commit, file)

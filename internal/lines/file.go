@@ -78,9 +78,8 @@ func (f *File) Lines() Text {
 	return f.lines
 }
 
-// HasWordsOf is a quick test that the file may hold a text, however laid out.
-func (f *File) HasWordsOf(text Text) bool {
+// MayHold is a quick test that the file may hold a text of these words, however laid out.
+func (f *File) MayHold(words []string) bool {
 	const enough = 50
-	words := Words(text.String())
 	return !slices.ContainsFunc(words[:min(len(words), enough)], func(word string) bool { return !strings.Contains(f.content, word) })
 }
