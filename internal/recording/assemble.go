@@ -74,9 +74,11 @@ func (a *assembly) finish() PullRequest {
 	comments := 0
 	for i, thread := range pr.Threads {
 		comments += len(thread.Comments)
-		if thread.Incomplete() && len(thread.Comments) == 0 {
+		switch {
+		case !thread.Incomplete():
+		case len(thread.Comments) == 0:
 			pr.noteIncomplete("thread %d has no comments; record it again with the query of dokimi-mine --print-pr-query", i+1)
-		} else if thread.Incomplete() && !thread.Headless() {
+		case !thread.Headless():
 			pr.noteIncomplete("thread %d: %s; add a REST recording of pulls/%d/comments",
 				i+1, thread.extent.describe(len(thread.Comments), "comments"), pr.Number)
 		}
