@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"dokimi/internal/diff"
 	"dokimi/internal/gittest"
-	"dokimi/internal/lines"
 	"dokimi/internal/record"
 )
 
@@ -23,7 +23,7 @@ import (
 func generate(b *testing.B, prs int) shell {
 	b.Helper()
 	r, random := gittest.New(b, nil), rand.New(rand.NewPCG(1, 1))
-	files, marks := make([]lines.Text, 40), 0
+	files, marks := make([]diff.Text, 40), 0
 	var history strings.Builder
 	commit := func(ref string, parent int, changed ...int) int {
 		marks++
@@ -38,7 +38,7 @@ func generate(b *testing.B, prs int) shell {
 	}
 	var all []int
 	for i := range files {
-		files[i], all = lines.Split(gittest.Numbered(1e6*(i+1), 1e6*(i+1)+2000)), append(all, i)
+		files[i], all = diff.Split(gittest.Numbered(1e6*(i+1), 1e6*(i+1)+2000)), append(all, i)
 	}
 	tip := commit("refs/heads/trunk", 0, all...)
 	var recorded []object

@@ -13,15 +13,24 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"dokimi/internal/cli"
-	"dokimi/internal/command"
+	"dokimi/internal/command/addressed"
+	"dokimi/internal/command/anchor"
+	"dokimi/internal/command/check"
+	"dokimi/internal/command/dedup"
+	"dokimi/internal/command/emit"
+	"dokimi/internal/command/grade"
+	"dokimi/internal/command/mine"
+	"dokimi/internal/command/post"
+	"dokimi/internal/command/report"
+	"dokimi/internal/command/run"
 )
 
 // TestMain puts the commands on the PATH.
 func TestMain(m *testing.M) {
 	programs := map[string]func(){}
 	for _, c := range []cli.Command{
-		command.Mine(), command.Anchor(), command.Addressed(), command.Emit(), command.Check(),
-		command.Run(), command.Grade(), command.Report(), command.Dedup(), command.Post(),
+		mine.Command(), anchor.Command(), addressed.Command(), emit.Command(), check.Command(),
+		run.Command(), grade.Command(), report.Command(), dedup.Command(), post.Command(),
 	} {
 		programs[c.Name] = func() { cli.Main(c) }
 	}

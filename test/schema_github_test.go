@@ -16,7 +16,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/validator"
 
-	"dokimi/internal/recording"
+	"dokimi/internal/github/saved"
 )
 
 // schemaVariable names GitHub's schema.graphql, gzipped. It is not part of the project.
@@ -62,7 +62,7 @@ func validate(t testing.TB, query string, variables object) *ast.QueryDocument {
 
 func TestRequestsAreValidatedAgainstGitHubsSchema(t *testing.T) {
 	t.Parallel()
-	for _, query := range []string{recording.MergedQuery(), recording.SingleQuery()} {
+	for _, query := range []string{saved.MergedQuery(), saved.SingleQuery()} {
 		document := validate(t, query, object{"owner": "acme", "name": "shop", "number": 1})
 		if document == nil {
 			t.Skipf("set %s to check all requests against GitHub's schema", schemaVariable)

@@ -13,7 +13,7 @@ import (
 
 	"dokimi/internal/gittest"
 	"dokimi/internal/record"
-	"dokimi/internal/taskdir"
+	"dokimi/internal/replay/task/taskdir"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/schemas from the Go types")
@@ -64,7 +64,8 @@ func schemaOf(t *testing.T, name string, value any, required string) *jsonschema
 	if schema.Items != nil {
 		schema.Type, schema.Types, schema.MinItems, subject = "array", nil, new(1), schema.Items
 	}
-	if subject.Required = strings.Fields(required); subject.Required[0] == "type" {
+	subject.Required = strings.Fields(required)
+	if subject.Required[0] == "type" {
 		subject.Properties["type"].Const = new(any(name))
 	}
 	return schema

@@ -66,7 +66,8 @@ func (g *standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
 	query, variables := gjson.GetBytes(body, "query").Str, gjson.GetBytes(body, "variables")
 	values, _ := variables.Value().(object)
-	if validate(g.t, query, values); r.Header.Get("Authorization") != "Bearer "+token {
+	validate(g.t, query, values)
+	if r.Header.Get("Authorization") != "Bearer "+token {
 		g.t.Error("a request came without the token")
 	}
 	kind, handle := "read", g.read

@@ -3,7 +3,7 @@ package main
 
 import (
 	"dokimi/internal/cli"
-	"dokimi/internal/command"
+	"dokimi/internal/command/addressed"
 )
 
-func main() { cli.Main(command.Addressed()) }
+func main() { cli.Main(addressed.Command()) }

@@ -3,7 +3,7 @@ package main
 
 import (
 	"dokimi/internal/cli"
-	"dokimi/internal/command"
+	"dokimi/internal/command/anchor"
 )
 
-func main() { cli.Main(command.Anchor()) }
+func main() { cli.Main(anchor.Command()) }

@@ -3,7 +3,7 @@ package main
 
 import (
 	"dokimi/internal/cli"
-	"dokimi/internal/command"
+	"dokimi/internal/command/check"
 )
 
-func main() { cli.Main(command.Check()) }
+func main() { cli.Main(check.Command()) }

@@ -3,7 +3,7 @@ package main
 
 import (
 	"dokimi/internal/cli"
-	"dokimi/internal/command"
+	"dokimi/internal/command/dedup"
 )
 
-func main() { cli.Main(command.Dedup()) }
+func main() { cli.Main(dedup.Command()) }

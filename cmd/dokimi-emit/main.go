@@ -3,7 +3,7 @@ package main
 
 import (
 	"dokimi/internal/cli"
-	"dokimi/internal/command"
+	"dokimi/internal/command/emit"
 )
 
-func main() { cli.Main(command.Emit()) }
+func main() { cli.Main(emit.Command()) }

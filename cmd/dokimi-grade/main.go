@@ -3,7 +3,7 @@ package main
 
 import (
 	"dokimi/internal/cli"
-	"dokimi/internal/command"
+	"dokimi/internal/command/grade"
 )
 
-func main() { cli.Main(command.Grade()) }
+func main() { cli.Main(grade.Command()) }

@@ -3,7 +3,7 @@ package main
 
 import (
 	"dokimi/internal/cli"
-	"dokimi/internal/command"
+	"dokimi/internal/command/mine"
 )
 
-func main() { cli.Main(command.Mine()) }
+func main() { cli.Main(mine.Command()) }

@@ -3,7 +3,7 @@ package main
 
 import (
 	"dokimi/internal/cli"
-	"dokimi/internal/command"
+	"dokimi/internal/command/post"
 )
 
-func main() { cli.Main(command.Post()) }
+func main() { cli.Main(post.Command()) }

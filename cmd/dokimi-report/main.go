@@ -3,7 +3,7 @@ package main
 
 import (
 	"dokimi/internal/cli"
-	"dokimi/internal/command"
+	"dokimi/internal/command/report"
 )
 
-func main() { cli.Main(command.Report()) }
+func main() { cli.Main(report.Command()) }

@@ -3,7 +3,7 @@ package main
 
 import (
 	"dokimi/internal/cli"
-	"dokimi/internal/command"
+	"dokimi/internal/command/run"
 )
 
-func main() { cli.Main(command.Run()) }
+func main() { cli.Main(run.Command()) }

@@ -2,4 +2,5 @@
 
 package cli
 
-func scheduleAsBatch() {}
+// ScheduleAsBatch does something only on Linux.
+func ScheduleAsBatch() {}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"iter"
 	"os"
 	"slices"
 	"strings"
@@ -13,8 +12,8 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
+	"dokimi/internal/prose/text"
 	"dokimi/internal/stream"
-	"dokimi/internal/text"
 )
 
 // Call is one run of a command: its flags, input and output.
@@ -63,91 +62,6 @@ func (c *Call) close() {
 
 // Write writes output records.
 func (c *Call) Write(records ...any) error { return c.Out.Write(c.Ctx, records...) }
-
-// Inputs returns the names on the command line, or "-" for standard input.
-func (c *Call) Inputs() []string {
-	if !c.Flags.Args().Present() {
-		return []string{"-"}
-	}
-	return c.Flags.Args().Slice()
-}
-
-// Objects yields the JSON objects of the named inputs, one after the other.
-func (c *Call) Objects(names ...string) iter.Seq2[stream.Object, error] {
-	return func(yield func(stream.Object, error) bool) {
-		for _, name := range names {
-			if !c.yieldObjects(name, yield) {
-				return
-			}
-		}
-	}
-}
-
-func (c *Call) yieldObjects(name string, yield func(stream.Object, error) bool) bool {
-	in, err := c.Open(name)
-	if err != nil {
-		yield(stream.Object{}, err)
-		return false
-	}
-	defer in.Close()
-	if name == "-" {
-		name = "stdin"
-	}
-	for object, err := range stream.Objects(name, in) {
-		if err == nil {
-			err = c.Ctx.Err()
-		}
-		if !yield(object, err) || err != nil {
-			return false
-		}
-	}
-	return true
-}
-
-// Open opens a file, or standard input for "-".
-func (c *Call) Open(name string) (io.ReadCloser, error) {
-	if info, err := os.Stat(name); name != "-" && err == nil && info.IsDir() {
-		return nil, fmt.Errorf("%s is a folder; name a file, or pipe in the output of the stage before", name)
-	} else if err != nil && (name == "true" || name == "false") {
-		return nil, Misuse("%q is no file; a switch takes its value as in --name=%s", name, name)
-	} else if name != "-" {
-		return os.Open(name)
-	}
-	if isTerminal(c.stdin) {
-		c.Say("reading standard input; --help says what is expected")
-	}
-	// The copy lets an interrupt end a read that would block for ever.
-	reader, writer := io.Pipe()
-	context.AfterFunc(c.Ctx, func() { writer.CloseWithError(c.Ctx.Err()) })
-	go func() {
-		_, err := io.Copy(writer, c.stdin)
-		writer.CloseWithError(err)
-	}()
-	return reader, nil
-}
-
-// ReadText returns the whole of a text file as UTF-8.
-func (c *Call) ReadText(name string) ([]byte, error) {
-	in, err := c.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer in.Close()
-	data, err := stream.ReadText(in)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	return data, nil
-}
-
-// Choice returns a flag's value, which must be one of allowed.
-func (c *Call) Choice(flag string, allowed ...string) (string, error) {
-	value := c.Flags.String(flag)
-	if !slices.Contains(allowed, value) {
-		return "", Misuse("--%s must be one of %s, not %q", flag, strings.Join(allowed, ", "), value)
-	}
-	return value, nil
-}
 
 // Say prints a line of the summary.
 func (c *Call) Say(format string, args ...any) {

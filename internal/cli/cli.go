@@ -37,9 +37,9 @@ type Command struct {
 	Description string
 	Example     string
 	Flags       []cli.Flag
-	// Batch asks for throughput in a pipeline rather than a quick response.
-	Batch bool
-	Run   func(*Call) error
+	// Streams says that the command holds few records at a time.
+	Streams bool
+	Run     func(*Call) error
 }
 
 type misuse struct{ error }
@@ -52,9 +52,8 @@ func Main(command Command) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	// With a handler, a closed pipe is an error to clean up after, not a death.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	tuneCollector()
-	if command.Batch {
-		scheduleAsBatch()
+	if command.Streams {
+		tuneCollector()
 	}
 	status := command.Execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 	stop()
@@ -62,7 +61,7 @@ func Main(command Command) {
 }
 
 // tuneCollector spends memory, up to a bound, to collect garbage less often.
-// The stages hold little and allocate much.
+// That suits only a command that holds little and allocates much.
 func tuneCollector() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(200)

@@ -172,7 +172,8 @@ func readPlain(item gjson.Result) record.Finding {
 }
 
 func setLines(finding *record.Finding, line, end int) {
-	if finding.Line = record.Line(line); line > 0 && end > line {
+	finding.Line = record.Line(line)
+	if line > 0 && end > line {
 		finding.EndLine = end
 	}
 }

@@ -40,7 +40,8 @@ func (c *cache[K, T]) peek(key K) (T, bool) {
 	defer c.mu.Unlock()
 	entry, ok := c.newer[key]
 	if !ok {
-		if entry, ok = c.older[key]; ok {
+		entry, ok = c.older[key]
+		if ok {
 			c.keep(key, entry)
 		}
 	}
@@ -54,7 +55,8 @@ func (c *cache[K, T]) put(key K, value T, size int) {
 }
 
 func (c *cache[K, T]) keep(key K, entry sized[T]) {
-	if c.used += entry.size; c.used > c.budget/2 {
+	c.used += entry.size
+	if c.used > c.budget/2 {
 		c.older, c.newer, c.used = c.newer, map[K]sized[T]{}, entry.size
 	}
 	c.newer[key] = entry

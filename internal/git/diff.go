@@ -89,7 +89,8 @@ func (r *Repo) Patch(from, to ID, excluded []string, binary bool) (string, error
 		if err != nil {
 			return "", err
 		}
-		if restored[i].Path = path; !entry.isTree() {
+		restored[i].Path = path
+		if !entry.isTree() {
 			restored[i].New = entry
 		}
 	}

@@ -52,15 +52,16 @@ func (w *walk) read(id ID) (*Commit, error) {
 	if commit, cached := w.repo.commits.peek(id); cached {
 		return commit, nil
 	}
-	if w.misses++; w.misses%readAheadAfter == 0 && id != "" {
+	w.misses++
+	if w.misses%readAheadAfter == 0 && id != "" {
 		w.repo.readAhead(id)
 	}
 	return w.repo.Commit(id)
 }
 
-// paint marks what left and the rights reach, down to their common ancestors,
-// and returns those that are below no other as far as the walk saw.
-func (r *Repo) paint(left ID, rights []ID) ([]ID, error) {
+// commonAncestors walks down from left and the rights to where they meet, and
+// returns the commits there that are below no other as far as the walk saw.
+func (r *Repo) commonAncestors(left ID, rights []ID) ([]ID, error) {
 	w := walk{repo: r, nodes: map[ID]*node{}}
 	err := w.mark(left, fromLeft)
 	for _, right := range rights {
@@ -87,7 +88,7 @@ func (r *Repo) paint(left ID, rights []ID) ([]ID, error) {
 // MergeBase returns the best common ancestor of a commit and any of the
 // others, or "" if they have none in the clone.
 func (r *Repo) MergeBase(commit ID, others ...ID) (ID, error) {
-	common, err := r.paint(commit, others)
+	common, err := r.commonAncestors(commit, others)
 	if err != nil || len(common) == 0 {
 		return "", err
 	}
@@ -110,31 +111,32 @@ func (r *Repo) IsAncestor(ancestor, commit ID) (bool, error) {
 	if ancestor == commit {
 		return true, nil
 	}
-	common, err := r.paint(ancestor, []ID{commit})
+	common, err := r.commonAncestors(ancestor, []ID{commit})
 	return slices.Contains(common, ancestor), err
 }
 
-// Stop is a commit of a branch's own line, with its time.
-type Stop struct {
+// DatedCommit is a commit of a branch's own line, with its time.
+type DatedCommit struct {
 	ID   ID
 	Time int64
 }
 
 // Mainline returns tip and its first parents, newest first. It is read once.
-func (r *Repo) Mainline(tip ID) ([]Stop, error) {
+func (r *Repo) Mainline(tip ID) ([]DatedCommit, error) {
 	r.readRecentHistory() // git would have to read most of it anyway
 	r.readingMainline.Lock()
 	defer r.readingMainline.Unlock()
-	return r.mainlines.get(tip, func() ([]Stop, int, error) {
+	return r.mainlines.get(tip, func() ([]DatedCommit, int, error) {
 		stops, err := r.readMainline(tip)
 		return stops, len(stops) * entryOverhead, err
 	})
 }
 
 // readMainline asks git only for what lies below the cached commits.
-func (r *Repo) readMainline(id ID) (stops []Stop, err error) {
+func (r *Repo) readMainline(id ID) (stops []DatedCommit, err error) {
 	for commit, cached := r.commits.peek(id); cached; commit, cached = r.commits.peek(id) {
-		if stops = append(stops, Stop{id, commit.CommitTime}); len(commit.Parents) == 0 {
+		stops = append(stops, DatedCommit{id, commit.CommitTime})
+		if len(commit.Parents) == 0 {
 			return stops, nil
 		}
 		id = commit.Parents[0]
@@ -144,7 +146,7 @@ func (r *Repo) readMainline(id ID) (stops []Stop, err error) {
 	for line := range strings.Lines(out) {
 		seconds, id, _ := strings.Cut(strings.TrimSpace(line), " ")
 		time, _ := strconv.ParseInt(seconds, 10, 64) // git prints a number
-		stops = append(stops, Stop{ID(id), time})
+		stops = append(stops, DatedCommit{ID(id), time})
 	}
 	return stops, err
 }
@@ -161,7 +163,8 @@ func (r *Repo) FirstParents(tip ID, keep func(*Commit) bool) ([]*Commit, error) 
 		if err != nil || !keep(commit) {
 			return chain, err
 		}
-		if chain = append(chain, commit); len(commit.Parents) == 0 {
+		chain = append(chain, commit)
+		if len(commit.Parents) == 0 {
 			return chain, nil
 		}
 		id = commit.Parents[0]

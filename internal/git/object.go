@@ -50,7 +50,8 @@ func (r *Repo) readNamed(name, kind string) (string, error) {
 		content []byte
 	)
 	err := r.objects.ask("contents "+name+"\nflush\n", func(answers *bufio.Reader) (err error) {
-		if head, err = readHeader(answers); err != nil || head.kind == "" {
+		head, err = readHeader(answers)
+		if err != nil || head.kind == "" {
 			return err
 		}
 		if head.size > MaxBlobSize {
@@ -112,7 +113,8 @@ func (r *Repo) HasChange(change Change) (bool, error) {
 
 // Expand returns the commit that an abbreviated SHA names, or "".
 func (r *Repo) Expand(abbreviated string) ID {
-	if abbreviated = strings.ToLower(abbreviated); len(abbreviated) < 7 || !isHex(abbreviated) {
+	abbreviated = strings.ToLower(abbreviated)
+	if len(abbreviated) < 7 || !isHex(abbreviated) {
 		return ""
 	}
 	head, err := r.info(abbreviated)

@@ -71,7 +71,8 @@ func (p *pipe) ask(request string, read func(*bufio.Reader) error) error {
 	if err == nil {
 		err = read(p.answers)
 	}
-	if done <- err == nil; err != nil {
+	done <- err == nil
+	if err != nil {
 		p.stop()
 		return p.call.failure(err, p.stderr.String())
 	}
@@ -100,7 +101,8 @@ func (p *pool) ask(request string, read func(*bufio.Reader) error) error {
 		}
 		err = taken.ask(request, read)
 		p.mu.Lock()
-		if taken.waiting--; err != nil {
+		taken.waiting--
+		if err != nil {
 			p.pipes = slices.DeleteFunc(p.pipes, func(other *pipe) bool { return other == taken })
 		}
 		p.mu.Unlock()

@@ -50,7 +50,7 @@ type Repo struct {
 
 	objects, differs *pool
 	commits          *cache[ID, *Commit]
-	mainlines        *cache[ID, []Stop]
+	mainlines        *cache[ID, []DatedCommit]
 	trees            *cache[string, tree]
 	blobs            *cache[ID, string]
 	present          *cache[ID, bool]
@@ -74,7 +74,7 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	r := &Repo{
 		ctx: ctx, dir: dir,
 		commits:      newCache[ID, *Commit](commitBudget),
-		mainlines:    newCache[ID, []Stop](commitBudget),
+		mainlines:    newCache[ID, []DatedCommit](commitBudget),
 		trees:        newCache[string, tree](treeBudget),
 		blobs:        newCache[ID, string](blobBudget),
 		present:      newCache[ID, bool](treeBudget),
@@ -159,7 +159,7 @@ func (r *Repo) Dirs() []string {
 // Shallow reports whether the clone's history is cut off.
 func (r *Repo) Shallow() bool { return r.shallow }
 
-// Ref returns what a full ref name such as refs/pull/1/head points to, or "".
+// Ref returns what a full ref name such as refs/heads/main points to, or "".
 func (r *Repo) Ref(name string) (ID, error) {
 	refs, err := r.refs()
 	return refs[name], err
@@ -167,8 +167,7 @@ func (r *Repo) Ref(name string) (ID, error) {
 
 func (r *Repo) readRefs() (map[string]ID, error) {
 	// Naming no property of the objects keeps git from loading them.
-	out, err := r.inClone("for-each-ref", "--format=%(objectname) %(refname)",
-		"refs/heads", "refs/remotes", "refs/pull").output()
+	out, err := r.inClone("for-each-ref", "--format=%(objectname) %(refname)").output()
 	refs := map[string]ID{}
 	for line := range strings.Lines(out) {
 		id, name, _ := strings.Cut(strings.TrimSpace(line), " ")

@@ -107,7 +107,8 @@ func (r *Repo) TreeOf(commit ID) (ID, error) {
 }
 
 func (r *Repo) treesOf(from, to ID) (old, updated ID, err error) {
-	if old, err = r.TreeOf(from); err == nil {
+	old, err = r.TreeOf(from)
+	if err == nil {
 		updated, err = r.TreeOf(to)
 	}
 	return old, updated, err

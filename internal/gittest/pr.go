@@ -6,9 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"dokimi/internal/anchor"
-	"dokimi/internal/guidance"
 	"dokimi/internal/record"
+	"dokimi/internal/replay/task/guidance"
+	"dokimi/internal/threads"
+	"dokimi/internal/threads/anchor"
 )
 
 // PR is a pull request against main. Its branch is checked out until it is merged.
@@ -63,7 +64,8 @@ func (p *PR) hunk(path string, line int) record.Optional {
 	rows := strings.Split("@@"+diff, "\n")
 	for i, row := range rows[1:] {
 		if !strings.HasPrefix(row, "-") {
-			if line--; line == 0 {
+			line--
+			if line == 0 {
 				return record.Optional(strings.Join(rows[:i+2], "\n"))
 			}
 		}
@@ -104,19 +106,20 @@ func (p *PR) Threads() []record.Thread {
 	if ref.State == record.StateOpen {
 		ref.Head = record.Optional(p.Git("rev-parse", p.branch))
 	}
-	threads := make([]record.Thread, len(p.threads))
+	all := make([]record.Thread, len(p.threads))
 	for i, thread := range p.threads {
-		threads[i] = *thread
-		threads[i].PR = ref
+		all[i] = *thread
+		all[i].PR = ref
+		threads.Unpin(&all[i].Mined)
 	}
-	return threads
+	return all
 }
 
 // Anchored returns the threads as dokimi-anchor would write them.
 func (p *PR) Anchored() []record.Thread {
-	threads := p.Threads()
-	for i, anchoring := range anchor.Anchor(p.Open(), threads, anchor.Options{Scope: guidance.Scope{}.OrDefault()}) {
-		threads[i].Anchoring = anchoring
+	all := p.Threads()
+	for i, anchoring := range anchor.Anchor(p.Open(), all, anchor.Options{Scope: guidance.Scope{}.OrDefault()}) {
+		all[i].Anchoring = anchoring
 	}
-	return threads
+	return all
 }

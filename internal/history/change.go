@@ -3,21 +3,21 @@ package history
 import (
 	"slices"
 
+	"dokimi/internal/diff"
 	"dokimi/internal/git"
-	"dokimi/internal/lines"
 )
 
 // Change is what happened to one file between two revisions of a pull request.
 type Change struct {
 	From, To      File
-	Before, After *lines.File
+	Before, After *diff.File
 	// Edits are all the differences. Branch are those that no merge of the base
 	// branch and no rebase brought, and Own those of them that no bot made.
-	Edits, Branch, Own lines.Edits
+	Edits, Branch, Own diff.Edits
 }
 
-// journey is a file on its way to another revision.
-type journey struct {
+// changeKey names a Change in the cache.
+type changeKey struct {
 	from File
 	to   git.ID
 }
@@ -25,12 +25,12 @@ type journey struct {
 // Change follows a file to another revision and says what changed on the way.
 // The result is shared, and must not be modified.
 func (p *PR) Change(from File, to git.ID) (*Change, error) {
-	if known, ok := p.changes[journey{from, to}]; ok {
+	if known, ok := p.changes[changeKey{from, to}]; ok {
 		return known, nil
 	}
 	change, err := p.compare(from, to)
 	if err == nil {
-		p.changes[journey{from, to}] = change
+		p.changes[changeKey{from, to}] = change
 	}
 	return change, err
 }
@@ -47,7 +47,8 @@ func (p *PR) compare(from File, to git.ID) (*Change, error) {
 	if c.After, err = p.Text(target); err != nil {
 		return nil, err
 	}
-	if c.Edits, err = p.Diff(from, target); err != nil || len(c.Edits) == 0 {
+	c.Edits, err = p.Diff(from, target)
+	if err != nil || len(c.Edits) == 0 {
 		return c, err
 	}
 	if c.Branch, err = p.withoutUpstream(c); err != nil {

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"dokimi/internal/diff"
 	"dokimi/internal/git"
-	"dokimi/internal/lines"
 )
 
 // ErrNotText says that a path holds binary content or a submodule.
@@ -45,9 +45,9 @@ func (p *PR) File(commit git.ID, path string) (File, error) {
 }
 
 // Text returns a file's lines, or none if it does not exist.
-func (p *PR) Text(file File) (*lines.File, error) {
+func (p *PR) Text(file File) (*diff.File, error) {
 	if !file.Exists() {
-		return lines.NewFile(""), nil
+		return diff.NewFile(""), nil
 	}
 	if text, held := p.texts[file.Blob]; held {
 		return text, nil
@@ -60,8 +60,9 @@ func (p *PR) Text(file File) (*lines.File, error) {
 	if strings.Contains(content[:min(len(content), 8000)], "\x00") {
 		return nil, fmt.Errorf("%s is binary, %w", file.Path, ErrNotText)
 	}
-	text := lines.NewFile(content)
-	if p.heldBytes += len(content); p.heldBytes > maxHeldBytes {
+	text := diff.NewFile(content)
+	p.heldBytes += len(content)
+	if p.heldBytes > maxHeldBytes {
 		clear(p.texts)
 		clear(p.changes)
 		p.heldBytes = len(content)
@@ -77,7 +78,8 @@ func (p *PR) Follow(file File, to git.ID) (File, error) {
 	if err != nil || found.Exists() || !file.Exists() {
 		return found, err
 	}
-	if found, err = p.followRename(file, to); err != nil || found.Exists() {
+	found, err = p.followRename(file, to)
+	if err != nil || found.Exists() {
 		return found, err
 	}
 	// A file that was renamed and then much rewritten is known only step by step.
@@ -117,7 +119,7 @@ func (p *PR) followRename(file File, to git.ID) (File, error) {
 }
 
 // Diff returns the edits from one version of a file to another.
-func (p *PR) Diff(old, updated File) (lines.Edits, error) {
+func (p *PR) Diff(old, updated File) (diff.Edits, error) {
 	pair := [2]git.ID{old.Blob, updated.Blob}
 	if edits, known := p.diffs[pair]; known || old.Blob == updated.Blob {
 		return edits, nil
@@ -130,7 +132,7 @@ func (p *PR) Diff(old, updated File) (lines.Edits, error) {
 	if err != nil {
 		return nil, err
 	}
-	edits := lines.Diff(before, after)
+	edits := diff.Compare(before, after)
 	p.diffs[pair] = edits
 	return edits, nil
 }

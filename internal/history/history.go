@@ -6,8 +6,8 @@ import (
 	"cmp"
 	"slices"
 
+	"dokimi/internal/diff"
 	"dokimi/internal/git"
-	"dokimi/internal/lines"
 	"dokimi/internal/record"
 )
 
@@ -24,10 +24,10 @@ type PR struct {
 
 	forks, likelyForks map[git.ID]git.ID
 	renames            map[[2]git.ID][]git.Rename
-	diffs              map[[2]git.ID]lines.Edits
+	diffs              map[[2]git.ID]diff.Edits
 	steps              map[[2]git.ID][]*git.Commit
-	changes            map[journey]*Change
-	texts              map[git.ID]*lines.File
+	changes            map[changeKey]*Change
+	texts              map[git.ID]*diff.File
 	// heldBytes is the size of texts.
 	heldBytes int
 }
@@ -39,8 +39,8 @@ func Load(repo *git.Repo, ref record.PRRef, reviewed ...git.ID) (*PR, error) {
 		Repo: repo, author: ref.Author,
 		forks: map[git.ID]git.ID{}, likelyForks: map[git.ID]git.ID{},
 		renames: map[[2]git.ID][]git.Rename{},
-		diffs:   map[[2]git.ID]lines.Edits{}, texts: map[git.ID]*lines.File{},
-		steps: map[[2]git.ID][]*git.Commit{}, changes: map[journey]*Change{},
+		diffs:   map[[2]git.ID]diff.Edits{}, texts: map[git.ID]*diff.File{},
+		steps: map[[2]git.ID][]*git.Commit{}, changes: map[changeKey]*Change{},
 	}
 	p.recordedBase, p.Head = p.Present(ref.Base), p.Present(ref.Head)
 	if !ref.Unmerged() {
@@ -110,7 +110,8 @@ func (p *PR) Fork(commit git.ID) (git.ID, error) {
 			return "", err
 		}
 		if found != "" {
-			if fork = found; fork != commit {
+			fork = found
+			if fork != commit {
 				break
 			}
 		}

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"dokimi/internal/diff"
 	"dokimi/internal/git"
 	"dokimi/internal/gittest"
 	"dokimi/internal/history"
-	"dokimi/internal/lines"
 )
 
 // TestLinesThroughRandomHistories edits the lower half of a file in a pull
@@ -23,7 +23,7 @@ func TestLinesThroughRandomHistories(t *testing.T) {
 			p := gittest.New(t, gittest.Files{"f0": gittest.Numbered(1, 200)}).OpenPR(gittest.Files{"new": "new\n"})
 			start, name := p.Head(), "f0"
 			edit := func(file, by string, from func(length int) int) {
-				text := lines.Split(p.Read(file))
+				text := diff.Split(p.Read(file))
 				at := from(len(text)) + random.IntN(40)
 				made++
 				text = slices.Replace(text, at, at+random.IntN(3), slices.Repeat([]string{fmt.Sprintln(by, made)}, random.IntN(3))...)

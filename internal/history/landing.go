@@ -2,10 +2,10 @@ package history
 
 import (
 	"cmp"
-	"fmt"
 	"sort"
 
 	"dokimi/internal/git"
+	"dokimi/internal/github"
 	"dokimi/internal/record"
 )
 
@@ -16,17 +16,14 @@ const maxRebased = 250
 func (p *PR) findHead(number int) error {
 	if merge, err := p.Repo.Commit(p.Merge); err == nil && len(merge.Parents) > 1 {
 		// A head that merges the base branch in, fast-forwarded, looks the same.
-		if p.Head = merge.Parents[1]; p.Head == p.recordedBase {
+		p.Head = merge.Parents[1]
+		if p.Head == p.recordedBase {
 			p.Head = p.Merge
 		}
 		return nil
 	}
 	var err error
-	p.Head, err = p.firstRef(
-		fmt.Sprintf("refs/pull/%d/head", number),
-		fmt.Sprintf("refs/remotes/origin/pull/%d/head", number),
-		fmt.Sprintf("refs/remotes/origin/pr/%d", number),
-	)
+	p.Head, err = p.firstRef(github.HeadRefs(number)...)
 	return err
 }
 
@@ -46,44 +43,64 @@ func (p *PR) findLanding(own []git.ID) error {
 	if err != nil || len(merge.Parents) == 0 || p.Merge == p.Head {
 		return err // a fast-forward leaves only the recorded base to go by
 	}
-	if p.landedOn = merge.Parents[0]; len(merge.Parents) > 1 {
+	p.landedOn = merge.Parents[0]
+	if len(merge.Parents) > 1 {
 		return nil
 	}
-	// A rebase merge keeps each commit's author date and subject.
-	type identity struct {
-		time    int64
-		subject string
+	head, err := p.Repo.Commit(p.Head)
+	if squashed := err == nil && authorshipOf(head) != authorshipOf(merge); squashed {
+		return nil
 	}
-	if head, err := p.Repo.Commit(p.Head); err == nil && (identity{head.AuthorTime, head.Subject} != identity{merge.AuthorTime, merge.Subject}) {
-		return nil // squashed
+	originals, err := p.byAuthorship(own)
+	if err != nil {
+		return err
 	}
-	originals := map[identity]git.ID{}
-	for _, tip := range own {
+	err = p.passRebased(originals)
+	if p.landedOn != merge.Parents[0] {
+		clear(p.forks)
+	}
+	return err
+}
+
+// authorship is what a rebase keeps of a commit.
+type authorship struct {
+	time    int64
+	subject string
+}
+
+func authorshipOf(c *git.Commit) authorship { return authorship{c.AuthorTime, c.Subject} }
+
+// byAuthorship indexes the commits from some tips down to their forks.
+func (p *PR) byAuthorship(tips []git.ID) (map[authorship]git.ID, error) {
+	commits := map[authorship]git.ID{}
+	for _, tip := range tips {
 		fork, err := p.Fork(tip)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		if _, err = p.Repo.FirstParents(tip, func(c *git.Commit) bool {
-			if c.ID == fork || len(originals) > maxRebased {
+		_, err = p.Repo.FirstParents(tip, func(c *git.Commit) bool {
+			if c.ID == fork || len(commits) > maxRebased {
 				return false
 			}
-			originals[identity{c.AuthorTime, c.Subject}] = c.ID
+			commits[authorshipOf(c)] = c.ID
 			return true
-		}); err != nil {
-			return err
+		})
+		if err != nil {
+			return nil, err
 		}
 	}
-	defer func(before git.ID) {
-		if p.landedOn != before {
-			clear(p.forks)
-		}
-	}(p.landedOn)
+	return commits, nil
+}
+
+// passRebased moves landedOn below the copies that a rebase merge made.
+func (p *PR) passRebased(originals map[authorship]git.ID) error {
 	seen := 0
-	_, err = p.Repo.FirstParents(p.Merge, func(c *git.Commit) bool {
-		if seen++; c.ID == p.recordedBase || len(c.Parents) != 1 {
+	_, err := p.Repo.FirstParents(p.Merge, func(c *git.Commit) bool {
+		seen++
+		if c.ID == p.recordedBase || len(c.Parents) != 1 {
 			return false
 		}
-		original, rebased := originals[identity{c.AuthorTime, c.Subject}]
+		original, rebased := originals[authorshipOf(c)]
 		if original == c.ID && p.Head == "" { // not copied but fast-forwarded
 			p.Head, p.landedOn = p.Merge, ""
 			return false
@@ -142,7 +159,8 @@ func (p *PR) findOnBranch(ref record.PRRef, last git.ID) error {
 	}
 	merge, err := p.Repo.Commit(branch[lacking-1].ID)
 	if err == nil && merge.ID != last && len(merge.Parents) > 1 {
-		if p.landedOn = merge.Parents[0]; merge.Parents[1] == p.Head {
+		p.landedOn = merge.Parents[0]
+		if merge.Parents[1] == p.Head {
 			p.Merge = merge.ID
 		}
 	}

@@ -2,16 +2,18 @@ package history
 
 import (
 	"slices"
-	"strings"
 
+	"dokimi/internal/diff"
 	"dokimi/internal/git"
-	"dokimi/internal/lines"
+	"dokimi/internal/github"
+	"dokimi/internal/prose/words"
+	"dokimi/internal/record"
 )
 
 // withoutUpstream returns the edits that the base branch does not account for.
 // It accounts for a line if it made the same removal or addition, and the line
 // is not one of those that the pull request adds to it.
-func (p *PR) withoutUpstream(c *Change) (lines.Edits, error) {
+func (p *PR) withoutUpstream(c *Change) (diff.Edits, error) {
 	if alone, err := p.changedAlone(c); err != nil || alone {
 		return c.Edits, err
 	}
@@ -31,8 +33,8 @@ func (p *PR) withoutUpstream(c *Change) (lines.Edits, error) {
 	if err != nil || oldBase.Blob == newBase.Blob {
 		return c.Edits, err
 	}
-	upstream := newLedger()
-	if err := p.enter(upstream, oldBase, newBase, nil); err != nil {
+	upstream := newChangedLines()
+	if err := p.collect(upstream, oldBase, newBase, nil); err != nil {
 		return nil, err
 	}
 	oldPatch, err := p.Diff(oldBase, c.From)
@@ -60,19 +62,19 @@ func (p *PR) changedAlone(c *Change) (bool, error) {
 	return last.Blob == c.To.Blob, err
 }
 
-func adds(patch lines.Edits, line int) bool {
-	return slices.ContainsFunc(patch, func(edit lines.Edit) bool { return edit.New.Contains(line) })
+func adds(patch diff.Edits, line int) bool {
+	return slices.ContainsFunc(patch, func(edit diff.Edit) bool { return edit.New.Contains(line) })
 }
 
 // withoutBots drops the edits that bots' commits account for.
-func (p *PR) withoutBots(c *Change) (lines.Edits, error) {
+func (p *PR) withoutBots(c *Change) (diff.Edits, error) {
 	commits, _, err := p.Since(c.From.Commit, c.To.Commit)
 	if err != nil || !slices.ContainsFunc(commits, p.IsByBot) {
 		return c.Branch, err
 	}
-	bots, reviewed := newLedger(), lines.NewBag(c.Before.Lines())
+	bots, reviewed := newChangedLines(), words.NewBag(c.Before.Lines())
 	// A line that a bot reformats is still the author's, if the author wrote it since.
-	isAuthors := func(line string) bool { return reviewed[line] == 0 && !bots.added[line] && !lines.IsTrivial(line) }
+	isAuthors := func(line string) bool { return reviewed[line] == 0 && !bots.added[line] && !diff.IsTrivial(line) }
 	for _, commit := range commits {
 		if !p.IsByBot(commit) || len(commit.Parents) == 0 {
 			continue
@@ -83,7 +85,7 @@ func (p *PR) withoutBots(c *Change) (lines.Edits, error) {
 		}
 		updated, err := p.Follow(old, commit.ID)
 		if err == nil {
-			err = p.enter(bots, old, updated, isAuthors)
+			err = p.collect(bots, old, updated, isAuthors)
 		}
 		if err != nil {
 			return nil, err
@@ -97,18 +99,18 @@ func (p *PR) withoutBots(c *Change) (lines.Edits, error) {
 
 // IsByBot reports whether a bot other than the pull request's author wrote a commit.
 func (p *PR) IsByBot(commit *git.Commit) bool {
-	author := strings.ToLower(commit.Author)
-	return strings.Contains(author, "[bot]") && !strings.HasPrefix(author, strings.ToLower(string(p.author))+"[bot]")
+	login, isBot := github.CommitBot(commit.Author)
+	return isBot && !record.SameLogin(login, p.author)
 }
 
-// ledger is the text of the lines that somebody else removed and added.
-type ledger struct{ removed, added map[string]bool }
+// changedLines holds the lines that somebody else removed and added.
+type changedLines struct{ removed, added map[string]bool }
 
-func newLedger() ledger { return ledger{map[string]bool{}, map[string]bool{}} }
+func newChangedLines() changedLines { return changedLines{map[string]bool{}, map[string]bool{}} }
 
-// enter adds a change to the ledger, less the lines that replace one for which
+// collect adds a change to l, less the lines that replace one for which
 // inherits holds.
-func (p *PR) enter(l ledger, old, updated File, inherits func(line string) bool) error {
+func (p *PR) collect(l changedLines, old, updated File, inherits func(line string) bool) error {
 	edits, err := p.Diff(old, updated)
 	if err != nil {
 		return err
@@ -144,17 +146,17 @@ type lineTest func(line int, text string) bool
 
 // subtract trims from each edit the lines that somebody else removed or added,
 // and drops the edits that have nothing left.
-func subtract(c *Change, edits lines.Edits, removedByOther, addedByOther lineTest) lines.Edits {
-	var own lines.Edits
+func subtract(c *Change, edits diff.Edits, removedByOther, addedByOther lineTest) diff.Edits {
+	var own diff.Edits
 	for _, edit := range edits {
-		rest := lines.Edit{Old: trim(c.Before, edit.Old, removedByOther), New: trim(c.After, edit.New, addedByOther)}
+		rest := diff.Edit{Old: trim(c.Before, edit.Old, removedByOther), New: trim(c.After, edit.New, addedByOther)}
 		if rest == edit {
 			own = append(own, edit)
 			continue
 		}
 		// Diffs pair blank lines and braces at will, so beside another's
 		// change those alone are nobody's.
-		rest = lines.Edit{Old: trim(c.Before, rest.Old, orTrivial(removedByOther)), New: trim(c.After, rest.New, orTrivial(addedByOther))}
+		rest = diff.Edit{Old: trim(c.Before, rest.Old, orTrivial(removedByOther)), New: trim(c.After, rest.New, orTrivial(addedByOther))}
 		if rest.Old.Len()+rest.New.Len() > 0 {
 			own = append(own, rest)
 		}
@@ -163,10 +165,10 @@ func subtract(c *Change, edits lines.Edits, removedByOther, addedByOther lineTes
 }
 
 func orTrivial(test lineTest) lineTest {
-	return func(line int, text string) bool { return lines.IsTrivial(text) || test(line, text) }
+	return func(line int, text string) bool { return diff.IsTrivial(text) || test(line, text) }
 }
 
-func trim(file *lines.File, r lines.Range, unwanted lineTest) lines.Range {
+func trim(file *diff.File, r diff.Range, unwanted lineTest) diff.Range {
 	text := file.Slice(r)
 	for len(text) > 0 && unwanted(r.Start, text[0]) {
 		r.Start, text = r.Start+1, text[1:]

@@ -25,7 +25,8 @@ func (p *PR) Steps(from, to git.ID) ([]*git.Commit, error) {
 	const maxOlder, longest = 100, 2000
 	older, seen, arrived := 0, 0, false
 	chain, err := p.Repo.FirstParents(to, func(c *git.Commit) bool {
-		if seen++; c.CommitTime < start.CommitTime {
+		seen++
+		if c.CommitTime < start.CommitTime {
 			older++
 		}
 		if arrived || older > maxOlder || seen > longest {
@@ -51,7 +52,8 @@ func (p *PR) Since(from, to git.ID) (commits []*git.Commit, rewritten bool, err 
 	if to == p.Merge && p.Head != "" {
 		to = p.Head
 	}
-	if commits, err = p.Steps(from, to); err != nil || len(commits) > 0 || from == to {
+	commits, err = p.Steps(from, to)
+	if err != nil || len(commits) > 0 || from == to {
 		return commits, false, err
 	}
 	start, err := p.Repo.Commit(from)
@@ -64,7 +66,8 @@ func (p *PR) Since(from, to git.ID) (commits []*git.Commit, rewritten bool, err 
 	}
 	seen, arrived := 0, false
 	commits, err = p.Repo.FirstParents(to, func(c *git.Commit) bool {
-		if seen++; arrived || c.ID == fork || seen > maxRebased {
+		seen++
+		if arrived || c.ID == fork || seen > maxRebased {
 			return false
 		}
 		arrived = c.AuthorTime <= start.AuthorTime

@@ -11,9 +11,26 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"dokimi/internal/shell"
-	"dokimi/internal/text"
+	"dokimi/internal/prose/text"
+	"dokimi/internal/sys/shell"
 )
+
+// call returns the JSON object that the model answers with.
+func (j *Judge) call(ctx context.Context, prompt string) (gjson.Result, error) {
+	send := j.callServer
+	if j.Command != "" {
+		send = j.callCommand
+	}
+	output, err := send(ctx, prompt)
+	if err != nil {
+		return gjson.Result{}, err
+	}
+	answer := lastObject(output)
+	if !answer.Exists() {
+		return answer, fmt.Errorf("the answer holds no JSON object: %q", text.OneLine(output, 80))
+	}
+	return answer, nil
+}
 
 func (j *Judge) callCommand(ctx context.Context, prompt string) (string, error) {
 	output, _, err := shell.Command{Line: j.Command, Timeout: j.Timeout}.Run(ctx, prompt)

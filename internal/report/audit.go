@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strconv"
 
-	"dokimi/internal/labels"
+	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
-	"dokimi/internal/text"
+	"dokimi/internal/threads/labels"
 )
 
 // Audit sums up thread records.
@@ -74,7 +74,8 @@ func (a *Audit) Add(thread record.Thread) {
 		a.Skipped[string(thread.Skip)]++
 		return
 	}
-	if a.judged = a.judged || thread.Outcome != "" || thread.Addressed != nil; thread.Outcome == "" {
+	a.judged = a.judged || thread.Outcome != "" || thread.Addressed != nil
+	if thread.Outcome == "" {
 		thread.Outcome = record.Unknown
 	}
 	a.Threads++
@@ -97,7 +98,8 @@ func (a *Audit) Add(thread record.Thread) {
 }
 
 func (l *Labelled) add(label bool, verdict *bool) {
-	if l.Unmatched = max(l.Unmatched-1, 0); verdict == nil {
+	l.Unmatched = max(l.Unmatched-1, 0)
+	if verdict == nil {
 		l.NoVerdict++
 		return
 	}

@@ -6,9 +6,9 @@ import (
 	"math"
 	"slices"
 
+	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
-	"dokimi/internal/stats"
-	"dokimi/internal/text"
+	"dokimi/internal/replay/stats"
 )
 
 // Comparison sets an arm against the baseline, on the tasks that both answered

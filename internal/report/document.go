@@ -8,7 +8,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"dokimi/internal/text"
+	"dokimi/internal/prose/text"
 )
 
 // Document is a report in words. All its strings are plain text, which each

@@ -9,10 +9,10 @@ import (
 	"math"
 	"slices"
 
+	"dokimi/internal/diff"
 	"dokimi/internal/git"
-	"dokimi/internal/lines"
+	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
-	"dokimi/internal/text"
 )
 
 //go:embed page
@@ -32,8 +32,8 @@ func render(name string, data any) ([]byte, error) {
 
 func printable(s string) string {
 	var out bytes.Buffer
-	for _, line := range lines.Split(s) {
-		out.WriteString(text.Printable(lines.TrimEnding(line)) + "\n")
+	for _, line := range diff.Split(s) {
+		out.WriteString(text.Printable(diff.TrimEnding(line)) + "\n")
 	}
 	return out.String()
 }
@@ -48,15 +48,15 @@ type row struct {
 // rows numbers the lines of a snippet, and marks those that the other lacks.
 // Where the other is cut short, the lines past its end are not marked.
 func rows(snippet, other record.Snippet, otherIsCut bool) []row {
-	own := lines.Split(snippet.Text)
-	edits := lines.Diff(lines.NewFile(snippet.Text), lines.NewFile(other.Text))
+	own := diff.Split(snippet.Text)
+	edits := diff.Compare(diff.NewFile(snippet.Text), diff.NewFile(other.Text))
 	if last := len(edits) - 1; otherIsCut && last >= 0 && edits[last].Old.End > len(own) {
 		edits[last].Old.End = min(edits[last].Old.End, edits[last].Old.Start+edits[last].New.Len())
 	}
 	all := make([]row, len(own))
 	for i, line := range own {
 		_, unchanged := edits.Carry(i + 1)
-		all[i] = row{snippet.Line + i, text.Printable(lines.TrimEnding(line)), !unchanged}
+		all[i] = row{snippet.Line + i, text.Printable(diff.TrimEnding(line)), !unchanged}
 	}
 	return all
 }

@@ -8,9 +8,9 @@ import (
 	"reflect"
 	"slices"
 
+	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
-	"dokimi/internal/stats"
-	"dokimi/internal/text"
+	"dokimi/internal/replay/stats"
 )
 
 // Grades gathers grade records by arm, task and repetition.
@@ -150,7 +150,8 @@ func (a *armGrades) repeated() int {
 	n, tasks := 0, map[record.Optional]int{}
 	for _, task := range a.tasks {
 		for _, thread := range task[0].Gold {
-			if tasks[thread.URL]++; tasks[thread.URL] == 2 && thread.URL != "" {
+			tasks[thread.URL]++
+			if tasks[thread.URL] == 2 && thread.URL != "" {
 				n++
 			}
 		}
@@ -179,7 +180,8 @@ func (a *armGrades) score() Arm {
 		arm.PrecisionProxy += number(task.mean(func(g record.Grade) *float64 { return &g.Metrics.PrecisionProxy })) / number(arm.Tasks)
 		arm.FindingsPerTask += number(task.mean(func(g record.Grade) *float64 { return new(float64(g.Metrics.Findings)) })) / number(arm.Tasks)
 		for _, grade := range task {
-			if arm.Answers++; grade.Failure != "" {
+			arm.Answers++
+			if grade.Failure != "" {
 				arm.Failures[string(grade.Failure)]++
 			}
 		}
@@ -200,7 +202,8 @@ func (r reps) count(kinds map[string]Caught) (all, addressed Caught) {
 		kind := kinds[thread.Kind]
 		kind.add(share, 1)
 		kinds[thread.Kind] = kind
-		if all.add(share, 1); thread.Addressed {
+		all.add(share, 1)
+		if thread.Addressed {
 			addressed.add(share, 1)
 		}
 	}

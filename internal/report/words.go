@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strconv"
 
-	"dokimi/internal/stats"
-	"dokimi/internal/text"
+	"dokimi/internal/prose/text"
+	"dokimi/internal/replay/stats"
 )
 
 // Document puts the replay into words.

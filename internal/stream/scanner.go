@@ -110,7 +110,8 @@ func (s *scanner) next() (Object, error) {
 		case c == '{':
 			return s.object()
 		case c == '[':
-			if s.openArrays++; s.openArrays > MaxDepth {
+			s.openArrays++
+			if s.openArrays > MaxDepth {
 				return Object{}, s.fail(errTooDeep)
 			}
 		case c == ']' && s.openArrays > 0:
@@ -226,11 +227,13 @@ func (n *nesting) consume(chunk []byte) (used int, done bool) {
 			}
 			n.escaped = c == '\\'
 		case c == '{' || c == '[':
-			if n.depth++; n.depth > MaxDepth {
+			n.depth++
+			if n.depth > MaxDepth {
 				return i + 1, true
 			}
 		case c == '}' || c == ']':
-			if n.depth--; n.depth == 0 {
+			n.depth--
+			if n.depth == 0 {
 				return i + 1, true
 			}
 		}

@@ -12,19 +12,19 @@ import (
 	"slices"
 	"strconv"
 
-	"dokimi/internal/addressed"
-	"dokimi/internal/labels"
 	"dokimi/internal/record"
 	"dokimi/internal/stream"
+	"dokimi/internal/threads/labels"
+	"dokimi/internal/threads/verdict"
 )
 
 const folds, repeats = 10, 20
 
 // example is a labelled thread.
 type example struct {
-	pr        record.PRKey
-	dossier   addressed.Dossier
-	addressed bool
+	pr           record.PRKey
+	observations verdict.Observations
+	addressed    bool
 	// unknown threads got no verdict, and count as wrong.
 	unknown bool
 }
@@ -104,7 +104,7 @@ func crossValidate(examples []example) map[string]result {
 			for _, e := range examples {
 				if isHeldOut(e) {
 					for _, name := range []string{"all", string(e.pr.Repo)} {
-						results[name] = results[name].with(e, e.dossier.Decide(weights))
+						results[name] = results[name].with(e, e.observations.Decide(weights))
 					}
 				}
 			}
@@ -113,13 +113,14 @@ func crossValidate(examples []example) map[string]result {
 	return results
 }
 
-func (r result) with(e example, decision addressed.Decision) result {
+func (r result) with(e example, decision verdict.Decision) result {
 	if e.unknown {
-		decision = addressed.Decision{Addressed: !e.addressed}
+		decision = verdict.Decision{Addressed: !e.addressed}
 	}
 	r.Add(e.addressed, decision.Addressed)
 	if decision.Sure {
-		if r.sure++; decision.Addressed == e.addressed {
+		r.sure++
+		if decision.Addressed == e.addressed {
 			r.sureAndRight++
 		}
 	}

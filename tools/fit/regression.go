@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"dokimi/internal/addressed"
+	"dokimi/internal/threads/verdict"
 )
 
 // penalty pulls the weights towards 0, so that a rare signal stays small.
@@ -13,7 +13,7 @@ const penalty = 1.0
 
 // fit is logistic regression by coordinate descent, on the threads that no rule
 // settles. Both classes weigh the same in all.
-func fit(examples []example) addressed.Weights {
+func fit(examples []example) verdict.Weights {
 	classSize := map[bool]float64{}
 	for _, e := range examples {
 		classSize[e.addressed]++
@@ -23,16 +23,16 @@ func fit(examples []example) addressed.Weights {
 		having = map[string][]int{}
 	)
 	for i, e := range examples {
-		if e.unknown || e.dossier.Decide(nil).ByRule {
+		if e.unknown || e.observations.Decide(nil).ByRule {
 			continue
 		}
-		having[addressed.Bias] = append(having[addressed.Bias], i)
-		for _, evidence := range e.dossier {
+		having[verdict.Bias] = append(having[verdict.Bias], i)
+		for _, evidence := range e.observations {
 			having[evidence.Kind] = append(having[evidence.Kind], i)
-			scores[i] += addressed.Judged()[evidence.Kind]
+			scores[i] += verdict.SetByHand()[evidence.Kind]
 		}
 	}
-	kinds, weights := slices.Sorted(maps.Keys(addressed.Fitted())), addressed.Weights{}
+	kinds, weights := slices.Sorted(maps.Keys(verdict.Fitted())), verdict.Weights{}
 	for range 60 {
 		for _, kind := range kinds {
 			slope, curvature := penalty*weights[kind], penalty

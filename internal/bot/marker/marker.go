@@ -1,0 +1,63 @@
+package marker
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"dokimi/internal/record"
+)
+
+const opening, closing = "<!-- dokimi:v1 ", " -->"
+
+// Marker is the hidden last line of a posted comment. Add fields; never change
+// the meaning of one.
+type Marker struct {
+	// Key tells whether an action has been carried out.
+	Key  string `json:"key"`
+	Rule string `json:"rule,omitempty"`
+	// Fixed is set on the reply that acknowledges a fix. Closed adds that the
+	// thread had been resolved, so that if it is open, a person reopened it.
+	Fixed  bool `json:"fixed,omitempty"`
+	Closed bool `json:"closed,omitempty"`
+}
+
+// Append ends a body with the marker.
+func (m Marker) Append(body string) string {
+	encoded, _ := json.Marshal(m) // never fails, and escapes ">"
+	return body + "\n\n" + opening + strings.ReplaceAll(string(encoded), "--", `-\u002d`) + closing
+}
+
+// Parse returns the marker that ends a body, and the body without it. A marker
+// that is quoted, or stands anywhere else, is only text.
+func Parse(body string) (m Marker, rest string, ok bool) {
+	trimmed := strings.TrimRight(body, " \r\n")
+	start := strings.LastIndexByte(trimmed, '\n') + 1
+	encoded, opened := strings.CutPrefix(trimmed[start:], opening)
+	encoded, closed := strings.CutSuffix(encoded, closing)
+	if !opened || !closed || json.Unmarshal([]byte(encoded), &m) != nil {
+		return Marker{}, body, false
+	}
+	return m, strings.TrimRight(trimmed[:start], "\r\n"), true
+}
+
+// Acknowledgement is what a thread's opener has said of its being fixed.
+type Acknowledgement struct {
+	Given bool
+	// Contested says that a person has since reopened the thread or replied.
+	Contested bool
+}
+
+// Acknowledged reads a thread's replies.
+func Acknowledged(thread *record.Mined) Acknowledgement {
+	isOwn := func(reply record.Reply) bool {
+		return record.SameLogin(reply.Author, thread.Reviewer) && reply.Bot == thread.Bot
+	}
+	for i, reply := range slices.Backward(thread.Replies) {
+		if m, _, _ := Parse(reply.Body); m.Fixed && isOwn(reply) {
+			answered := slices.ContainsFunc(thread.Replies[i+1:], func(later record.Reply) bool { return !later.Bot && !isOwn(later) })
+			return Acknowledgement{Given: true, Contested: answered || m.Closed && !thread.IsResolved()}
+		}
+	}
+	return Acknowledgement{}
+}

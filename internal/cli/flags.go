@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"errors"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+)
+
+// JobsFlag defaults to more jobs than processors, since a job often waits for
+// git, and to few enough to bound memory on a large machine.
+func JobsFlag() cli.Flag {
+	return CountFlag("jobs", min(4*runtime.GOMAXPROCS(0), 12), 1, "do `N` things at once")
+}
+
+// CountFlag is a whole number of at least least.
+func CountFlag(name string, value, least int, usage string) *cli.IntFlag {
+	return &cli.IntFlag{Name: name, Value: value, Usage: usage, Action: func(_ *cli.Context, n int) error {
+		if n < least {
+			return Misuse("--%s must be %d or more, not %d", name, least, n)
+		}
+		return nil
+	}}
+}
+
+// DurationFlag is a time such as 90s or 10m. A bare number is in seconds.
+func DurationFlag(name string, value time.Duration, usage string) cli.Flag {
+	return &cli.GenericFlag{Name: name, Value: (*seconds)(&value), Usage: usage}
+}
+
+// Duration returns the value of a DurationFlag.
+func (c *Call) Duration(flag string) time.Duration {
+	return time.Duration(*c.Flags.Generic(flag).(*seconds))
+}
+
+type seconds time.Duration
+
+func (s *seconds) String() string { return time.Duration(*s).String() }
+
+func (s *seconds) Set(value string) error {
+	if _, err := strconv.ParseFloat(value, 64); err == nil {
+		value += "s"
+	}
+	parsed, err := time.ParseDuration(value)
+	if err != nil || parsed <= 0 {
+		return errors.New("expected a time above 0, such as 90s or 10m")
+	}
+	*s = seconds(parsed)
+	return nil
+}
+
+// Required returns the value of a flag that must be given.
+func (c *Call) Required(flag string) (string, error) {
+	if value := c.Flags.String(flag); value != "" {
+		return value, nil
+	}
+	return "", Misuse("--%s is required", flag)
+}
+
+// Jobs returns the value of --jobs.
+func (c *Call) Jobs() int { return c.Flags.Int("jobs") }
+
+// Choice returns a flag's value, which must be one of allowed.
+func (c *Call) Choice(flag string, allowed ...string) (string, error) {
+	value := c.Flags.String(flag)
+	if !slices.Contains(allowed, value) {
+		return "", Misuse("--%s must be one of %s, not %q", flag, strings.Join(allowed, ", "), value)
+	}
+	return value, nil
+}

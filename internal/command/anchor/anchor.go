@@ -1,0 +1,137 @@
+// Package anchor is the command line of dokimi-anchor.
+package anchor
+
+import (
+	"context"
+
+	urfave "github.com/urfave/cli/v2"
+
+	"dokimi/internal/cli"
+	"dokimi/internal/cli/clone"
+	"dokimi/internal/git"
+	"dokimi/internal/prose/text"
+	"dokimi/internal/record"
+	"dokimi/internal/replay/task/guidance"
+	"dokimi/internal/stream"
+	"dokimi/internal/sys/parallel"
+	"dokimi/internal/threads"
+	"dokimi/internal/threads/anchor"
+)
+
+// Command is dokimi-anchor.
+func Command() cli.Command {
+	return cli.Command{
+		Name: "dokimi-anchor", Summary: "find where each thread points, and its replay task", Arguments: "[RECORDS...]",
+		Description: "Sets \"anchor\", the place that a thread is about, and \"task\", its place in the\n" +
+			"revision that a replay task shows. Where there is no task, \"left_out\" says why.",
+		Example: "dokimi-mine threads.json | dokimi-anchor --repo . --fetch --per revision",
+		Flags: []urfave.Flag{
+			clone.Flag(),
+			&urfave.StringFlag{Name: "per", Value: "pr", Usage: "make one task for each `pr`, or for each revision"},
+			&urfave.BoolFlag{Name: "fetch", Usage: "fetch missing commits by SHA, under " + git.FetchNamespace},
+			&urfave.StringFlag{Name: "remote", Value: "origin", Usage: "fetch from this `NAME` or URL"},
+			&urfave.StringSliceFlag{Name: "guidance", Usage: "files that match `GLOB` are guidance, and stay out of tasks"},
+			&urfave.StringFlag{Name: "eval-dir", Usage: "the evaluation folder `DIR`, which stays out of tasks"},
+			cli.JobsFlag(),
+		},
+		Streams: true, Run: runAnchor,
+	}
+}
+
+func runAnchor(call *cli.Call) error {
+	per, err := call.Choice("per", "pr", "revision")
+	if err != nil {
+		return err
+	}
+	given := guidance.Scope{Globs: call.Flags.StringSlice("guidance"), EvalDir: call.Flags.String("eval-dir")}
+	if err := given.Validate(); err != nil {
+		return cli.Misuse("%w", err)
+	}
+	cli.ScheduleAsBatch()
+	return clone.With(call, func(repo *git.Repo) error {
+		scope, err := guidance.Load(repo, given)
+		if err != nil {
+			return err
+		}
+		return anchorAll(call, repo, anchor.Options{PerRevision: per == "revision", Scope: scope})
+	})
+}
+
+func anchorAll(call *cli.Call, repo *git.Repo, options anchor.Options) error {
+	type result struct {
+		stream.Group
+		parts   []record.Anchoring
+		missing []git.ID
+	}
+	groups := call.Groups()
+	if call.Flags.Bool("fetch") {
+		groups = anchor.FetchAhead(repo, call.Flags.String("remote"), groups, func(commits int) {
+			call.Progress("fetching " + text.Count(commits, "commit"))
+		})
+	}
+	summary := anchorSummary{leftOut: text.Tally{}, failures: call.Warnings()}
+	warnOfMissing := call.MissingFieldWarner()
+	err := parallel.Map(call.Ctx, call.Jobs(), groups,
+		func(_ context.Context, group stream.Group) (result, error) {
+			all, err := threads.Decode(group)
+			if err != nil {
+				return result{}, err
+			}
+			parts := anchor.Anchor(repo, all, options)
+			return result{group, parts, anchor.MissingCommits(repo, all)},
+				stream.Update(group, record.TypeThread, parts...)
+		},
+		func(r result) error {
+			warnOfMissing(r.Group)
+			summary.add(r.Key, r.parts)
+			summary.missing += len(r.missing)
+			return call.Write(r.Records()...)
+		})
+	if err == nil {
+		summary.print(call)
+	}
+	return err
+}
+
+type anchorSummary struct {
+	anchored, placed, tasks, missing int
+	leftOut                          text.Tally
+	failures                         *cli.Warnings
+}
+
+func (s *anchorSummary) add(pr record.PRKey, parts []record.Anchoring) {
+	tasks := map[string]bool{}
+	for _, part := range parts {
+		if part.Anchor != nil {
+			s.anchored++
+		}
+		switch {
+		case part.Task != nil:
+			s.placed++
+			tasks[part.Task.ID] = true
+		case part.LeftOut != record.LeftSkipped:
+			s.leftOut[string(part.LeftOut)]++
+		}
+		if part.LeftOut == record.LeftGitError {
+			s.failures.Add("%s: %s", pr, part.Problem)
+		}
+	}
+	s.tasks += len(tasks)
+}
+
+func (s *anchorSummary) print(call *cli.Call) {
+	call.Say("%s anchored, %d of them in %s; left out: %s",
+		text.Count(s.anchored, "thread"), s.placed, text.Count(s.tasks, "task"), s.leftOut)
+	if s.leftOut[record.LeftBlobMissing] > 0 {
+		call.Say("the clone lacks some files; if it is partial, git fetch --refetch --no-filter completes it")
+	}
+	switch missing := text.Count(s.missing, "commit"); {
+	case s.missing == 0:
+	case s.anchored == 0:
+		call.Warn("%s missing from the clone, and no thread is anchored; does --repo name the right one? If so, --fetch gets them by SHA", missing)
+	case call.Flags.Bool("fetch"):
+		call.Say("%s still missing: the remote does not have them", missing)
+	default:
+		call.Say("%s missing from the clone; --fetch gets them by SHA", missing)
+	}
+}

@@ -1,0 +1,122 @@
+// Package mine is the command line of dokimi-mine.
+package mine
+
+import (
+	"context"
+	"fmt"
+
+	urfave "github.com/urfave/cli/v2"
+
+	"dokimi/internal/cli"
+	"dokimi/internal/github"
+	"dokimi/internal/github/saved"
+	"dokimi/internal/prose/text"
+	"dokimi/internal/record"
+	"dokimi/internal/sys/parallel"
+	"dokimi/internal/threads/mine"
+)
+
+// Command is dokimi-mine.
+func Command() cli.Command {
+	return cli.Command{
+		Name: "dokimi-mine", Summary: "turn recorded review threads into records", Arguments: "[RECORDING...]",
+		Description: "Reads what gh api wrote, by GraphQL or REST, and makes no call itself. Writes a\n" +
+			"record for each thread and review, and one that closes each pull request. A thread\n" +
+			"that is not a reviewer's flows on with the reason in \"skip\".",
+		Example: `dokimi-mine threads.json --where '.type == "thread" and .skip == null' --jq .comment`,
+		Flags: []urfave.Flag{
+			&urfave.StringFlag{Name: "reviewers", Value: mine.Humans, Usage: "whose threads count: `humans`, bots or all"},
+			&urfave.StringSliceFlag{Name: "bot", Usage: "take `LOGIN` for a bot"},
+			&urfave.StringFlag{Name: "from", Usage: "keep only the threads that `LOGIN` opened, such as 'acme[bot]'"},
+			&urfave.BoolFlag{Name: "strict", Usage: "fail if the recording is incomplete or lacks a field"},
+			&urfave.BoolFlag{Name: "print-query", Usage: "print the GraphQL query for all merged pull requests"},
+			&urfave.BoolFlag{Name: "print-pr-query", Usage: "print the GraphQL query for one pull request, with all its threads"},
+			cli.JobsFlag(),
+		},
+		Streams: true, Run: runMine,
+	}
+}
+
+func runMine(call *cli.Call) error {
+	reviewers, err := call.Choice("reviewers", mine.Humans, mine.Bots, mine.All)
+	switch {
+	case err != nil:
+		return err
+	case call.Flags.IsSet("from") && call.Flags.String("from") == "":
+		return cli.Misuse("--from needs a login")
+	case call.Flags.Bool("print-query"):
+		return call.Out.WriteText([]byte(saved.MergedQuery()))
+	case call.Flags.Bool("print-pr-query"):
+		return call.Out.WriteText([]byte(saved.SingleQuery()))
+	}
+	cli.ScheduleAsBatch()
+	rules := mine.Rules{Reviewers: reviewers, Bots: call.Flags.StringSlice("bot"), From: call.Flags.String("from")}
+	recorded, err := saved.Read(call.Objects(call.Inputs()...))
+	if err != nil {
+		return err
+	}
+	call.OnExit(recorded.Close)
+
+	summary := mineSummary{rules: rules, problems: call.Warnings(), skipped: text.Tally{}}
+	for _, problem := range recorded.Problems {
+		summary.problem(problem)
+	}
+	err = parallel.Map(call.Ctx, call.Jobs(), parallel.Each(recorded.Entries()),
+		func(_ context.Context, entry *saved.Entry) (mine.Result, error) {
+			pr, err := recorded.PullRequest(entry)
+			return rules.Mine(pr), err
+		},
+		func(result mine.Result) error {
+			summary.add(result)
+			return call.Write(result.Records()...)
+		})
+	if err != nil {
+		return err
+	}
+	summary.print(call, len(recorded.Entries()))
+	if call.Flags.Bool("strict") && summary.problems.Count > 0 {
+		return fmt.Errorf("--strict: the recording has %s, the first being: %s",
+			text.Count(summary.problems.Count, "problem"), summary.firstProblem)
+	}
+	return nil
+}
+
+type mineSummary struct {
+	rules        mine.Rules
+	kept         int
+	skipped      text.Tally
+	problems     *cli.Warnings
+	firstProblem string
+	// namesakes counts the threads of a user who has the name of the --from bot.
+	namesakes int
+}
+
+func (s *mineSummary) problem(problem string) {
+	s.problems.Add("%s", problem)
+	if s.firstProblem == "" {
+		s.firstProblem = problem
+	}
+}
+
+func (s *mineSummary) add(result mine.Result) {
+	for _, problem := range result.PR.Problems {
+		s.problem(fmt.Sprintf("%s: %s", result.PR.Key(), problem))
+	}
+	for _, thread := range result.Threads {
+		if thread.Skip == "" {
+			s.kept++
+			continue
+		}
+		s.skipped[string(thread.Skip)]++
+		if thread.Skip == record.SkipNotFrom && github.SameAccount(record.Optional(s.rules.From), thread.Reviewer) {
+			s.namesakes++
+		}
+	}
+}
+
+func (s *mineSummary) print(call *cli.Call, prs int) {
+	if s.namesakes > 0 && s.kept == 0 {
+		call.Warn("the recording does not mark that account as a bot; record author { __typename }, or add --bot %q", s.rules.From)
+	}
+	call.Say("%s, %s by reviewers; skipped: %s", text.Count(prs, "pull request"), text.Count(s.kept, "thread"), s.skipped)
+}

@@ -1,0 +1,23 @@
+package hunk_test
+
+import (
+	"testing"
+
+	"dokimi/internal/diff"
+	"dokimi/internal/diff/unified"
+	"dokimi/internal/history/hunk"
+)
+
+func FuzzCommentHunk(f *testing.F) {
+	f.Add("@@ -1,2 +1,3 @@\n a\n-b\n+c", "a\nc\nd")
+	f.Add("@@ -0,0 +900 @@\n+x\n\\ No newline", "")
+	f.Fuzz(func(t *testing.T, text, content string) {
+		recorded, file := unified.ParseHunk(text), diff.NewFile(content)
+		if line, found := hunk.Find(recorded, file, 2); found && !file.All().Contains(line) {
+			t.Fatalf("found at line %d of %d", line, file.Len())
+		}
+		if restored := hunk.Restore(recorded, file); restored.Fragment.Last() > restored.File.Len() {
+			t.Fatalf("restored to %v of %d lines", restored.Fragment, restored.File.Len())
+		}
+	})
+}

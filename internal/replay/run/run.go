@@ -1,0 +1,84 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"dokimi/internal/git"
+	"dokimi/internal/record"
+	"dokimi/internal/replay/run/workspace"
+	"dokimi/internal/sys/disk"
+	"dokimi/internal/sys/shell"
+)
+
+// Options describe a run.
+type Options struct {
+	Repo     *git.Repo
+	Arms     []workspace.Arm
+	Reps     int
+	Reviewer string
+	// Label tells reviewers apart that have the same command line.
+	Label   string
+	Timeout time.Duration
+	// Out keeps the answers. WorkDir is an absolute path with no symlink, and
+	// holds the workspaces while they are in use.
+	Out, WorkDir   string
+	KeepWorkspaces bool
+	RetryFailed    bool
+}
+
+// Runner is safe for concurrent use.
+type Runner struct {
+	Options
+	identity string
+}
+
+// New returns a runner.
+func New(options Options) *Runner {
+	return &Runner{options, shell.Identity(options.Reviewer, filepath.IsAbs) + options.Label}
+}
+
+// Outcome is an attempt's answer, and what it took.
+type Outcome struct {
+	record.Answer
+	// Stored says that an earlier run had stored the answer.
+	Stored    bool
+	Preparing time.Duration
+}
+
+// Run recalls an attempt or makes it. A reviewer's failure is an answer too.
+func (r *Runner) Run(ctx context.Context, a Attempt) (outcome Outcome, err error) {
+	// Another run into the same folder waits here, and then finds the answer.
+	unlock, err := disk.Lock(ctx, r.folder(a), func() {})
+	if err != nil {
+		return outcome, err
+	}
+	defer func() { err = errors.Join(err, unlock()) }()
+	outcome.Answer, outcome.Stored, err = r.Stored(a)
+	if err != nil || outcome.Stored {
+		return outcome, err
+	}
+
+	started := time.Now()
+	dir, release, err := r.prepare(a)
+	if err != nil {
+		return outcome, fmt.Errorf("preparing the workspace of %s: %w", a.Task, err)
+	}
+	defer release()
+	outcome = Outcome{Answer: a.Answer, Preparing: time.Since(started)}
+	reviewer := shell.Command{Line: r.Reviewer, Dir: dir, Env: r.environment(a, dir), Timeout: r.Timeout}
+	stdout, stderr, failure := reviewer.Run(ctx, a.source.Task.Prompt)
+	outcome.Workspace, outcome.Answer.Answer = dir, stdout
+	switch {
+	case failure != nil && ctx.Err() != nil:
+		return outcome, ctx.Err()
+	case errors.Is(failure, shell.ErrNotFound):
+		outcome.Error = failure.Error() + "; the reviewer runs in the workspace, so name a script by its absolute path"
+	case failure != nil:
+		outcome.Error = failure.Error()
+	}
+	return outcome, r.store(a, outcome.Answer, stderr)
+}

@@ -1,0 +1,95 @@
+package run
+
+// This file is the format of a run folder. A change to a name or a key would
+// make every user pay for their answers again.
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"dokimi/internal/git"
+	"dokimi/internal/record"
+	"dokimi/internal/replay/run/workspace"
+	"dokimi/internal/stream"
+	"dokimi/internal/sys/disk"
+)
+
+const answerFile, stderrFile = "answer.json", "stderr.txt"
+
+// key covers all that the reviewer can see, and the reviewer. The gold is no
+// part of it, so that an edit to the gold needs no new run.
+func (r *Runner) key(source *workspace.Source, guidance []git.Change) string {
+	files := make([]string, len(guidance))
+	for i, file := range guidance {
+		files[i] = braces(quoted(file.Path), braces(quoted("", "")), braces(quoted(file.New.Mode, string(file.New.ID))))
+	}
+	task, scope := source.Task, source.Task.Scope()
+	parts := []string{
+		quoted(r.identity, task.Base, string(source.Patched), task.Prompt),
+		braces(brackets(quoted(scope.Globs...)), quoted(scope.EvalDir)),
+		brackets(files...),
+		brackets(quoted(source.Missing...)),
+	}
+	sum := sha256.Sum256([]byte(strings.Join(parts, " ")))
+	return hex.EncodeToString(sum[:10])
+}
+
+func quoted(values ...string) string {
+	parts := make([]string, len(values))
+	for i, value := range values {
+		parts[i] = strconv.Quote(value)
+	}
+	return strings.Join(parts, " ")
+}
+
+func braces(parts ...string) string { return "{" + strings.Join(parts, " ") + "}" }
+
+func brackets(parts ...string) string { return "[" + strings.Join(parts, " ") + "]" }
+
+// folder is where an attempt is stored.
+func (r *Runner) folder(a Attempt) string {
+	arm := strings.TrimPrefix(a.Arm, "guidance:")
+	if a.GuidanceCommit != "" { // the revision is no safe file name
+		sum := sha256.Sum256([]byte(a.Arm))
+		arm = fmt.Sprintf("rev%x", sum[:4])
+	}
+	return filepath.Join(r.Out, a.Task, fmt.Sprintf("%s-%d-%s", arm, a.Rep, a.key))
+}
+
+// Stored returns the stored answer to an attempt, if there is one to use.
+func (r *Runner) Stored(a Attempt) (answer record.Answer, found bool, err error) {
+	path := filepath.Join(r.folder(a), answerFile)
+	content, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return answer, false, nil
+	}
+	var stored record.Answer
+	if err == nil {
+		err = stream.Unmarshal(content, &stored)
+	}
+	if err != nil {
+		return answer, false, fmt.Errorf("%s: %w; remove it to run that attempt again", path, err)
+	}
+	answer = a.Answer
+	answer.Workspace, answer.Answer, answer.Error = stored.Workspace, stored.Answer, stored.Error
+	return answer, stored.Error == "" || !r.RetryFailed, nil
+}
+
+func (r *Runner) store(a Attempt, answer record.Answer, stderr string) error {
+	encoded, err := json.Marshal(answer)
+	if err == nil {
+		err = disk.WriteFile(filepath.Join(r.folder(a), answerFile), append(encoded, '\n'))
+	}
+	if err == nil && stderr != "" {
+		err = disk.WriteFile(filepath.Join(r.folder(a), stderrFile), []byte(stderr))
+	}
+	return err
+}

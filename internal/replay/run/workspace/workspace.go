@@ -1,0 +1,67 @@
+// Package workspace builds the repository in which a reviewer sees a task.
+package workspace
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+
+	"dokimi/internal/git"
+	"dokimi/internal/replay/task/taskdir"
+)
+
+// Source is a task with its patch applied to its base. Every arm's workspace is
+// made from it.
+type Source struct {
+	Task *taskdir.Task
+	// Base and Patched are trees.
+	Base, Patched git.ID
+	Changes       []git.Change
+	// Missing are the files of Base whose content the clone lacks.
+	Missing []string
+
+	repo *git.Repo
+}
+
+// Open applies a task's patch. It fails unless the patch applies under every arm.
+func Open(repo *git.Repo, task *taskdir.Task) (*Source, error) {
+	s := &Source{Task: task, repo: repo}
+	diff, err := task.Diff()
+	if err != nil {
+		return nil, err
+	}
+	if s.Base, err = repo.TreeOf(git.ParseID(task.Base)); err != nil {
+		return nil, fmt.Errorf("the base: %w", err)
+	}
+	if s.Patched, err = repo.ApplyMail(s.Base, task.Mail); err != nil {
+		return nil, fmt.Errorf("%s does not apply to the base: %w", task.ReviewPatch, err)
+	}
+	if s.Changes, err = repo.TreeChanges(s.Base, s.Patched); err != nil {
+		return nil, err
+	}
+	needed, scope := copied(diff), task.Scope()
+	for _, change := range s.Changes {
+		needed = append(needed, change.Path)
+	}
+	for _, path := range needed {
+		if scope.Covers(path) {
+			return nil, fmt.Errorf("%s touches %s, which an arm removes or replaces before the patch is applied", task.ReviewPatch, path)
+		}
+	}
+	s.Missing, err = repo.MissingFiles(s.Base)
+	return s, err
+}
+
+var copyHeader = regexp.MustCompile(`\nsimilarity index \d+%\ncopy from (.*)`)
+
+// copied lists the files that a diff reads without changing them.
+func copied(diff string) []string {
+	var paths []string
+	for _, match := range copyHeader.FindAllStringSubmatch(diff, -1) {
+		if unquoted, err := strconv.Unquote(match[1]); err == nil {
+			match[1] = unquoted
+		}
+		paths = append(paths, match[1])
+	}
+	return paths
+}

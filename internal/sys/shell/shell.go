@@ -1,0 +1,91 @@
+// Package shell runs a command line that the user gave: a judge or a reviewer.
+// Nothing else is ever put into that line; data goes by standard input.
+package shell
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"strings"
+	"time"
+
+	"dokimi/internal/prose/text"
+)
+
+// MaxOutput is the most that a command may print.
+const MaxOutput = 8 << 20
+
+// ErrNotFound says that the shell could not find or execute a program.
+var ErrNotFound = errors.New("a program could not be started")
+
+// Command is a command line and how to run it.
+type Command struct {
+	Line string
+	// Dir and Env are inherited if empty.
+	Dir     string
+	Env     []string
+	Timeout time.Duration
+}
+
+// Run returns what the command printed, also when it failed. When Run returns,
+// the command's whole process group has ended.
+func (c Command) Run(ctx context.Context, input string) (stdout, stderr string, err error) {
+	limited, cancel := context.WithTimeout(ctx, c.Timeout)
+	defer cancel()
+	out, errOut := capped{overflow: cancel}, capped{overflow: func() {}}
+	cmd := newProcess(limited, c.Line)
+	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Dir, c.Env, strings.NewReader(input), &out, &errOut
+	cmd.Cancel = func() error { return endGroup(cmd.Process) }
+	cmd.WaitDelay = time.Second // a child left behind may hold the pipes open
+	err = cmd.Start()
+	if err == nil {
+		release := endWithParent(cmd.Process)
+		err = cmd.Wait()
+		_ = endGroup(cmd.Process) // most often there is nothing left to end
+		release()
+	}
+	stdout, stderr = out.kept.String(), errOut.kept.String()
+
+	var exit *exec.ExitError
+	switch said := lastLine(stderr); {
+	case out.overflowed:
+		return "", stderr, fmt.Errorf("printed more than the limit of %d MiB", MaxOutput>>20)
+	case err == nil, errors.Is(err, exec.ErrWaitDelay):
+		return stdout, stderr, nil
+	case ctx.Err() != nil:
+		return stdout, stderr, ctx.Err()
+	case limited.Err() != nil:
+		return stdout, stderr, fmt.Errorf("timed out after %s", c.Timeout)
+	case !errors.As(err, &exit), exit.ExitCode() == 126, exit.ExitCode() == 127:
+		return stdout, stderr, fmt.Errorf("%w: %w%s", ErrNotFound, err, said)
+	default:
+		return stdout, stderr, fmt.Errorf("%w%s", err, said)
+	}
+}
+
+func lastLine(stderr string) string {
+	stderr = strings.TrimSpace(stderr)
+	if stderr == "" {
+		return ""
+	}
+	return ": " + text.OneLine(stderr[strings.LastIndexByte(stderr, '\n')+1:], 200)
+}
+
+// capped keeps the first MaxOutput bytes written to it, and calls overflow at more.
+type capped struct {
+	kept       bytes.Buffer
+	overflow   func()
+	overflowed bool
+}
+
+func (c *capped) Write(data []byte) (int, error) {
+	room := MaxOutput - c.kept.Len()
+	c.kept.Write(data[:min(len(data), room)])
+	if len(data) > room {
+		c.overflowed = true
+		c.overflow()
+	}
+	return len(data), nil
+}

@@ -1,0 +1,132 @@
+package anchor
+
+import (
+	"cmp"
+	"errors"
+
+	"dokimi/internal/diff/unified"
+	"dokimi/internal/git"
+	"dokimi/internal/history"
+	"dokimi/internal/history/hunk"
+	"dokimi/internal/record"
+)
+
+// refusal is a reason to leave a thread out, as an error.
+type refusal string
+
+func (r refusal) Error() string { return string(r) }
+
+// leftOut names the reason for an error, and describes it if the name says too little.
+func leftOut(err error) (reason record.Optional, problem string) {
+	var refused refusal
+	switch {
+	case errors.As(err, &refused):
+		return record.Optional(refused), ""
+	case errors.Is(err, git.ErrMissing):
+		return record.LeftBlobMissing, err.Error()
+	case errors.Is(err, git.ErrTooLarge):
+		return record.LeftTooLarge, err.Error()
+	case errors.Is(err, history.ErrNotText):
+		return record.LeftNotText, err.Error()
+	}
+	return record.LeftGitError, err.Error()
+}
+
+// locate finds a thread's place in its own commit.
+func locate(pr *history.PR, thread *record.Thread, commit git.ID) (*record.Anchor, error) {
+	line, onLeft := int(thread.Line), thread.Side == record.SideLeft
+	shown := unified.ParseHunk(string(thread.Hunk))
+	file, err := findFile(pr, commit, thread.Path, shown)
+	if err != nil {
+		return nil, err
+	}
+	if !file.Exists() {
+		return locateDeleted(pr, file)
+	}
+	text, err := pr.Text(file)
+	if err != nil {
+		return nil, err
+	}
+
+	anchor := &record.Anchor{Method: record.ByCommit, File: file.Path}
+	found := true
+	switch {
+	case shown.OnRemoved():
+		above, matched := hunk.Find(shown, text)
+		if !matched {
+			above = shown.LastLine()
+		}
+		anchor.Line, anchor.Removed = text.Clamp(above+1), true
+	case len(shown.Rows) > 0 && onLeft: // an unchanged line, recorded by its old number
+		anchor.Line, found = hunk.Find(shown, text)
+	case len(shown.Rows) > 0:
+		anchor.Line, found = hunk.Find(shown, text, line)
+	case onLeft:
+		place, unchanged, err := carryFromFork(pr, file, line)
+		if err != nil {
+			return nil, err
+		}
+		anchor.Line, anchor.Removed = text.Clamp(place), !unchanged
+	default:
+		anchor.Line, found = line, text.All().Contains(line)
+	}
+	if !found {
+		return nil, refusal(record.LeftLineNotFound)
+	}
+	if start := max(anchor.Line-thread.LinesAbove(), 1); start < anchor.Line && !anchor.Removed {
+		anchor.StartLine = start
+	}
+	return anchor, nil
+}
+
+// findFile finds a thread's file in its commit. GitHub may report a name that
+// the file got only later.
+func findFile(pr *history.PR, commit git.ID, path string, shown unified.Hunk) (history.File, error) {
+	file, err := pr.File(commit, path)
+	if err != nil || file.Exists() {
+		return file, err
+	}
+	if final := cmp.Or(pr.Head, pr.Merge); final != "" {
+		later, err := pr.File(final, path)
+		if err != nil {
+			return file, err
+		}
+		if earlier, err := pr.Follow(later, commit); err != nil || earlier.Exists() {
+			return earlier, err
+		}
+	}
+	if shown.OnRemoved() {
+		return file, nil
+	}
+	followed, err := pr.Search(shown, commit)
+	if followed == nil {
+		return file, err
+	}
+	return followed.To, err
+}
+
+// locateDeleted anchors a comment on a file that the commit removes.
+func locateDeleted(pr *history.PR, file history.File) (*record.Anchor, error) {
+	atFork, err := pr.AtFork(file)
+	if err != nil {
+		return nil, err
+	}
+	if !atFork.Exists() {
+		return nil, refusal(record.LeftFileMissing)
+	}
+	return &record.Anchor{Method: record.ByCommit, File: file.Path, Line: 1, Removed: true}, nil
+}
+
+// carryFromFork maps a line of the diff's left side to the right.
+func carryFromFork(pr *history.PR, file history.File, line int) (place int, unchanged bool, err error) {
+	atFork, err := pr.AtFork(file)
+	if err != nil {
+		return 0, false, err
+	}
+	if atFork.Commit == "" {
+		return 0, false, refusal(record.LeftBaseMissing)
+	}
+	edits, err := pr.Diff(atFork, file)
+	place, unchanged = edits.Carry(line)
+	return place, unchanged, err
+}

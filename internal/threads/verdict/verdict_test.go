@@ -1,0 +1,323 @@
+package verdict_test
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"dokimi/internal/gittest"
+	"dokimi/internal/record"
+	"dokimi/internal/threads/verdict"
+)
+
+const (
+	file   = "shop.py"
+	target = "total = price * count"
+	fixed  = "total = round(price * count)"
+)
+
+var (
+	content = gittest.Numbered(1, 40) + target + "\n" + gittest.Numbered(41, 80)
+	suggest = "```suggestion\n" + fixed + "\n```"
+)
+
+// story is a review of one line, from the comment to just before the merge.
+type story struct {
+	name    string
+	comment string
+	replies []string
+	then    func(*gittest.PR, *record.Thread)
+	want    record.Outcome
+	// evidence must be among the verdict's, or with a - in front must not.
+	evidence string
+}
+
+func replace(old, updated string) func(*gittest.PR, *record.Thread) {
+	return func(p *gittest.PR, _ *record.Thread) { p.Replace(file, old, updated) }
+}
+
+// forcePush amends the reviewed commit, and loses it.
+func forcePush(old, updated string) func(*gittest.PR, *record.Thread) {
+	return func(p *gittest.PR, thread *record.Thread) {
+		p.Replace(file, old, updated, "--amend")
+		p.Lose(string(thread.Commit))
+	}
+}
+
+var farAway = replace("step(75)", "other()")
+
+var stories = []story{
+	{"suggestion applied", suggest, nil, replace(target, fixed), record.Fixed, "suggestion_applied"},
+	{"suggestion applied after a refusal", suggest, []string{"I'd rather keep it."}, replace(target, fixed), record.Fixed, "suggestion_applied"},
+	{"suggestion adapted", suggest, nil, replace(target, "total = round(price * count, 2)"), record.Fixed, "suggestion_adapted"},
+	{"suggestion not taken", suggest, nil, farAway, record.Ignored, "suggestion_not_applied unchanged"},
+	{"suggestion in a reply", "Hm.", []string{"reviewer: " + suggest}, replace(target, fixed), record.Fixed, "suggestion_applied"},
+	{"suggestion applied and then dropped", suggest, nil, func(p *gittest.PR, _ *record.Thread) {
+		p.Replace(file, target, fixed)
+		p.Replace(file, fixed, "send(invoice)")
+	}, record.Reverted, "fix_made suggestion_lost"},
+	{"line edited", "This loses cents.", nil, replace(target, fixed), record.Fixed, "lines_changed lines_touched_up"},
+	{"line removed", "Unused, remove it.", nil, replace(target+"\n", ""), record.Fixed, "removed_as_asked"},
+	{"guard added", "Guard against a negative `count`.", nil, replace(target, "guard(count)\n"+target), record.Fixed, "added_beside names_changed words_echoed"},
+	{"file deleted", "This file is not needed.", nil, func(p *gittest.PR, _ *record.Thread) {
+		p.Commit(gittest.Files{file: gittest.Gone})
+	}, record.Fixed, "file_deleted"},
+	{"changed in the same round", "This loses cents.", nil, func(p *gittest.PR, _ *record.Thread) {
+		p.Now = p.Now.Add(-21 * time.Hour)
+		p.Replace(file, target, fixed)
+	}, record.Fixed, "changed_promptly"},
+	{"changed long after a discussion", "Why a product?", []string{"The price is for one piece."}, func(p *gittest.PR, t *record.Thread) {
+		farAway(p, t)
+		p.Replace(file, target, "send(invoice)")
+	}, record.NoRequest, "changed_late question reply_discussed"},
+	{"fixed in another file", "Please define `TAX_RATE` somewhere.", []string{"Done."}, func(p *gittest.PR, _ *record.Thread) {
+		p.Commit(gittest.Files{"rates.py": "TAX_RATE = 20\n"})
+	}, record.Fixed, "names_changed_elsewhere reply_done"},
+	{"test added", "Please add a test for `total_of`.", []string{"Added one."}, func(p *gittest.PR, _ *record.Thread) {
+		p.Commit(gittest.Files{"test_shop.py": "assert total_of(2, 3) == 6\n"})
+	}, record.Fixed, "test_added"},
+	{"fixed as the author proposed", "This loses cents.", []string{"I'll use `round`."}, replace(target, fixed), record.Fixed, "reply_promised reply_names_changed"},
+
+	{"only a neighbour changed", "This loses cents.", nil, replace("step(42)", "other()"), record.Ignored, "changed_nearby"},
+	{"a fitting change nearby", "Say why cents are lost.", nil, replace("step(42)", "# cents are lost by law\nstep(42)"), record.Fixed, "changed_nearby words_echoed"},
+	{"a neighbour changed, and done", "This loses cents.", []string{"Fixed."}, replace("step(42)", "other()"), record.Fixed, "reply_done"},
+	{"indented", "This loses cents.", nil, replace(target, "    "+target), record.Ignored, "whitespace_only"},
+	{"indented as asked", "Wrong indentation.", nil, replace(target, "    "+target), record.Fixed, "lines_changed"},
+	{"line endings changed", "This loses cents.", nil, replace(content, strings.ReplaceAll(content, "\n", "\r\n")), record.Ignored, "whitespace_only"},
+	{"moved", "This loses cents.", nil, replace(content, target+"\n"+gittest.Numbered(1, 80)), record.Ignored, "moved_only"},
+	{"moved as asked", "Move this to the top.", nil, replace(content, target+"\n"+gittest.Numbered(1, 80)), record.Fixed, "lines_changed"},
+	{"renamed", "This loses cents.", nil, rename, record.Ignored, "unchanged"},
+	{"renamed as asked", "Please rename this file.", nil, rename, record.Fixed, "file_renamed"},
+	{"formatted by a bot", "This loses cents.", nil, func(p *gittest.PR, _ *record.Thread) {
+		asBot(p, target, "total = (price * count)")
+	}, record.Ignored, "not_own_change"},
+	{"fixed, then formatted by a bot", "Check that `price` is set.", []string{"Done."}, func(p *gittest.PR, _ *record.Thread) {
+		p.Replace(file, target, "assert price!=''\n"+target)
+		asBot(p, "assert price!=''", `assert price != ""`)
+	}, record.Fixed, "added_beside"},
+	{"amended, then formatted by a bot", "This loses cents.", nil, func(p *gittest.PR, _ *record.Thread) {
+		p.Replace(file, "step(2)\n", "", "--amend")
+		asBot(p, target, "total = (price * count)")
+	}, record.Ignored, "not_own_change"},
+	{"suggestion applied by a bot", suggest, nil, func(p *gittest.PR, _ *record.Thread) { asBot(p, target, fixed) }, record.Fixed, "suggestion_applied"},
+	{"moved to another file", "This loses cents.", nil, func(p *gittest.PR, _ *record.Thread) {
+		p.Commit(gittest.Files{file: gittest.Numbered(1, 80), "other.py": "pass\n" + target + "\n"})
+	}, record.Ignored, "moved_only"},
+	{"amended, fixed and undone", "This loses cents.", nil, func(p *gittest.PR, _ *record.Thread) {
+		p.Replace(file, "step(2)\n", "", "--amend")
+		p.Replace(file, target, fixed)
+		p.Replace(file, fixed, target)
+	}, record.Reverted, "fix_undone"},
+	{"split into new commits", "This loses cents.", nil, func(p *gittest.PR, _ *record.Thread) {
+		p.Replace(file, target+"\n", "", "--amend")
+		p.Commit(gittest.Files{file: content + "last()\n"})
+	}, record.Ignored, "unchanged"},
+	{"the change answers the thread below", "This loses cents.", nil, func(p *gittest.PR, _ *record.Thread) {
+		p.Comment(file, "step(41)", "Call `other` here.")
+		p.Replace(file, "step(41)", "other()\nother()")
+	}, record.Ignored, "answers_other_thread"},
+	{"last commit", "This loses cents.", []string{"Done."}, func(*gittest.PR, *record.Thread) {}, record.Ignored, "nothing_followed"},
+	{"done, with nothing but an empty commit", "This loses cents.", []string{"Done."}, func(p *gittest.PR, _ *record.Thread) {
+		p.Commit(nil)
+	}, record.Ignored, "nothing_followed"},
+	{"done, in a file that is no text", "Update the picture too.", []string{"Done."}, func(p *gittest.PR, _ *record.Thread) {
+		p.Commit(gittest.Files{"shop.png": "\x00picture"})
+	}, record.Ignored, "-nothing_followed"},
+	{"done, in a file after many that are no text", "Add `guard_total`.", []string{"Done."}, func(p *gittest.PR, _ *record.Thread) {
+		files := gittest.Files{"util.py": "def guard_total(): pass\n"}
+		for n := range 40 {
+			files[fmt.Sprintf("assets/%d.png", n)] = fmt.Sprint("\x00", n)
+		}
+		p.Commit(files)
+	}, record.Fixed, "names_changed_elsewhere"},
+	{"resolved is only a hint", "This loses cents.", nil, func(p *gittest.PR, t *record.Thread) {
+		t.Resolved = new(true)
+		farAway(p, t)
+	}, record.Ignored, "resolved"},
+	{"a bot's comment, with work around it", "Possible overflow.", nil, func(p *gittest.PR, t *record.Thread) {
+		t.Bot = true
+		p.Replace(file, "step(41)", "other()\nstep(41)")
+	}, record.Ignored, "by_bot added_beside"},
+
+	{"declined, though the line changed", "This loses cents.", []string{"That's intentional."}, replace(target, "total = price * amount"), record.Declined, "reply_declined"},
+	{"refusal taken back", "This loses cents.", []string{"Won't fix.", "reviewer: It must be exact.", "OK, done."}, replace(target, fixed), record.Fixed, "reply_done"},
+	{"argued against", "Round this.", []string{"I don't think that is needed.", "reviewer: Ok."}, farAway, record.Declined, "reply_objected reviewer_accepted"},
+	{"pressed, and made", "Call `round` here.", []string{"Hm, why?", "reviewer: Please do, we lose cents."}, replace(target, fixed), record.Fixed, "reviewer_insisted"},
+	{"withdrawn", "Round this.", []string{"reviewer: Never mind, I misread."}, replace("step(41)", "other()"), record.Declined, "reviewer_withdrew"},
+	{"agreed, and forgotten", "Round this.", []string{"Good catch!"}, farAway, record.Ignored, "reply_agreed"},
+	{"deferred", "Round this.", []string{"Good point, I'll do it in a follow-up."}, replace("step(41)", "other()"), record.Deferred, "reply_deferred"},
+	{"praise", "Nice, I like this!", nil, replace(target, fixed), record.NoRequest, "remark"},
+
+	{"undone by a later commit", "This loses cents.", []string{"Done."}, func(p *gittest.PR, _ *record.Thread) {
+		p.Replace(file, target, fixed)
+		p.Replace(file, fixed, target)
+	}, record.Reverted, "fix_made fix_undone"},
+
+	{"force-pushed with the fix", "This loses cents.", nil, forcePush(target, fixed), record.Fixed, "lines_changed"},
+	{"force-pushed with the suggestion", suggest, nil, forcePush(target, fixed), record.Fixed, "suggestion_applied"},
+	{"force-pushed without it", "This loses cents.", nil, forcePush("step(2)\n", ""), record.Ignored, "no_change_seen"},
+	{"force-pushed and renamed", "This loses cents.", nil, func(p *gittest.PR, t *record.Thread) {
+		forcePush(target, fixed)(p, t)
+		rename(p, t)
+	}, record.Fixed, "lines_changed"},
+	{"force-pushed, with no hunk recorded", "This loses cents.", nil, func(p *gittest.PR, t *record.Thread) {
+		t.Hunk, t.Outdated = "", new(true)
+		forcePush(target, fixed)(p, t)
+	}, record.Fixed, "commit_missing outdated"},
+	{"the merged file is binary", "This loses cents.", nil, func(p *gittest.PR, _ *record.Thread) {
+		p.Commit(gittest.Files{file: "\x00binary"})
+	}, record.Unknown, "unreadable"},
+	{"skipped", "A note.", nil, func(_ *gittest.PR, t *record.Thread) { t.Skip = record.SkipByAuthor }, record.Unknown, "skipped"},
+}
+
+func asBot(p *gittest.PR, old, updated string) {
+	p.Author = "helper[bot]"
+	p.Replace(file, old, updated)
+	p.Author = "author"
+}
+
+func rename(p *gittest.PR, _ *record.Thread) {
+	p.Commit(gittest.Files{file: gittest.Gone, "store.py": p.Read(file)})
+}
+
+func decide(p *gittest.PR, rule string) record.Verdict {
+	return verdict.Decide(p.Open(), p.Anchored(), verdict.Options{Rule: rule, Window: 5})[0]
+}
+
+func commitOf(verdict record.Verdict, kind string) (string, bool) {
+	i := slices.IndexFunc(verdict.Evidence, func(e record.Evidence) bool { return e.Kind == kind })
+	if i < 0 {
+		return "", false
+	}
+	return verdict.Evidence[i].Commit, true
+}
+
+func TestEvidenceRule(t *testing.T) {
+	for _, s := range stories {
+		t.Run(s.name, func(t *testing.T) {
+			t.Parallel()
+			p := gittest.New(t, gittest.Files{"README": "shop\n"}).OpenPR(gittest.Files{file: content, "other.py": "pass\n"})
+			s.then(p, p.Comment(file, target, s.comment, s.replies...))
+			p.Squash()
+			verdict := decide(p, verdict.RuleEvidence)
+			if verdict.Outcome != s.want || s.want != record.Unknown && *verdict.Addressed != (s.want == record.Fixed) {
+				t.Errorf("outcome %s, want %s; evidence %+v", verdict.Outcome, s.want, verdict.Evidence)
+			}
+			for kind := range strings.FieldsSeq(s.evidence) {
+				name, unwanted := strings.CutPrefix(kind, "-")
+				if _, found := commitOf(verdict, name); found == unwanted {
+					t.Errorf("want %s of %+v", kind, verdict.Evidence)
+				}
+			}
+		})
+	}
+}
+
+func TestEachKindHasAStoryAndIsDocumented(t *testing.T) {
+	told := []string{"judge"} // in the command tests
+	for _, s := range stories {
+		told = append(told, strings.Fields(s.evidence)...)
+	}
+	manual := gittest.Read(t, "../../../docs/addressed.md")
+	for _, match := range regexp.MustCompile(`= "(\w+)"`).FindAllStringSubmatch(gittest.Read(t, "kinds.go"), -1) {
+		if !slices.Contains(told, match[1]) {
+			t.Errorf("no story has the evidence %s", match[1])
+		}
+		if !strings.Contains(manual, "`"+match[1]+"`") {
+			t.Errorf("docs/addressed.md does not explain %s", match[1])
+		}
+	}
+}
+
+// reviewedOnContext is a thread on a line of main that the pull request only shows.
+func reviewedOnContext(t *testing.T) *gittest.PR {
+	t.Helper()
+	p := gittest.New(t, gittest.Files{file: content}).OpenPR(gittest.Files{file: strings.Replace(content, "step(43)", "added()", 1)})
+	p.Comment(file, target, "This loses cents.")
+	return p
+}
+
+func TestMainsChangeIsNoResponse(t *testing.T) {
+	for name, update := range map[string]func(*gittest.PR){
+		"merge of main": func(p *gittest.PR) { p.Git("merge", "main") },
+		"rebase":        func(p *gittest.PR) { p.Git("rebase", "main") },
+		"at the merge":  func(p *gittest.PR) { farAway(p, nil) },
+		"rebase, and the commit is gone": func(p *gittest.PR) {
+			reviewed := p.Head()
+			p.Git("rebase", "main")
+			p.Lose(reviewed)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p := reviewedOnContext(t)
+			p.OnMain(func() { p.Replace(file, target, fixed) })
+			update(p)
+			p.Merge()
+			if verdict := decide(p, verdict.RuleEvidence); verdict.Outcome != record.Ignored {
+				t.Errorf("outcome %s, want ignored; evidence %+v", verdict.Outcome, verdict.Evidence)
+			}
+		})
+	}
+}
+
+func TestRevertedNamesBothCommits(t *testing.T) {
+	for name, undo := range map[string]func(*gittest.PR) string{
+		"by a merge of main": func(p *gittest.PR) string {
+			p.OnMain(func() { p.Commit(gittest.Files{"README": "shop\n"}) })
+			p.Git("merge", "--no-commit", "main")
+			defer p.Squash()
+			return p.Replace(file, fixed, target)
+		},
+		"by the merge commit": func(p *gittest.PR) (merge string) {
+			p.Land(func() {
+				p.Git("merge", "--no-ff", "--no-commit", "pr1")
+				merge = p.Replace(file, fixed, target)
+			})
+			return merge
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p := reviewedOnContext(t)
+			made := p.Replace(file, target, fixed)
+			undone := undo(p)
+			verdict := decide(p, verdict.RuleEvidence)
+			gotMade, _ := commitOf(verdict, "fix_made")
+			gotUndone, _ := commitOf(verdict, "fix_undone")
+			if verdict.Outcome != record.Reverted || gotMade != made || gotUndone != undone {
+				t.Errorf("got %s with %+v, want reverted, made in %s and undone in %s", verdict.Outcome, verdict.Evidence, made, undone)
+			}
+		})
+	}
+}
+
+func TestEvidenceNamesTheFixingCommit(t *testing.T) {
+	p := reviewedOnContext(t)
+	farAway(p, nil)
+	fix := p.Replace(file, target, fixed)
+	p.Replace(file, "step(3)", "other()")
+	p.Squash()
+	threads := p.Anchored()
+	threads[0].Replies = []record.Reply{{Author: "author", Body: "Done in " + fix[:9] + "."}}
+	verdict := verdict.Decide(p.Open(), threads, verdict.Options{Rule: verdict.RuleEvidence, Window: 5})[0]
+	for _, kind := range []string{"lines_changed", "reply_done"} {
+		if commit, _ := commitOf(verdict, kind); commit != fix {
+			t.Errorf("%s names %q, want %s", kind, commit, fix)
+		}
+	}
+}
+
+func TestWindowRule(t *testing.T) {
+	for line, want := range map[string]bool{"step(45)": true, "step(46)": false, "step(36)": true, "step(35)": false} {
+		p := reviewedOnContext(t)
+		p.Replace(file, line, "other()")
+		p.Squash()
+		if got := *decide(p, verdict.RuleWindow).Addressed; got != want {
+			t.Errorf("with %s changed: addressed is %t, want %t", line, got, want)
+		}
+	}
+}
