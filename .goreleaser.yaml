@@ -32,6 +32,7 @@ archives:
     files:
       - README.md
       - pipeline.sh
+      - bot.sh
       - completions
       - docs
       - testdata/demo

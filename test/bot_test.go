@@ -2,7 +2,6 @@ package test
 
 import (
 	"fmt"
-	"net/http"
 	"net/http/httptest"
 	"path/filepath"
 	"strings"
@@ -17,7 +16,7 @@ import (
 const (
 	token    = "t0ken"
 	saysSo   = ` --judge-cache '' --judge-cmd 'if grep -q +repaired; then echo "{\"fixed\": true}"; else echo "{\"fixed\": false}"; fi'`
-	postPlan = `dokimi-post --pace 1ms --backoff 1ms --timeout 5s "$FILES/plan"`
+	postPlan = `dokimi-post --pace 1ms --backoff 1ms --settle 50ms --timeout 5s "$FILES/plan"`
 )
 
 // bot is a review bot on a pull request whose diff has the hunks 10-16 and 40-46 of a.go.
@@ -56,13 +55,19 @@ func suggesting(line int, code string) record.Finding {
 // plan records the pull request and plans the push that led to its head.
 func (b *bot) plan(findings ...record.Finding) string {
 	b.Helper()
-	recorded := b.github.pullRequest(func(nodes []object) object { return object{"nodes": nodes} })
-	gittest.Write(b, filepath.Join(b.files, "pr"), toJSON(b, recorded))
 	var lines strings.Builder
 	for _, f := range findings {
 		lines.WriteString(toJSON(b, f) + "\n")
 	}
-	gittest.Write(b, filepath.Join(b.files, "findings"), lines.String())
+	return b.planFrom(lines.String())
+}
+
+// planFrom is plan for the output of a tool.
+func (b *bot) planFrom(output string) string {
+	b.Helper()
+	recorded := b.github.pullRequest(func(nodes []object) object { return object{"nodes": nodes} })
+	gittest.Write(b, filepath.Join(b.files, "pr"), toJSON(b, recorded))
+	gittest.Write(b, filepath.Join(b.files, "findings"), output)
 	defer func() { b.before = b.Head() }()
 	return b.run(`dokimi-mine --from 'acme[bot]' "$FILES/pr" | dokimi-anchor | dokimi-addressed --push ` + b.before + `..HEAD` + b.addressed +
 		` | tee "$FILES/pushed" | dokimi-dedup --findings "$FILES/findings"` + b.dedup + ` | tee "$FILES/plan"`)
@@ -76,6 +81,15 @@ func (b *bot) push(want string, findings ...record.Finding) {
 	b.expect(want)
 }
 
+// pushTwice is push, and then the same findings again, which must plan nothing.
+func (b *bot) pushTwice(want string, findings ...record.Finding) {
+	b.Helper()
+	b.push(want, findings...)
+	if plan := b.plan(findings...); strings.Contains(plan, `"type":"action"`) {
+		b.Fatalf("the same findings on the same head plan\n%s", plan)
+	}
+}
+
 // expect describes each thread as its place, a + for each reply and an x for each resolve.
 func (b *bot) expect(want string) {
 	b.Helper()
@@ -85,7 +99,7 @@ func (b *bot) expect(want string) {
 		got = append(got, strings.Replace(place, ":0-", ":", 1)+strings.Repeat("+", len(t.bodies)-1)+strings.Repeat("x", t.resolves))
 	}
 	if strings.Join(got, " ") != want {
-		b.Fatalf("the threads are %q, want %q; the plan was\n%s", got, want, b.run(`cat "$FILES/plan"`))
+		b.Fatalf("the threads are %q, want %q; the plan was\n%.2000s", got, want, b.run(`cat "$FILES/plan"`))
 	}
 }
 
@@ -121,7 +135,7 @@ func TestFivePushesLeaveOneThreadForEachIssue(t *testing.T) {
 	b.push("a.go:13 a.go:43 a.go:10", finding("a.go", 13, "The file handle is never closed."), suggesting(43, "lock(row)"), outside)
 
 	b.Replace("a.go", "step(1)\n", "first()\nstep(1)\n")
-	b.push("a.go:13 a.go:43 a.go:10", finding("a.go", 14, "A leak."), suggesting(44, "lock(row)"), outside)
+	b.push("a.go:13 a.go:43 a.go:10", finding("a.go", 14, "Nothing closes this file handle."), suggesting(44, "lock(row)"), outside)
 	b.buckets("still_present/still_present@a.go:14 still_present/still_present@a.go:44 missing_file/missing_file@b.go:30")
 
 	b.OnMain(func() { b.Replace("a.go", "step(15)", "repaired(by main)") })
@@ -281,54 +295,4 @@ func TestCapLeavesResolvesToALaterPush(t *testing.T) {
 			b.push(want[1])
 		})
 	}
-}
-
-func TestRefusedResolveNamesThePermission(t *testing.T) {
-	b := newBot(t)
-	b.push("a.go:13", suggesting(13, "open(safe)"))
-	b.Replace("a.go", "open(path)", "open(safe)")
-	b.plan()
-	for range 2 {
-		b.github.faults["resolve"] = []fault{answer(200, `{"data": {"resolveReviewThread": null}, "errors": [{"type": "FORBIDDEN", "message": "not for `+token+`"}]}`)}
-		b.postFails("contents: write")
-	}
-	if reply := b.github.threads[0].bodies[1]; strings.Contains(strings.ToLower(reply), "resolved") {
-		t.Errorf("the reply claims too much: %s", reply)
-	}
-	b.push("a.go:13+x")
-}
-
-func TestPostLosesNothingAndDoublesNothing(t *testing.T) {
-	b := newBot(t)
-	b.plan(finding("a.go", 11, "One."), finding("a.go", 13, "Two."), finding("a.go", 43, "Three."))
-	if out := b.run(`GH_TOKEN= GITHUB_TOKEN= dokimi-post --dry-run "$FILES/plan"`); strings.Count(out, `"status":"dry_run"`) != 3 {
-		t.Errorf("a dry run gives %s", out)
-	}
-	b.github.draft = true
-	b.postFails("pending review")
-	b.github.draft = false
-	b.github.faults["review"] = []fault{answer(200, `{"data": {"addPullRequestReview": {"pullRequestReview": {"id": "R"}}}}`)}
-	b.postFails("not posted")
-	b.expect("")
-
-	b.run(`sed -i.old 's/"line":13/"line":99/' "$FILES/plan"`)
-	b.postFails("Line could not be resolved")
-	b.expect("a.go:11 a.go:43")
-
-	// A script's replies get a marker too. The third is throttled.
-	var plan strings.Builder
-	for n := range 5 {
-		plan.WriteString(toJSON(t, record.Action{
-			Type: record.TypeAction, Action: record.ActionReply, Thread: "T0", Body: fmt.Sprint(n), PR: record.Target{Repo: "acme/shop", Number: 1, Head: b.Head()},
-		}))
-	}
-	gittest.Write(t, filepath.Join(b.files, "plan"), plan.String())
-	b.github.faults["reply"] = []fault{nil, nil, answer(http.StatusUnprocessableEntity, `{"message": "Validation Failed", "errors": [{"code": "abuse"}]}`)}
-	b.run(postPlan + " && " + postPlan)
-	b.expect("a.go:11+++++ a.go:43")
-
-	b.plan(finding("a.go", 15, "Late."))
-	b.Commit(nil)
-	b.postFails("the plan is for the head")
-	b.expect("a.go:11+++++ a.go:43")
 }

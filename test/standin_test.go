@@ -22,11 +22,12 @@ type standIn struct {
 	t  *testing.T
 	pr *gittest.PR
 
-	mu      sync.Mutex
-	threads []*standInThread
-	reviews int
-	draft   bool
-	// faults spoil the next requests of each kind: read, review, reply or resolve.
+	mu              sync.Mutex
+	threads         []*standInThread
+	notes           []object
+	reviews, writes int
+	draft           bool
+	// faults spoil the next requests of each kind: read, review, reply, resolve or note.
 	faults map[string][]fault
 }
 
@@ -78,6 +79,8 @@ func (g *standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		kind, handle = "review", g.review
 	case strings.Contains(query, "resolveReviewThread("):
 		kind, handle = "resolve", g.resolve
+	case strings.Contains(query, "addComment("), strings.Contains(query, "updateIssueComment("):
+		kind, handle = "note", g.note
 	}
 	carryOut := func() object {
 		g.mu.Lock()
@@ -85,6 +88,9 @@ func (g *standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return handle(variables)
 	}
 	g.mu.Lock()
+	if kind != "read" {
+		g.writes++
+	}
 	var spoil fault
 	if queue := g.faults[kind]; len(queue) > 0 {
 		spoil, g.faults[kind] = queue[0], queue[1:]
@@ -100,8 +106,9 @@ func (g *standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 // paged gives two nodes at a time, so that every cursor is put to use.
 func paged(nodes []object, cursor string) object {
 	start, _ := strconv.Atoi(cursor)
+	start = min(start, len(nodes))
 	end := min(start+2, len(nodes))
-	return object{"nodes": nodes[start:end], "pageInfo": object{"hasNextPage": end < len(nodes), "endCursor": fmt.Sprint(end)}}
+	return object{"nodes": append([]object{}, nodes[start:end]...), "pageInfo": object{"hasNextPage": end < len(nodes), "endCursor": fmt.Sprint(end)}}
 }
 
 func (g *standIn) read(variables gjson.Result) object {
@@ -111,6 +118,7 @@ func (g *standIn) read(variables gjson.Result) object {
 	}
 	pr := g.pullRequest(func(nodes []object) object { return paged(nodes, "") })
 	pr["reviewThreads"] = paged(pr["reviewThreads"].(object)["nodes"].([]object), cursor)
+	pr["comments"] = paged(g.notes, cursor)
 	if g.draft {
 		pr["reviews"] = object{"nodes": []object{{"state": "PENDING"}}}
 	}
@@ -128,7 +136,7 @@ func (g *standIn) pullRequest(connect func([]object) object) object {
 	}
 	return object{
 		"id": "PR", "number": 1, "state": "OPEN", "author": object{"login": "author"}, "mergeCommit": nil, "baseRefName": "main",
-		"baseRefOid": g.pr.Ref.Base, "headRefOid": g.pr.Head(), "reviewThreads": object{"nodes": threads},
+		"baseRefOid": g.pr.Ref.Base, "headRefOid": g.pr.Head(), "reviewThreads": object{"nodes": threads}, "comments": object{"nodes": g.notes},
 	}
 }
 
@@ -197,4 +205,19 @@ func (g *standIn) resolve(variables gjson.Result) object {
 	thread := g.thread(variables.Get("input.threadId"))
 	thread.resolvedBy, thread.resolves = "acme[bot]", thread.resolves+1
 	return object{"data": object{"resolveReviewThread": object{"thread": object{"isResolved": true}}}}
+}
+
+func (g *standIn) note(variables gjson.Result) object {
+	input := variables.Get("input")
+	body := input.Get("body").Str
+	if len(body) > 65536 {
+		return object{"errors": []object{{"type": "UNPROCESSABLE", "message": "Body is too long"}}}
+	}
+	if i, err := strconv.Atoi(strings.TrimPrefix(input.Get("id").Str, "N")); err == nil {
+		g.notes[i]["body"] = body
+	} else {
+		author := object{"login": "acme", "__typename": "Bot"}
+		g.notes = append(g.notes, object{"id": fmt.Sprint("N", len(g.notes)), "body": body, "author": author, "viewerDidAuthor": true})
+	}
+	return object{"data": object{}}
 }

@@ -22,11 +22,11 @@ type Call struct {
 	Flags *cli.Context
 	Out   *stream.Writer
 
-	stdin    io.Reader
-	stderr   io.Writer
-	cleanups []func() error
+	stdin  io.Reader
+	stderr io.Writer
 
-	mu            sync.Mutex // guards stderr
+	mu            sync.Mutex // guards stderr and what follows
+	cleanups      []func() error
 	showsProgress bool
 }
 
@@ -49,11 +49,18 @@ func newCall(flags *cli.Context, stdin io.Reader, stdout, stderr io.Writer) (*Ca
 }
 
 // OnExit has cleanup run when the command ends.
-func (c *Call) OnExit(cleanup func() error) { c.cleanups = append(c.cleanups, cleanup) }
+func (c *Call) OnExit(cleanup func() error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.cleanups = append(c.cleanups, cleanup)
+}
 
 func (c *Call) close() {
 	c.Progress("")
-	for _, cleanup := range slices.Backward(c.cleanups) {
+	c.mu.Lock()
+	cleanups := c.cleanups
+	c.mu.Unlock()
+	for _, cleanup := range slices.Backward(cleanups) {
 		if err := cleanup(); err != nil {
 			c.Warn("%v", err)
 		}

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -121,7 +122,7 @@ func (c Command) app(stdin io.Reader, stdout, stderr io.Writer) *cli.App {
 				return printCompletion(call)
 			}
 			defer call.close()
-			return c.Run(call)
+			return untilInterrupted(call, c.Run)
 		},
 	}
 }
@@ -161,4 +162,25 @@ func flagsFirst(known []cli.Flag, args []string) ([]string, error) {
 		}
 	}
 	return slices.Concat(flags, []string{"--"}, positional), nil
+}
+
+// grace is how long a command has to end by itself after an interrupt.
+const grace = 400 * time.Millisecond
+
+// untilInterrupted gives up on a command that is deep in a computation. Every
+// file is written so that a kill does no harm.
+func untilInterrupted(call *Call, run func(*Call) error) error {
+	done := make(chan error, 1)
+	go func() { done <- run(call) }()
+	select {
+	case err := <-done:
+		return err
+	case <-call.Ctx.Done():
+	}
+	select {
+	case err := <-done:
+		return err
+	case <-time.After(grace):
+		return call.Ctx.Err()
+	}
 }

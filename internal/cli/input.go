@@ -69,14 +69,14 @@ func (c *Call) Open(name string) (io.ReadCloser, error) {
 	return reader, nil
 }
 
-// ReadText returns the whole of a text file as UTF-8.
-func (c *Call) ReadText(name string) ([]byte, error) {
+// ReadText returns the whole of a text file as UTF-8, if it has at most limit bytes.
+func (c *Call) ReadText(name string, limit int) ([]byte, error) {
 	in, err := c.Open(name)
 	if err != nil {
 		return nil, err
 	}
 	defer in.Close()
-	data, err := stream.ReadText(in)
+	data, err := stream.ReadText(in, limit)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}

@@ -1,188 +1,212 @@
-// Package findings reads a reviewer's output in any format that is accepted:
-// SARIF, reviewdog's rdjson and rdjsonl, plain JSON or NDJSON, and prose that
-// ends in a fenced JSON block.
+// Package findings turns the output of a reviewer or a linter into one type. A
+// format that it does not know is refused, and never guessed at.
 package findings
 
 import (
 	"errors"
 	"fmt"
 	"math"
-	"path"
-	"slices"
+	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 	"dokimi/internal/stream"
 )
 
-// ErrNone says that a text holds no list of findings, not even an empty one.
-var ErrNone = errors.New("no findings in any known format: SARIF, rdjsonl, JSON, NDJSON or a fenced json block")
+// MaxSize is the size of the largest report. SARIF takes over a kilobyte for each finding.
+const MaxSize = 1 << 30
 
-// harnessRoot is where the harness that defined the task format runs a reviewer.
-const harnessRoot = "/eval/run/workspace"
+var (
+	// ErrNone says that a text holds no list of findings, not even an empty one.
+	ErrNone = errors.New("no findings in any known format: SARIF, rdjson, Code Climate, checkstyle, " +
+		"the JSON of ruff, eslint, shellcheck or golangci-lint, file:line: text, plain JSON or a fenced json block")
+	// ErrFailedRun says that the tool reports its own failure.
+	ErrFailedRun = errors.New("the tool says that its run failed")
+)
+
+// Finding is a finding with what only a linter says of it.
+type Finding struct {
+	record.Finding
+	// Fix repairs it.
+	Fix Fix
+	// InBaseline says that the tool still sees it, and knows it to be old.
+	InBaseline bool
+}
 
 // Reader reads findings.
 type Reader struct {
 	// Roots are folders that are cut from the front of a finding's file.
 	Roots []string
-	// FenceOnly accepts nothing but a fenced block.
-	FenceOnly bool
+	// Strict accepts only what the task format's own grader does: a fenced block,
+	// with "file" and a number in "line".
+	Strict bool
+	// NeedsText refuses plain JSON whose text is under a key that is not known.
+	NeedsText bool
 }
 
-// Read returns the findings in a reviewer's output, or ErrNone.
-func (r Reader) Read(output string) ([]record.Finding, error) {
-	var (
-		found []record.Finding
-		err   = ErrNone
-	)
-	if !r.FenceOnly {
-		found, err = readWhole(output)
-	}
-	if err != nil {
-		fenced, ok := readFenced(output)
-		if !ok {
-			return nil, err
-		}
-		found = fenced
-	}
+// Read returns the findings in a reviewer's output.
+func (r Reader) Read(output string) ([]Finding, error) {
+	found, err := r.read(strings.TrimSpace(strings.TrimPrefix(output, "\ufeff")))
 	for i := range found {
 		found[i].File = r.relative(found[i].File)
 	}
-	return found, nil
+	return found, err
 }
 
-func (r Reader) relative(file string) string {
-	for _, root := range append(slices.Clip(r.Roots), harnessRoot) {
-		root = strings.TrimSuffix(strings.ReplaceAll(root, `\`, "/"), "/")
-		if rest, below := strings.CutPrefix(strings.ReplaceAll(file, `\`, "/"), root+"/"); below && root != "" {
-			file = path.Clean(rest)
-			break
+func (r Reader) read(output string) ([]Finding, error) {
+	err := ErrNone
+	if !r.Strict {
+		var found []Finding
+		if found, err = r.readWhole(output); err == nil || errors.Is(err, ErrFailedRun) {
+			return found, err
 		}
 	}
-	for strings.HasPrefix(file, "./") || strings.HasPrefix(file, "/") {
-		_, file, _ = strings.Cut(file, "/")
+	if block, found := lastFenced(output); found {
+		return r.readPlainList(block)
 	}
-	return file
+	return nil, err
 }
 
-// readWhole reads output that is nothing but JSON values.
-func readWhole(output string) ([]record.Finding, error) {
-	output = strings.TrimSpace(strings.TrimPrefix(output, "\ufeff"))
-	if !strings.HasPrefix(output, "{") && !strings.HasPrefix(output, "[") {
+// tally is what golangci-lint prints after its findings, in every format.
+var tally = regexp.MustCompile(`^\s*\d+ issues?[.:](?:\s+\* \S+: \d+)*$`)
+
+// withoutTally cuts that off a report in JSON or XML.
+func withoutTally(output string) string {
+	end := strings.LastIndexAny(output, "}]>") + 1
+	if end > 0 && tally.MatchString(output[end:]) {
+		return output[:end]
+	}
+	return output
+}
+
+// readWhole reads output that is all in one format.
+func (r Reader) readWhole(output string) ([]Finding, error) {
+	switch {
+	case strings.HasPrefix(output, "{"), strings.HasPrefix(output, "["):
+		return r.readJSON(withoutTally(output))
+	case strings.HasPrefix(output, "<?xml"), strings.HasPrefix(output, "<checkstyle"):
+		return readCheckstyle(withoutTally(output))
+	case strings.Contains(output, "```"): // a model's answer, whose block is broken or comes later
 		return nil, ErrNone
 	}
-	found := []record.Finding{}
-	for object, err := range stream.Objects("line", strings.NewReader(output)) {
+	return readCompilerText(output)
+}
+
+func (r Reader) readJSON(output string) ([]Finding, error) {
+	found, events := []Finding{}, 0
+	for object, err := range stream.ObjectsUpTo(MaxSize, "line", strings.NewReader(output)) {
 		if err != nil {
 			return nil, fmt.Errorf("%w; so there are %w", err, ErrNone)
 		}
-		more, ok := readDocument(gjson.ParseBytes(object.JSON))
-		if !ok {
-			return nil, object.Errorf(`a finding lacks "file"; so there are %w`, ErrNone)
+		document := gjson.ParseBytes(object.JSON)
+		switch document.Get("type").Str {
+		case "result":
+			return r.readAgentResult(document)
+		case "system", "assistant", "user", "stream_event", "rate_limit_event":
+			events++
+			continue
+		}
+		more, err := r.readDocument(document)
+		if err != nil {
+			return nil, object.Errorf("%w", err)
 		}
 		found = append(found, more...)
+	}
+	if events > 0 {
+		return nil, fmt.Errorf("%w: an agent's events end before its result", ErrFailedRun)
 	}
 	return found, nil
 }
 
-func readDocument(document gjson.Result) ([]record.Finding, bool) {
+// readAgentResult reads the envelope of claude -p --output-format json.
+func (r Reader) readAgentResult(result gjson.Result) ([]Finding, error) {
+	if result.Get("is_error").Bool() || strings.HasPrefix(result.Get("subtype").Str, "error") {
+		return nil, fmt.Errorf("%w: %s", ErrFailedRun, text.OneLine(result.Get("subtype").Str+" "+result.Get("result").Str, 200))
+	}
+	if structured := result.Get("structured_output"); structured.Type == gjson.JSON {
+		return r.readJSON(structured.Raw)
+	}
+	return r.read(strings.TrimSpace(result.Get("result").Str))
+}
+
+// readDocument tells the formats apart by keys that only one of them has.
+func (r Reader) readDocument(document gjson.Result) ([]Finding, error) {
+	has := func(path string) bool { return document.Get(path).Exists() }
 	switch {
-	case document.Get("runs").IsArray():
-		return readSARIF(document), true
-	case document.Get("diagnostics").IsArray():
-		return each(document.Get("diagnostics"), readDiagnostic), true
+	case has("runs"):
+		return readSARIF(document)
+	case has("diagnostics"), isCleanRDJSON(document):
+		return readRDJSON(document)
 	case document.Get("findings").IsArray():
-		return each(document.Get("findings"), readPlain), true
-	case document.Get("location.path").Exists():
-		return []record.Finding{readDiagnostic(document)}, true
+		return r.readPlainList(document.Get("findings"))
+	case has("Issues") && has("Report"):
+		return readGolangCI(document)
+	case document.Get("comments").IsArray() && len(document.Map()) == 1:
+		return r.readPlainList(document.Get("comments")) // shellcheck's json1
+	case has("filePath") && has("messages"):
+		return readESLint(document), nil
+	case has("filename") && has("location.row"):
+		return []Finding{readRuff(document)}, nil
+	case has("description") && has("location.path"):
+		return []Finding{readCodeClimate(document)}, nil
+	case has("location.path"):
+		return []Finding{readDiagnostic(document, gjson.Result{}, gjson.Result{})}, nil
+	case has("file"), has("path"), has("severity") && has("message"):
+		finding, err := r.readPlain(document)
+		return []Finding{finding}, err
 	}
-	finding := readPlain(document)
-	if finding.File == "" {
-		finding.File = document.Get("path").Str
-	}
-	return []record.Finding{finding}, finding.File != "" || document.Get("file").Exists() || finding.Severity != "" && finding.Message != ""
+	return nil, fmt.Errorf(`a finding lacks "file"; so there are %w`, ErrNone)
 }
 
-// readFenced reads the last fenced json block that parses. It must be an array.
-func readFenced(output string) ([]record.Finding, bool) {
-	var last gjson.Result
-	for {
-		_, rest, found := strings.Cut(output, "```json")
-		if !found {
-			return each(last, readPlain), last.IsArray()
-		}
-		if length, ok := blockLength(rest); ok {
-			last, rest = gjson.Parse(rest[:length]), rest[length+len("```"):]
-		}
-		output = rest
-	}
+// severity puts a linter's level in the terms of a review.
+func severity(level string) string {
+	parsed, _ := record.ParseSeverity(level)
+	return parsed
 }
 
-// blockLength measures valid JSON up to a closing fence. One inside a JSON string, as in a
-// message that quotes code, does not close the block.
-func blockLength(rest string) (int, bool) {
-	depth, inString := 0, false
-	for i := 0; i < len(rest) && depth <= stream.MaxDepth; i++ {
-		switch c := rest[i]; {
-		case inString && c == '\\':
-			i++
-		case inString && c == '\n':
-			return 0, false
-		case c == '"':
-			inString = !inString
-		case inString:
-		case c == '[', c == '{':
-			depth++
-		case c == ']', c == '}':
-			depth--
-		case c == '`':
-			return i, strings.HasPrefix(rest[i:], "```") && gjson.Valid(rest[:i])
-		}
-	}
-	return 0, false
-}
-
-func each(list gjson.Result, read func(gjson.Result) record.Finding) []record.Finding {
-	found := []record.Finding{}
-	for _, item := range list.Array() {
-		if item.IsObject() {
-			found = append(found, read(item))
-		}
-	}
-	return found
-}
-
-func readPlain(item gjson.Result) record.Finding {
-	finding := record.Finding{
-		File: item.Get("file").String(), Severity: item.Get("severity").String(),
-		Rule: item.Get("rule").String(), Message: item.Get("message").String(),
-	}
-	start := lineNumber(item.Get("start_line"))
-	setLines(&finding, lineNumber(item.Get("line")), lineNumber(item.Get("end_line")))
-	if start < int(finding.Line) {
-		finding.StartLine = start
-	}
-	if suggestion := item.Get("suggestion"); suggestion.Type == gjson.String {
-		finding.Suggestion = &suggestion.Str
-	}
-	return finding
-}
-
-func setLines(finding *record.Finding, line, end int) {
-	finding.Line = record.Line(line)
+func (f *Finding) setLines(line, end int) {
+	f.Line = record.Line(line)
 	if line > 0 && end > line {
-		finding.EndLine = end
+		f.EndLine = end
 	}
 }
 
-// lineNumber accepts a number or a numeric string, and gives 0 for all else.
-func lineNumber(value gjson.Result) int {
-	number, err := strconv.ParseFloat(strings.TrimSpace(value.String()), 64)
-	if err != nil || !(number >= 1 && number <= math.MaxInt32) {
+// setRange is setLines for a range that may end before the first column of a line.
+func (f *Finding) setRange(start, end Position) {
+	if end.Column == 1 {
+		end.Line--
+	}
+	f.setLines(start.Line, end.Line)
+}
+
+// number accepts a number from 1 up, also in a string, and gives 0 for all else.
+func number(value gjson.Result) int {
+	parsed := value.Num
+	if value.Type == gjson.String {
+		parsed, _ = strconv.ParseFloat(strings.TrimSpace(value.Str), 64) // 0 for what is no number
+	}
+	if !(parsed >= 1 && parsed <= math.MaxInt32) {
 		return 0
 	}
-	return int(number)
+	return int(parsed)
+}
+
+// position reads the named line and column of an object.
+func position(object gjson.Result, line, column string) Position {
+	return Position{number(object.Get(line)), number(object.Get(column))}
+}
+
+// Plain returns the findings that are news, as records.
+func Plain(found []Finding) []record.Finding {
+	plain := []record.Finding{}
+	for _, f := range found {
+		if !f.InBaseline {
+			plain = append(plain, f.Finding)
+		}
+	}
+	return plain
 }

@@ -45,13 +45,15 @@ func TestRead(t *testing.T) {
 			t.Errorf("%s\ngives %q, want %q", output, &got, want)
 		}
 	}
-	if _, err := (Reader{FenceOnly: true}).Read(sarif); !errors.Is(err, ErrNone) {
+	if _, err := (Reader{Strict: true}).Read(sarif); !errors.Is(err, ErrNone) {
 		t.Errorf("SARIF as a fence: %v", err)
 	}
 }
 
 func FuzzRead(f *testing.F) {
 	f.Add(sarif)
+	f.Add("a.go:1:2: error: m [R]")
+	f.Add(`<checkstyle><file name="a"><error line="1"/></file></checkstyle>`)
 	f.Add(fence(`[{"file": "a", "line": 1e99, "end_line": -1}]`))
 	f.Fuzz(func(t *testing.T, output string) {
 		found, _ := Reader{}.Read(output)

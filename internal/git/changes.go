@@ -79,3 +79,9 @@ func differingEntries(old, updated tree) []Change {
 		}
 	}
 }
+
+// Paths lists the files of a commit.
+func (r *Repo) Paths(commit ID) ([]string, error) {
+	out, err := r.inScratch("ls-tree", "-r", "-z", "--name-only", string(commit)).output()
+	return strings.FieldsFunc(out, func(c rune) bool { return c == 0 }), err
+}

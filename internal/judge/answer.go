@@ -2,7 +2,9 @@ package judge
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -10,26 +12,61 @@ import (
 	"dokimi/internal/prose/text"
 )
 
-// lastObject finds the answer among a model's prose and fences.
-func lastObject(output string) gjson.Result {
-	const maxLength = 64 << 10
+// maxAnswer is how much of the end of a model's output is searched for its answer.
+const maxAnswer = 64 << 10
+
+var errCutOff = errors.New("the answer is cut off")
+
+// answerIn finds the answer among a model's thoughts, prose and fences: the last
+// JSON object. One that is begun and not ended voids any before it.
+func answerIn(output string) (gjson.Result, error) {
+	if envelope := gjson.Parse(output); envelope.Get("type").Str == "result" && json.Valid([]byte(output)) {
+		return answerInEnvelope(envelope)
+	}
+	if end := strings.LastIndex(output, "</think>"); end >= 0 {
+		output = output[end:]
+	}
+	if strings.Contains(output, "<think>") {
+		return gjson.Result{}, errCutOff
+	}
 	var last gjson.Result
-	for rest := output[max(len(output)-maxLength, 0):]; ; {
-		start := strings.IndexByte(rest, '{')
-		if start < 0 {
+	err := fmt.Errorf("the answer holds no JSON object: %q", text.OneLine(text.Cut(output, 400), 80))
+	for rest := output[max(len(output)-maxAnswer, 0):]; ; {
+		start := objectStart.FindStringIndex(rest)
+		if start == nil {
 			break
 		}
+		rest = rest[start[0]:]
 		var object json.RawMessage
-		if json.NewDecoder(strings.NewReader(rest[start:])).Decode(&object) == nil {
-			last = gjson.ParseBytes(object)
+		failure := json.NewDecoder(strings.NewReader(rest)).Decode(&object)
+		if syntax, broken := errors.AsType[*json.SyntaxError](failure); broken {
+			last, err, rest = gjson.Result{}, errCutOff, rest[max(syntax.Offset-1, 1):]
+			continue
+		} else if failure != nil {
+			return gjson.Result{}, errCutOff
 		}
-		rest = rest[start+max(len(object), 1):]
+		last, err, rest = gjson.ParseBytes(object), nil, rest[len(object):]
 	}
-	// claude -p --output-format json wraps the model's text.
-	if result := last.Get("result"); result.Type == gjson.String && last.Get("type").Str == "result" {
-		return lastObject(result.Str)
+	if last.Get("type").Str == "result" { // after other output, such as a stream of events
+		return answerInEnvelope(last)
 	}
-	return last
+	return last, err
+}
+
+// objectStart tells JSON from the braces of prose and code.
+var objectStart = regexp.MustCompile(`\{\s*(?:"|$)`)
+
+// answerInEnvelope reads what claude -p --output-format json wraps around a model's text.
+func answerInEnvelope(envelope gjson.Result) (gjson.Result, error) {
+	switch {
+	case envelope.Get("is_error").Bool():
+		return gjson.Result{}, fmt.Errorf("the judge failed: %s", text.OneLine(envelope.Get("result").Str, 200))
+	case envelope.Get("stop_reason").Str == "max_tokens":
+		return gjson.Result{}, errCutOff
+	case envelope.Get("structured_output").IsObject():
+		return envelope.Get("structured_output"), nil
+	}
+	return answerIn(envelope.Get("result").Str)
 }
 
 // Bool returns a member of an answer that must be true or false.

@@ -30,6 +30,7 @@ type Judge struct {
 	identity                string
 	slots                   chan struct{}
 	calls, cached, failures atomic.Int64
+	refusesTemperature      atomic.Bool
 	firstFailure            atomic.Pointer[error]
 }
 

@@ -65,15 +65,15 @@ func ReadReplies(thread *record.Mined) Exchange {
 		replies = []record.Reply{{Author: thread.PR.Author, Body: string(thread.Reply)}}
 	}
 	for _, reply := range replies {
-		b := parse(reply.Body)
-		text := clauses(b.prose)
-		e.Code, e.Suggestions = append(e.Code, b.spans...), append(e.Suggestions, b.suggestions...)
+		b := Parse(reply.Body)
+		text := clauses(b.Prose)
+		e.Code, e.Suggestions = append(e.Code, b.Spans...), append(e.Suggestions, b.Suggestions...)
 		var stance Stance
 		if record.SameLogin(reply.Author, thread.Reviewer) {
 			stance, e.Layout = e.rejoinder(text), e.Layout || asksLayout.in(text)
 		} else {
 			stance = answer(text)
-			if stance == Discussed && wordCount(text) <= brief && (len(b.suggestions) > 0 || sha.MatchString(reply.Body)) {
+			if stance == Discussed && wordCount(text) <= brief && (len(b.Suggestions) > 0 || sha.MatchString(reply.Body)) {
 				stance = Agreed
 			}
 			if stance > Discussed {
@@ -88,7 +88,7 @@ func ReadReplies(thread *record.Mined) Exchange {
 			e.Commits = append(e.Commits, sha.FindAllString(reply.Body, -1)...)
 		}
 		if e.yieldsTo(stance) {
-			e.Stance, e.Quote = stance, strings.TrimSpace(b.prose)
+			e.Stance, e.Quote = stance, strings.TrimSpace(b.Prose)
 		}
 	}
 	return e

@@ -34,6 +34,8 @@ type Request struct {
 	Asks bool
 	// Suggestions are texts proposed in place of the commented lines.
 	Suggestions []string
+	// Diffs are the changes that it proposes in diff blocks.
+	Diffs []string
 	// Quotes are its inline code and the lines of its code blocks.
 	Quotes []string
 	// Names are the identifiers and words that it quotes, and Words the
@@ -48,37 +50,37 @@ var (
 
 // ReadRequest reads a thread's first comment.
 func ReadRequest(comment string) Request {
-	b := parse(comment)
-	text := clauses(b.prose)
+	b := Parse(comment)
+	text := clauses(b.Prose)
 	r := Request{
-		Suggestions: b.suggestions, Later: defers.in(text),
+		Suggestions: b.Suggestions, Diffs: b.Diffs, Later: defers.in(text),
 		Layout: asksLayout.in(text), Move: asksMove.in(text), Rename: asksRename.in(text),
 		Removal: asksRemoval.in(text), Test: asksTest.in(text),
 	}
-	quoted := slices.Concat(b.spans, b.blocks)
-	substitutes := strings.Contains(b.prose, "s/")
+	quoted := slices.Concat(b.Spans, b.Blocks, b.Diffs)
+	substitutes := strings.Contains(b.Prose, "s/")
 	if substitutes {
-		for _, match := range substitution.FindAllStringSubmatch(b.prose, -1) {
+		for _, match := range substitution.FindAllStringSubmatch(b.Prose, -1) {
 			quoted = append(quoted, match[1:]...)
 		}
 	}
-	if strings.ContainsAny(b.prose, `"“`) {
-		for _, match := range quotation.FindAllStringSubmatch(b.prose, -1) {
+	if strings.ContainsAny(b.Prose, `"“`) {
+		for _, match := range quotation.FindAllStringSubmatch(b.Prose, -1) {
 			quoted = append(quoted, match[1])
 		}
 	}
-	for _, word := range words.Split(b.prose) {
-		if looksLikeCode(word) {
+	for _, word := range words.Split(b.Prose) {
+		if words.IsIdentifier(word) {
 			quoted = append(quoted, word)
 		}
 	}
 	r.Quotes = strings.Split(strings.Join(quoted, "\n"), "\n")
 	r.Names = distinct(words.Split(strings.Join(quoted, " ")))
-	r.Words = Stems(b.prose)
+	r.Words = Stems(b.Prose)
 
 	r.Asks = slices.ContainsFunc(text, func(c clause) bool { return c.question })
 	switch {
-	case len(b.suggestions)+len(b.blocks) > 0, substitutes, proposes.in(text), requests.stated(text) >= 0:
+	case len(b.Suggestions)+len(b.Blocks)+len(b.Diffs) > 0, substitutes, proposes.in(text), requests.stated(text) >= 0:
 		r.Tone = Demand
 	case r.Asks:
 		r.Tone = Question
@@ -86,12 +88,6 @@ func ReadRequest(comment string) Request {
 		r.Tone = Remark
 	}
 	return r
-}
-
-// looksLikeCode is true of snake_case and camelCase.
-func looksLikeCode(word string) bool {
-	return strings.Contains(strings.Trim(word, "_"), "_") ||
-		strings.ContainsFunc(word[1:], unicode.IsUpper) && strings.ContainsFunc(word[1:], unicode.IsLower)
 }
 
 // Stems returns the telling words of prose or code, in lower case and cut so

@@ -55,7 +55,16 @@ type PR struct {
 	Problems []string `json:"problems,omitempty"`
 	// From is the account whose threads were kept, under dokimi-mine --from.
 	From string `json:"from,omitempty"`
+	// Summaries are the comments on the pull request that dokimi-post keeps up to date.
+	Summaries []Summary `json:"summaries,omitempty"`
 	PRPushed
+}
+
+// Summary is what the marker of a summary comment says.
+type Summary struct {
+	Name string `json:"name"`
+	// Key changes with the comment's text.
+	Key string `json:"key"`
 }
 
 // Validate names a field that the later stages cannot do without.

@@ -1,5 +1,7 @@
 package record
 
+import "slices"
+
 // Pushed is the part of a thread that dokimi-addressed --push writes.
 type Pushed struct {
 	Push *ThreadPush `json:"push"`
@@ -48,6 +50,7 @@ const (
 	ActionComment = "comment"
 	ActionReply   = "reply"
 	ActionResolve = "resolve"
+	ActionSummary = "summary"
 )
 
 // Action is one step of a plan for dokimi-post.
@@ -76,16 +79,20 @@ type Target struct {
 // Key returns the pull request's identity.
 func (t Target) Key() PRKey { return PRKey{t.Repo, t.Number} }
 
+// IsOnThread reports whether the action needs a thread that exists.
+func (a *Action) IsOnThread() bool { return a.Action == ActionReply || a.Action == ActionResolve }
+
 // Validate names a field that the action cannot be carried out without.
 func (a *Action) Validate() error {
+	kinds := []string{ActionComment, ActionReply, ActionResolve, ActionSummary}
 	switch {
-	case a.Action != ActionComment && a.Action != ActionReply && a.Action != ActionResolve:
-		return notOneOf("action", a.Action, ActionComment, ActionReply, ActionResolve)
+	case !slices.Contains(kinds, a.Action):
+		return notOneOf("action", a.Action, kinds...)
 	case a.PR.NodeID == "" && (a.PR.Repo == "" || a.PR.Number <= 0):
 		return missing("pr.node_id")
 	case a.PR.Head == "":
 		return missing("pr.head")
-	case a.Action != ActionComment && a.Thread == "":
+	case a.IsOnThread() && a.Thread == "":
 		return missing("thread")
 	case a.Action != ActionResolve && a.Body == "":
 		return missing("body")
@@ -119,12 +126,21 @@ type Duplicate struct {
 	Of      Original `json:"of"`
 }
 
-// Unplaced is a new finding for which the pull request has no line that could
-// take a comment.
+// Unplaced is a new finding that gets no comment of its own, and goes into the summary.
 type Unplaced struct {
 	Type    string  `json:"type"`
 	Finding Finding `json:"finding"`
+	Reason  string  `json:"reason"`
 }
+
+// Why a finding is unplaced.
+const (
+	UnplacedNoLine      = "no_line"
+	UnplacedUnknownFile = "unknown_file"
+	UnplacedNoMessage   = "no_message"
+	UnplacedMaxComments = "max_comments"
+	UnplacedMaxRepinned = "max_repinned"
+)
 
 // Original is a thread, or another finding of the same review.
 type Original struct {

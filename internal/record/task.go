@@ -1,7 +1,6 @@
 package record
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 )
@@ -44,26 +43,6 @@ type Check struct {
 	OK       bool     `json:"ok"`
 	Problems []string `json:"problems"`
 	Warnings []string `json:"warnings"`
-}
-
-// Finding is one remark of a reviewer.
-type Finding struct {
-	File string `json:"file"`
-	// Line is where the reviewer put the finding. A range reaches from it up
-	// to StartLine, or down to EndLine.
-	Line      Line   `json:"line"`
-	StartLine int    `json:"start_line,omitempty"`
-	EndLine   int    `json:"end_line,omitempty"`
-	Severity  string `json:"severity,omitempty"`
-	Rule      string `json:"rule,omitempty"`
-	Message   string `json:"message"`
-	// Suggestion is the text proposed in place of the finding's lines.
-	Suggestion *string `json:"suggestion,omitempty"`
-}
-
-// Span returns the first and the last line of the finding.
-func (f Finding) Span() (first, last int) {
-	return cmp.Or(f.StartLine, int(f.Line)), cmp.Or(f.EndLine, int(f.Line))
 }
 
 // Attempt identifies one run of a reviewer.
@@ -171,6 +150,7 @@ type GoldThread struct {
 	ID        string   `json:"id"`
 	File      string   `json:"file"`
 	Line      int      `json:"line"`
+	StartLine int      `json:"start_line,omitempty"`
 	Kind      string   `json:"kind"`
 	Comment   string   `json:"comment"`
 	Addressed bool     `json:"addressed"`

@@ -93,6 +93,9 @@ type Mined struct {
 	// Incomplete says that the recording lacks some of the replies.
 	Incomplete bool     `json:"incomplete,omitempty"`
 	Skip       Optional `json:"skip"`
+	// Repinned says that Path and Line are from the comment's text, since GitHub
+	// shows it elsewhere. It is not stored.
+	Repinned bool `json:"-"`
 }
 
 // The sides of a diff that a comment can be on.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"dokimi/internal/github/markdown"
 	"dokimi/internal/prose/text"
 )
 
@@ -45,7 +46,7 @@ func (d Document) Text() []byte {
 
 // Markdown renders the document for a CI summary.
 func (d Document) Markdown() []byte {
-	escape := func(s string) string { return text.Markdown(line(s)) }
+	escape := func(s string) string { return markdown.Plain(line(s)) }
 	var out strings.Builder
 	fmt.Fprintf(&out, "# %s\n", escape(d.Title))
 	for _, section := range d.Sections {

@@ -56,13 +56,18 @@ func (o Object) Errorf(format string, args ...any) error {
 // around them are entered rather than loaded, so memory does not grow with the
 // input. The sequence ends after the first error.
 func Objects(name string, r io.Reader) iter.Seq2[Object, error] {
+	return ObjectsUpTo(MaxValueSize, name, r)
+}
+
+// ObjectsUpTo is Objects with another limit on the size of one.
+func ObjectsUpTo(limit int, name string, r io.Reader) iter.Seq2[Object, error] {
 	return func(yield func(Object, error) bool) {
 		in, err := Text(r)
 		if err != nil {
 			yield(Object{}, fmt.Errorf("%s: %w", name, err))
 			return
 		}
-		s := scanner{in: in, name: name, line: 1}
+		s := scanner{in: in, name: name, line: 1, limit: limit}
 		for {
 			object, err := s.next()
 			if errors.Is(err, io.EOF) || !yield(object, err) || err != nil {
@@ -79,6 +84,7 @@ type scanner struct {
 	offset     int64
 	lineOffset int64 // of the first byte of the line
 	openArrays int
+	limit      int
 }
 
 func (s *scanner) position() Position {
@@ -176,11 +182,11 @@ func (s *scanner) object() (Object, error) {
 		switch {
 		case state.depth > MaxDepth:
 			return object, object.Errorf("%w", errTooDeep)
-		case len(object.JSON) > MaxValueSize:
+		case len(object.JSON) > s.limit:
 			if syntax := syntaxError(object); syntax != nil {
 				return object, syntax
 			}
-			return object, object.Errorf("one JSON object is larger than the limit of %d MiB; split it into pages", MaxValueSize>>20)
+			return object, object.Errorf("one JSON object is larger than the limit of %d MiB; split it into pages", s.limit>>20)
 		}
 	}
 	if !gjson.ValidBytes(object.JSON) {

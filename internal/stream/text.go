@@ -40,15 +40,15 @@ func Text(r io.Reader) (*bufio.Reader, error) {
 	return in, nil
 }
 
-// ReadText is Text for a whole input of at most MaxValueSize bytes.
-func ReadText(r io.Reader) ([]byte, error) {
+// ReadText is Text for a whole input of at most limit bytes.
+func ReadText(r io.Reader, limit int) ([]byte, error) {
 	in, err := Text(r)
 	if err != nil {
 		return nil, err
 	}
-	data, err := io.ReadAll(io.LimitReader(in, MaxValueSize+1))
-	if err == nil && len(data) > MaxValueSize {
-		err = fmt.Errorf("larger than the limit of %d MiB", MaxValueSize>>20)
+	data, err := io.ReadAll(io.LimitReader(in, int64(limit)+1))
+	if err == nil && len(data) > limit {
+		err = fmt.Errorf("larger than the limit of %d MiB", limit>>20)
 	}
 	return data, err
 }

@@ -24,6 +24,7 @@ func Unpin(thread *record.Mined) {
 	if !repinned {
 		return
 	}
+	thread.Repinned = true
 	thread.Comment, thread.Path, thread.Side = comment, place.Path, record.SideRight
 	thread.Line, thread.CurrentLine = record.Line(place.Line), record.Line(place.Line)
 	thread.StartLine, thread.Hunk, thread.Outdated = 0, "", nil

@@ -6,12 +6,26 @@ import (
 	"strconv"
 	"strings"
 
+	"dokimi/internal/diff"
 	"dokimi/internal/record"
 )
 
-// CommentKey identifies the comment on a finding at one head.
-func CommentKey(head string, finding record.Finding) string {
-	return key(quote(head), quote(finding.File), strconv.Itoa(int(finding.Line)), quote(finding.Rule), quote(finding.Message))
+// CommentKey identifies a tool's comment on a finding at one head.
+func CommentKey(name, head string, finding record.Finding) string {
+	parts := []string{quote(head), quote(finding.File), strconv.Itoa(int(finding.Line)), quote(finding.Rule), quote(finding.Message)}
+	if name != "" {
+		parts = append(parts, quote(name))
+	}
+	return key(parts...)
+}
+
+// SummaryKey identifies one text of a tool's summary.
+func SummaryKey(name, body string) string { return key(quote("summary"), quote(name), quote(body)) }
+
+// Digest stands for a text in a marker, white space aside.
+func Digest(text string) string {
+	sum := sha256.Sum256([]byte(diff.Squeeze(text)))
+	return hex.EncodeToString(sum[:6])
 }
 
 // FixedKey identifies the reply that acknowledges a thread's fix.

@@ -20,6 +20,15 @@ type Marker struct {
 	// thread had been resolved, so that if it is open, a person reopened it.
 	Fixed  bool `json:"fixed,omitempty"`
 	Closed bool `json:"closed,omitempty"`
+	// Name tells apart the tools that post as one account.
+	Name string `json:"name,omitempty"`
+	// Message and Code are the Digests of a finding's message and of its line.
+	// Above counts the lines from that line down to the comment's.
+	Message string `json:"message,omitempty"`
+	Code    string `json:"code,omitempty"`
+	Above   int    `json:"above,omitempty"`
+	// Summary marks the one comment that lists what has no inline place.
+	Summary bool `json:"summary,omitempty"`
 }
 
 // Append ends a body with the marker.

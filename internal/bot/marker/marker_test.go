@@ -5,6 +5,8 @@ import (
 	"os"
 	"testing"
 
+	"dokimi/internal/record"
+
 	"pgregory.net/rapid"
 )
 
@@ -33,7 +35,7 @@ func TestVersionOne(t *testing.T) {
 		`<!-- dokimi:v1 {"key":"abc","rule":"E1","fixed":true,"closed":true,"later":1} -->` + "\r\n"
 	mark, body, _ := Parse(posted)
 	place, text, _ := ParseRepin(body)
-	if mark != (Marker{"abc", "E1", true, true}) || place != (Place{"a b.go", 108}) || text != "Leak." {
+	if mark != (Marker{Key: "abc", Rule: "E1", Fixed: true, Closed: true}) || place != (Place{"a b.go", 108}) || text != "Leak." {
 		t.Errorf("read %+v, %+v and %q", mark, place, text)
 	}
 }
@@ -56,4 +58,17 @@ func FuzzParse(f *testing.F) {
 			t.Errorf("read the place %+v", place)
 		}
 	})
+}
+
+// A changed key would have every plan that is run again posted twice.
+func TestKeysOfVersionOne(t *testing.T) {
+	finding := record.Finding{File: "a.go", Line: 13, Message: "Two."}
+	for got, want := range map[string]string{
+		CommentKey("", "facd787605f37396957d63e6cdf47703a81f2641", finding): "5fe20cca730095320a5a2902",
+		FixedKey("T0"): "eea97a3d756efcce1c833ab6",
+	} {
+		if got != want {
+			t.Errorf("the key is %s, want %s", got, want)
+		}
+	}
 }

@@ -1,11 +1,11 @@
 package plan
 
 import (
-	"cmp"
 	"regexp"
 	"strings"
 
 	"dokimi/internal/bot/marker"
+	"dokimi/internal/github/markdown"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 )
@@ -23,36 +23,49 @@ var (
 // body writes a finding as a comment. A suggestion can be applied with a click
 // only if the comment is on exactly the finding's lines.
 func body(finding record.Finding, onItsLines bool) string {
-	message := cmp.Or(strings.TrimSpace(finding.Message), finding.Rule, "(no message)")
-	// A message must not hide text, or pass for one of our marks.
-	message = strings.ReplaceAll(message, "<!--", "&lt;!--")
-	if len(message) > maxPart {
-		message = text.Cut(message, maxPart) + "…"
-	}
+	message := fitting(said(finding))
+	// A message must not pass for one of our marks.
 	if _, _, forged := marker.ParseRepin(message); forged {
 		message = `\` + message
 	}
-	if s := finding.Suggestion; s != nil && len(*s) <= maxPart {
-		fence := "```"
-		for strings.Contains(*s, fence) {
-			fence += "`"
-		}
-		code := *s
-		if code != "" && !strings.HasSuffix(code, "\n") {
-			code += "\n"
-		}
-		message += "\n\n" + fence + "suggestion\n" + code + fence
-	}
+	language := "suggestion"
 	if !onItsLines {
-		message = suggestionFence.ReplaceAllString(message, "$1")
+		message, language = suggestionFence.ReplaceAllString(message, "$1"), ""
 	}
-	if label := strings.TrimSpace(finding.Severity + " " + finding.Rule); label != "" {
-		message += "\n\n<sub>" + text.Markdown(text.OneLine(label, 200)) + "</sub>"
+	if code := finding.Suggestion; code != nil && (onItsLines || *code != "") {
+		if block := markdown.Block(language, *code); len(block) <= maxPart {
+			message += "\n\n" + block
+		}
 	}
-	return message
+	if label := labelOf(finding); label != "" {
+		message += "\n\n<sub>" + label + "</sub>"
+	}
+	return strings.TrimLeft(message, "\n")
 }
 
-// messageOf undoes body, as far as comparing two messages needs.
+// fitting returns a message as safe Markdown of at most maxPart bytes.
+func fitting(message string) string {
+	safe := markdown.Message(message)
+	for limit := maxPart - 100; len(safe) > maxPart; limit = limit * 3 / 4 {
+		safe = markdown.Message(text.Cut(message, limit) + "…")
+	}
+	return safe
+}
+
+// labelOf is a finding's severity, and its rule with a link to the help.
+func labelOf(finding record.Finding) string {
+	const maxName, maxAddress = 100, 500
+	label := markdown.Plain(text.OneLine(finding.Severity, maxName))
+	if len(finding.HelpURL) > maxAddress {
+		finding.HelpURL = ""
+	}
+	if finding.Rule != "" {
+		label += " " + markdown.Link(text.OneLine(finding.Rule, maxName), finding.HelpURL)
+	}
+	return strings.TrimSpace(label)
+}
+
+// messageOf undoes body, for a comment whose marker has no digest of its message.
 func messageOf(body string) string {
 	return trailer.ReplaceAllString(strings.ReplaceAll(body, "\r\n", "\n"), "")
 }

@@ -21,6 +21,8 @@ type Poster struct {
 	// Pace is the least time between writes, and the first wait after a
 	// failure. Backoff is the first wait after a limit that names no time.
 	Pace, Backoff time.Duration
+	// Settle is how long a write that failed with no clear answer may take to show.
+	Settle time.Duration
 	// Waiting is told of each wait after a failure.
 	Waiting func(time.Duration, error)
 
@@ -36,12 +38,14 @@ func (p *Poster) paced(ctx context.Context, write func() error) error {
 	return write()
 }
 
-// retry repeats a request that met a limit or got no clear answer.
-func (p *Poster) retry(ctx context.Context, request func(again bool) error) error {
+// retry repeats a request that met a limit or got no clear answer. It tells the
+// request how its previous try failed.
+func (p *Poster) retry(ctx context.Context, request func(previous error) error) error {
+	var err error
 	for try := 0; ; try++ {
-		err := request(try > 0)
-		var failure *api.Error
-		if !errors.As(err, &failure) || failure.Kind != api.Limited && failure.Kind != api.Unsure || ctx.Err() != nil {
+		err = request(err)
+		failure, known := errors.AsType[*api.Error](err)
+		if !known || failure.Kind == api.Refused || failure.Kind == api.Forbidden || ctx.Err() != nil {
 			return err
 		}
 		wait := p.Pace << try

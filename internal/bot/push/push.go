@@ -8,13 +8,11 @@ import (
 
 	"dokimi/internal/bot/marker"
 	"dokimi/internal/diff"
-	"dokimi/internal/diff/unified"
 	"dokimi/internal/git"
 	"dokimi/internal/history"
 	"dokimi/internal/history/suggestion"
 	"dokimi/internal/judge"
 	"dokimi/internal/prose"
-	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 )
 
@@ -24,6 +22,8 @@ type Push struct {
 	Before, After git.ID
 	// Window is how many lines away a change makes a comment a candidate.
 	Window int
+	// Name, if set, spares the judge the comments of other tools.
+	Name string
 }
 
 // Result is what a push did to a thread, as far as can be told offline.
@@ -31,39 +31,6 @@ type Result struct {
 	record.Pushed
 	// question is set for a candidate that has no proof.
 	question *judge.Question[judge.YesNo]
-}
-
-// Questions returns what is to be asked of a judge.
-func Questions(results []Result) []judge.Question[judge.YesNo] {
-	var questions []judge.Question[judge.YesNo]
-	for _, result := range results {
-		if result.question != nil {
-			questions = append(questions, *result.question)
-		}
-	}
-	return questions
-}
-
-// WithAnswers returns the results as the answers to their Questions leave them.
-func WithAnswers(results []Result, answers []judge.Answer[judge.YesNo]) []record.Pushed {
-	pushed := make([]record.Pushed, len(results))
-	for i, result := range results {
-		pushed[i] = result.Pushed
-		if result.question != nil && len(answers) > 0 {
-			pushed[i].Push, answers = ruled(*result.Push, answers[0]), answers[1:]
-		}
-	}
-	return pushed
-}
-
-func ruled(push record.ThreadPush, answer judge.Answer[judge.YesNo]) *record.ThreadPush {
-	push.Judge = &record.Judgement{Reason: answer.Value.Reason}
-	if answer.Err != nil {
-		push.Judge.Error = answer.Err.Error()
-	} else if answer.Value.Yes {
-		push.Status = record.StatusFixed
-	}
-	return &push
 }
 
 // Examine sorts the threads of one pull request.
@@ -155,16 +122,14 @@ func (c *comment) examine() error {
 	}
 	place := then.Edits.CarryRange(then.Range)
 	pushedNear, near := pushed.Branch.Within(place, c.Window), now.Branch.Within(now.Range, c.Window)
-	proven := slices.ContainsFunc(prose.ReadRequest(c.thread.Comment).Suggestions, func(suggested string) bool {
-		return suggestion.Proven(now, suggested)
-	})
+	proven := proof(c.thread, now)
 	// An earlier run may have been cancelled, or stopped short of resolving.
-	pending := proven || len(then.Branch.Within(then.Range, 0)) > 0 || marker.Acknowledged(&c.thread.Mined).Given
+	pending := len(then.Branch.Within(then.Range, 0)) > 0 || marker.Acknowledged(&c.thread.Mined).Given
 	switch {
-	case pending && len(near) > 0:
+	case proven != "", len(near) > 0 && (pending || len(pushedNear) > 0):
 		c.candidate(proven, now.Change, near, now.Range)
-	case len(pushedNear) > 0 && (len(near) > 0 || now.Restored):
-		c.candidate(false, pushed, pushedNear, place)
+	case len(pushedNear) > 0 && now.Restored:
+		c.candidate("", pushed, pushedNear, place)
 	case len(pushed.Edits) == 0 && pushed.From.Path == pushed.To.Path:
 		c.stays(record.MissingFile, "")
 	default:
@@ -185,39 +150,34 @@ func (c *comment) isNewerThanPush() (bool, error) {
 	return c.pr.Repo.IsAncestor(c.After, commit)
 }
 
-const judgeTask = `Decide whether one change fixes one review comment. You get the comment, the lines that
-it is about, and the change as a diff. It is fixed only if the change plainly removes the
-problem that the comment describes. If the code only moved, or you are in doubt, it is not.
-
-Answer with one JSON object and nothing else. Its key "fixed" is true or false, and its
-key "reason" is one sentence.
-`
-
-type judgeData struct {
-	Comment string `json:"comment"`
-	Path    string `json:"path"`
-	Line    int    `json:"line"`
-	Lines   string `json:"commented_lines"`
-	Diff    string `json:"diff"`
+// proof says what shows a comment to be fixed, or is empty.
+func proof(thread *record.Thread, now *history.ThreadChange) string {
+	body := prose.Parse(thread.Comment)
+	if slices.ContainsFunc(body.Suggestions, func(suggested string) bool { return suggestion.Proven(now, suggested) }) {
+		return "its suggestion was applied"
+	}
+	// Several blocks may be the parts of one fix.
+	lacking := slices.ContainsFunc(body.Diffs, func(block string) bool { return !suggestion.BlockProven(now, block) })
+	if len(body.Diffs) > 0 && !lacking {
+		return "its diff was applied"
+	}
+	return ""
 }
 
-func (c *comment) candidate(proven bool, change *history.Change, edits diff.Edits, place diff.Range) {
-	const maxBytes = 24 << 10
-	result, patch := c.result, unified.Format(edits, change.Before, change.After)
+func (c *comment) candidate(proof string, change *history.Change, edits diff.Edits, place diff.Range) {
+	result := c.result
 	result.Bucket, result.Status = record.FixCandidate, record.StillPresent
-	switch {
+	switch mark, _, _ := marker.Parse(c.thread.Comment); {
 	case c.thread.Incomplete:
 		result.Reason = "the recording lacks some of the replies"
-	case proven:
-		result.Status, result.Reason = record.StatusFixed, "its suggestion was applied"
-	case len(patch) > maxBytes:
-		result.Reason = "the change is too large to show to a judge"
+	case proof != "":
+		result.Status, result.Reason = record.StatusFixed, proof
+	case c.Name != "" && mark.Name != c.Name:
+		result.Reason = "it is another tool's comment"
 	default:
-		_, body, _ := marker.Parse(c.thread.Comment)
-		c.question = &judge.Question[judge.YesNo]{
-			Task:  judgeTask,
-			Data:  judgeData{text.Cut(body, maxBytes), change.From.Path, place.Last(), change.Before.Slice(place).String(), patch},
-			Parse: judge.ParseYesNo("fixed"),
+		c.question = questionOn(c.thread, change, edits, place)
+		if c.question == nil {
+			result.Reason = "the change is too large to show to a judge"
 		}
 	}
 }

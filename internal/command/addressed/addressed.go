@@ -42,6 +42,7 @@ func Command() cli.Command {
 			&urfave.StringFlag{Name: "rule", Value: verdict.RuleEvidence, Usage: "decide by `evidence`, or by window"},
 			window,
 			&urfave.StringFlag{Name: "push", Usage: "examine the push `BEFORE..AFTER`; BEFORE may be empty or all zeros"},
+			&urfave.StringFlag{Name: "name", Usage: "with --push, ask the judge only about the comments of `TOOL`"},
 			cli.JobsFlag(),
 		}, judging.Flags()...),
 		Streams: true, Run: runAddressed,
@@ -79,7 +80,7 @@ func runPush(call *cli.Call, asker *judge.Judge) error {
 	if !ok || after == "" || strings.HasPrefix(after, ".") {
 		return cli.Misuse("--push must be BEFORE..AFTER, not %q", call.Flags.String("push"))
 	}
-	p := push.Push{Window: pushWindow}
+	p := push.Push{Window: pushWindow, Name: call.Flags.String("name")}
 	if call.Flags.IsSet("window") {
 		p.Window = call.Flags.Int("window")
 	}

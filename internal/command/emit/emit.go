@@ -47,7 +47,7 @@ func runEmit(call *cli.Call) error {
 	}
 	options := emit.Options{Prompt: emit.DefaultPrompt, Window: call.Flags.Int("window")}
 	if name := call.Flags.String("prompt-file"); name != "" {
-		prompt, err := call.ReadText(name)
+		prompt, err := call.ReadText(name, stream.MaxValueSize)
 		if err != nil {
 			return err
 		}

@@ -22,14 +22,15 @@ import (
 func Command() cli.Command {
 	return cli.Command{
 		Name: "dokimi-post", Summary: "carry out a plan on GitHub", Arguments: "[PLAN...]",
-		Description: "Posts a plan's comments as one review, replies and resolves, and writes each action\n" +
-			"with its \"status\". Running a plan again posts nothing twice. Reads GH_TOKEN or\n" +
+		Description: "Posts a plan's comments as one review, its replies, resolves and summary, and writes\n" +
+			"each action with its \"status\". Running a plan again posts nothing twice. Reads GH_TOKEN or\n" +
 			"GITHUB_TOKEN, and GITHUB_GRAPHQL_URL or GH_HOST. Exits 1 if an action failed.",
 		Example: "dokimi-post --dry-run plan.ndjson --jq '[.action, .path, .line]'",
 		Flags: []urfave.Flag{
 			&urfave.BoolFlag{Name: "dry-run", Usage: "check the plan and send nothing"},
 			cli.DurationFlag("pace", time.Second, "leave `TIME` between writes"),
 			cli.DurationFlag("backoff", time.Minute, "first wait `TIME` after a rate limit that names no time"),
+			cli.DurationFlag("settle", 10*time.Second, "after a write with no clear answer, look for it for `TIME`"),
 			cli.DurationFlag("timeout", 30*time.Second, "give up on a request after `TIME`"),
 		},
 		Run: runPost,
@@ -72,7 +73,7 @@ func carryOut(call *cli.Call, actions []record.Action) ([]record.Result, error) 
 		return nil, err
 	}
 	poster := &post.Poster{
-		Client: client, Pace: call.Duration("pace"), Backoff: call.Duration("backoff"),
+		Client: client, Pace: call.Duration("pace"), Backoff: call.Duration("backoff"), Settle: call.Duration("settle"),
 		Waiting: func(wait time.Duration, err error) {
 			call.Say("%v; trying again in %s", err, wait.Round(time.Millisecond))
 		},

@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -42,6 +43,8 @@ type PullRequest struct {
 	// HasDraft says that the token's account has a pending review.
 	HasDraft bool
 	Threads  []*Thread
+	// Notes are read only on demand.
+	Notes []Note
 }
 
 // Thread is a review thread, with the bodies that others can see.
@@ -77,6 +80,9 @@ func (c *Client) Read(ctx context.Context, target record.Target) (*PullRequest, 
 		if pr.ID == "" {
 			return nil, fmt.Errorf("GitHub does not show %s to this token", target.Key())
 		}
+		if err := c.requireList(page, "reviewThreads"); err != nil {
+			return nil, err
+		}
 		pr.HasDraft = page.Get(`reviews.nodes.#(state=="` + pending + `")`).Exists()
 		for _, node := range page.Get("reviewThreads.nodes").Array() {
 			thread, err := c.readThread(ctx, node)
@@ -95,6 +101,9 @@ func (c *Client) Read(ctx context.Context, target record.Target) (*PullRequest, 
 func (c *Client) readThread(ctx context.Context, node gjson.Result) (*Thread, error) {
 	thread := &Thread{ID: node.Get("id").Str, Resolved: node.Get("isResolved").Bool()}
 	for {
+		if err := c.requireList(node, "comments"); err != nil {
+			return nil, err
+		}
 		for _, comment := range node.Get("comments.nodes").Array() {
 			if comment.Get("state").Str != pending {
 				thread.Bodies = append(thread.Bodies, comment.Get("body").Str)
@@ -110,6 +119,17 @@ func (c *Client) readThread(ctx context.Context, node gjson.Result) (*Thread, er
 		}
 		node = data.Get("node")
 	}
+}
+
+// requireList keeps a list that GitHub failed to load from passing for an empty one.
+func (c *Client) requireList(owner gjson.Result, name string) error {
+	nodes := owner.Get(name + ".nodes")
+	hasHole := slices.ContainsFunc(nodes.Array(), func(node gjson.Result) bool { return !node.IsObject() })
+	isCut := owner.Get(name+".pageInfo.hasNextPage").Bool() && nextPage(owner.Get(name)) == ""
+	if !nodes.IsArray() || hasHole || isCut {
+		return c.failure(Unsure, "GitHub's answer lacks some of the "+name+", so what is posted already cannot be known")
+	}
+	return nil
 }
 
 func nextPage(connection gjson.Result) string {

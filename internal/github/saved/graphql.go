@@ -30,6 +30,12 @@ func graphQLPullRequest(n node) (pr PullRequest, threadCount extent) {
 	for _, review := range reviews {
 		pr.Reviews = append(pr.Reviews, Review{graphQLComment(review), review.text("state"), review.commit("commit")})
 	}
+	if n.get("comments").Type == gjson.JSON { // some exports hold only their number
+		comments, _ := n.list("comments")
+		for _, comment := range comments {
+			pr.Comments = append(pr.Comments, graphQLComment(comment))
+		}
+	}
 	return pr, threadCount
 }
 

@@ -17,6 +17,8 @@ type PullRequest struct {
 	NodeID  record.Optional
 	Threads []Thread
 	Reviews []Review
+	// Comments are those on the pull request as a whole.
+	Comments []Comment
 	// Incomplete says that threads or comments are known to be absent.
 	Incomplete bool
 	// Problems names what is absent, fields included, each with its remedy.
@@ -122,6 +124,7 @@ func (p *PullRequest) join(other PullRequest) {
 	}
 	p.State, p.Base = cmp.Or(p.State, other.State), cmp.Or(p.Base, other.Base)
 	p.Head, p.Merge = cmp.Or(p.Head, other.Head), cmp.Or(p.Merge, other.Merge)
+	p.Comments = union(p.Comments, other.Comments, nil)
 	p.Reviews = union(p.Reviews, other.Reviews, nil)
 	p.Threads = union(p.Threads, other.Threads, func(kept *Thread, again Thread) {
 		kept.Comments = union(kept.Comments, again.Comments, nil)

@@ -30,15 +30,6 @@ func OneLine(s string, limit int) string {
 	return string(runes)
 }
 
-var markdown = strings.NewReplacer(
-	`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "|", `\|`, "~", `\~`, "#", `\#`, "$", `\$`,
-	"<", "&lt;", ">", "&gt;", "&", "&amp;", "@", "@\u200b", "://", `\://`,
-)
-
-// Markdown returns one line as GitHub's markdown that shows it as it is, and
-// mentions nobody.
-func Markdown(line string) string { return markdown.Replace(line) }
-
 // Cut returns at most limit bytes of s, ending on a whole character.
 func Cut(s string, limit int) string {
 	if len(s) <= limit {
@@ -83,4 +74,13 @@ func (t Tally) String() string {
 		parts = append(parts, fmt.Sprintf("%d %s", t[name], name))
 	}
 	return cmp.Or(strings.Join(parts, ", "), "none")
+}
+
+// Top is String for the n most frequent names.
+func (t Tally) Top(n int) string {
+	top := Tally{}
+	for _, name := range t.Names()[:min(len(t), n)] {
+		top[name] = t[name]
+	}
+	return top.String()
 }

@@ -61,7 +61,7 @@ func isWordRune(r rune) bool {
 	if r < utf8.RuneSelf {
 		return r == '_' || 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9'
 	}
-	return unicode.IsLetter(r) || unicode.IsDigit(r)
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.Is(unicode.Mc, r) || isVowelSign(r)
 }
 
 // Bag counts strings.
@@ -118,4 +118,10 @@ func shared(a, b []string) int {
 		}
 	}
 	return bits.OnesCount64(taken)
+}
+
+// isVowelSign is true of the marks that Indic scripts and Thai spell words with,
+// and not of the one that colours an emoji.
+func isVowelSign(r rune) bool {
+	return unicode.Is(unicode.Mn, r) && !unicode.Is(unicode.Variation_Selector, r)
 }

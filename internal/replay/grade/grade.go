@@ -12,7 +12,8 @@ import (
 // Grade scores an answer against its task as it is now.
 func Grade(task *taskdir.Task, answer record.Answer, fenceOnly bool) (record.Grading, error) {
 	grading := record.Grading{Gold: task.Threads}
-	found, err := findings.Reader{Roots: []string{answer.Workspace}, FenceOnly: fenceOnly}.Read(answer.Answer)
+	read, err := findings.Reader{Roots: []string{answer.Workspace}, Strict: fenceOnly}.Read(answer.Answer)
+	found := findings.Plain(read)
 	switch {
 	case answer.Error != "":
 		found, grading.Failure = nil, record.FailureReviewer

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"dokimi/internal/bot/marker"
 	"dokimi/internal/diff/unified"
 	"dokimi/internal/github"
 	"dokimi/internal/github/saved"
@@ -55,6 +56,11 @@ func (r Rules) Mine(pr saved.PullRequest) Result {
 		Type: record.TypePR, PRRef: pr.PRRef, NodeID: pr.NodeID,
 		Threads: len(pr.Threads), Incomplete: pr.Incomplete, Problems: pr.Problems, From: r.From,
 	}}
+	for _, comment := range pr.Comments {
+		if mark, _, _ := marker.Parse(comment.Body); mark.Summary && (r.From == "" || r.isFrom(comment.Author)) {
+			result.PR.Summaries = append(result.PR.Summaries, record.Summary{Name: mark.Name, Key: mark.Key})
+		}
+	}
 	for i, thread := range pr.Threads {
 		mined := r.thread(pr.PRRef, thread)
 		mined.ID = fmt.Sprintf("pr%d-t%d", pr.Number, i+1)

@@ -113,11 +113,11 @@ func score(task *taskdir.Task, answer []record.Finding) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	found, err := findings.Reader{FenceOnly: true}.Read("```json\n" + string(block) + "\n```")
+	found, err := findings.Reader{Strict: true}.Read("```json\n" + string(block) + "\n```")
 	if err != nil {
 		return 0, err
 	}
-	metrics, _ := grade.Score(task.Threads, found, task.Window)
+	metrics, _ := grade.Score(task.Threads, findings.Plain(found), task.Window)
 	byName, err := stream.FieldsOf(metrics)
 	if err != nil {
 		return 0, err

@@ -194,7 +194,7 @@ func readJSON(path string, targets ...any) error {
 		return err
 	}
 	defer file.Close()
-	data, err := stream.ReadText(file)
+	data, err := stream.ReadText(file, stream.MaxValueSize)
 	for _, target := range targets {
 		if err == nil {
 			err = stream.Unmarshal(data, target)

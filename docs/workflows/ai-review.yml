@@ -1,0 +1,42 @@
+# Posts a model's new findings on each push. A judge finds the repeats and the fixes.
+name: AI review
+on: pull_request
+permissions:
+  contents: write # GitHub asks for this to resolve a thread
+  pull-requests: write
+concurrency:
+  group: ${{ github.workflow }}-${{ github.event.pull_request.number }}
+  cancel-in-progress: true
+
+jobs:
+  review:
+    # A fork's pull request gets no secret, and a token that cannot write.
+    if: github.event.pull_request.head.repo.full_name == github.repository
+    env:
+      ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          ref: ${{ github.event.pull_request.head.sha }}
+          fetch-depth: 0
+      - uses: actions/cache@v4 # so that the judge is asked only about code that has changed
+        with:
+          path: ~/.cache/dokimi/judge
+          key: dokimi-judge-${{ github.event.pull_request.number }}-${{ github.run_id }}
+          restore-keys: dokimi-judge-${{ github.event.pull_request.number }}-
+      - name: Review
+        shell: bash
+        run: |
+          npm install --global @anthropic-ai/claude-code
+          claude -p --output-format json --allowedTools "Bash(git diff:*)" Read >"$RUNNER_TEMP/review.json" <<END
+          Review the change that git diff origin/$GITHUB_BASE_REF...HEAD prints. Report what you would
+          ask the author to change. End with one fenced json block: an array, which may be empty, of
+          objects with "file", "line", "severity" (blocker, major, minor or nit) and "message".
+          END
+      - uses: OWNER/dokimi@main # the repository that holds dokimi
+        with:
+          findings: ${{ runner.temp }}/review.json
+          name: claude
+          min-severity: minor
+          judge-cmd: claude -p --output-format json

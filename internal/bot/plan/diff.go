@@ -1,0 +1,152 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sort"
+	"strings"
+
+	"dokimi/internal/diff"
+	"dokimi/internal/diff/unified"
+	"dokimi/internal/findings"
+	"dokimi/internal/git"
+	"dokimi/internal/github"
+	"dokimi/internal/history"
+	"dokimi/internal/record"
+)
+
+// pullDiff is a pull request's diff, on whose lines GitHub takes a comment.
+type pullDiff struct {
+	// tree has the files of the head, and those that the pull request deletes.
+	tree findings.Tree
+	// files are the changed ones, and hosts those of them that take comments.
+	files map[string]*fileDiff
+	hosts []*fileDiff
+}
+
+type fileDiff struct {
+	path string
+	// side is the one that has lines, and hunks are on it.
+	side         string
+	hunks, added []diff.Range
+	takesComment bool
+}
+
+func readDiff(pr *history.PR, head string) (*pullDiff, error) {
+	if pr.Head != git.ParseID(head) {
+		return nil, fmt.Errorf("the head %s is %w", head, git.ErrMissing)
+	}
+	fork, err := pr.Fork(pr.Head)
+	if err != nil {
+		return nil, err
+	}
+	if fork == "" {
+		return nil, fmt.Errorf("the pull request's base is %w, so its diff is unknown; fetch the base branch with its history", git.ErrMissing)
+	}
+	paths, err := pr.Repo.Paths(pr.Head)
+	if err != nil {
+		return nil, err
+	}
+	changes, err := pr.Repo.Changes(fork, pr.Head)
+	if err != nil {
+		return nil, err
+	}
+	d := &pullDiff{files: map[string]*fileDiff{}}
+	var missing []string
+	for _, change := range changes {
+		if has, err := pr.Repo.HasChange(change); err != nil {
+			return nil, err
+		} else if !has {
+			missing = append(missing, change.Path)
+		}
+		if !change.New.Exists() {
+			paths = append(paths, change.Path)
+		}
+		d.files[change.Path] = &fileDiff{path: change.Path}
+	}
+	d.tree = findings.NewTree(paths)
+	patch, err := pr.Repo.Patch(fork, pr.Head, missing, false)
+	for _, file := range unified.ParsePatch(patch) {
+		read := readFileDiff(file)
+		d.files[file.Path] = read
+		if read.takesComment {
+			d.hosts = append(d.hosts, read)
+		}
+	}
+	return d, err
+}
+
+func readFileDiff(patch unified.FilePatch) *fileDiff {
+	file := &fileDiff{path: patch.Path, side: record.SideRight}
+	lines, bytes := 0, 0
+	for _, hunk := range patch.Hunks {
+		if hunk.New.Len() == 0 { // the file is gone, or empty
+			file.side, hunk.New = record.SideLeft, hunk.Old
+		}
+		file.hunks = append(file.hunks, hunk.New)
+		for i, row := range hunk.NewSide() {
+			if row.Mark == unified.Added {
+				file.added = append(file.added, diff.Span(0, hunk.New.Start+i))
+			}
+		}
+		for _, row := range hunk.Rows {
+			lines, bytes = lines+1, bytes+len(row.Text)+len("+\n")
+		}
+	}
+	file.takesComment = lines > 0 && github.TakesComments(lines, bytes)
+	return file
+}
+
+// touching returns those of some ranges, which are in order, that share a line with span.
+func touching(ranges []diff.Range, span diff.Range) []diff.Range {
+	first := sort.Search(len(ranges), func(i int) bool { return ranges[i].End > span.Start })
+	end := sort.Search(len(ranges), func(i int) bool { return ranges[i].Start >= span.End })
+	return ranges[first:max(first, end)]
+}
+
+// adds reports whether the pull request adds one of some lines.
+func (d *pullDiff) adds(path string, span diff.Range) bool {
+	file := d.files[path]
+	return file != nil && len(touching(file.added, span)) > 0
+}
+
+// shows reports whether the diff shows one of some lines.
+func (d *pullDiff) shows(path string, span diff.Range) bool {
+	file := d.files[path]
+	return file != nil && file.side == record.SideRight && len(touching(file.hunks, span)) > 0
+}
+
+// takes reports whether a comment can go on one of some lines.
+func (d *pullDiff) takes(path string, span diff.Range) bool {
+	return d.shows(path, span) && d.files[path].takesComment
+}
+
+// closestHunk returns the hunk that takes a comment and is closest to a finding.
+func (d *pullDiff) closestHunk(f record.Finding) (*fileDiff, diff.Range) {
+	file := d.files[f.File]
+	if file == nil || !file.takesComment {
+		file = slices.MinFunc(d.hosts, func(a, b *fileDiff) int {
+			return cmp.Or(sharedFolders(b.path, f.File)-sharedFolders(a.path, f.File), cmp.Compare(b.side, a.side))
+		})
+		return file, file.hunks[0]
+	}
+	span, own := diff.Span(f.Span()), diff.Span(0, int(f.Line))
+	hunks := touching(file.hunks, span)
+	if len(hunks) == 0 {
+		hunks = file.hunks
+	}
+	return file, slices.MinFunc(hunks, func(a, b diff.Range) int {
+		return cmp.Or(a.Distance(span)-b.Distance(span), a.Distance(own)-b.Distance(own))
+	})
+}
+
+// sharedFolders counts the leading parts that two paths share.
+func sharedFolders(a, b string) int {
+	partsA, partsB := strings.Split(a, "/"), strings.Split(b, "/")
+	n := 0
+	for n < min(len(partsA), len(partsB)) && partsA[n] == partsB[n] {
+		n++
+	}
+	return n
+}

@@ -1,0 +1,147 @@
+package plan
+
+// This file finds the findings that say a sentence again, word for word. A tool
+// says one sentence of many places, so here the place decides.
+
+import (
+	"slices"
+
+	"dokimi/internal/diff"
+	"dokimi/internal/match"
+	"dokimi/internal/record"
+)
+
+// dropCopies drops the findings that the review holds twice.
+func (p *planner) dropCopies() {
+	type copyKey struct {
+		file, digest, suggestion string
+		span                     diff.Range
+	}
+	firsts := map[copyKey][]*finding{}
+	for _, f := range p.findings {
+		key := copyKey{file: f.File, digest: f.digest, span: f.span}
+		if f.Message == "" && f.Suggestion != nil {
+			key.suggestion = *f.Suggestion
+		}
+		i := slices.IndexFunc(firsts[key], func(first *finding) bool {
+			return (first.counts || !f.counts) && p.rulesAllow(f, first.Rule)
+		})
+		if i < 0 {
+			firsts[key] = append(firsts[key], f)
+		} else {
+			f.drop(original{finding: firsts[key][i]}, record.DuplicateSameLine)
+		}
+	}
+}
+
+func rulesDiffer(a, b string) bool { return a != "" && b != "" && a != b }
+
+// rulesAllow reports whether a finding's sentence under another rule can be the
+// same finding. Where the sentence says next to nothing, the rule is the message.
+func (p *planner) rulesAllow(f *finding, rule string) bool {
+	const fewestWords = 3
+	return !rulesDiffer(f.Rule, rule) || p.findingText(f).Size() >= fewestWords
+}
+
+// How well a finding's place fits a comment's, the best first.
+const (
+	onItsLine = iota
+	inItsRange
+	whereItsCodeWent
+	besideIt
+	elsewhere
+)
+
+// pairSameSentences gives each comment the one finding that it was made for.
+func (p *planner) pairSameSentences() {
+	type pair struct {
+		comment *comment
+		finding *finding
+		misfit  []int
+	}
+	var pairs []pair
+	byFile := p.findingsByFile()
+	for _, c := range p.comments {
+		for _, f := range byFile[c.thread.Push.File] {
+			if misfit := p.misfit(c, f); misfit != nil {
+				pairs = append(pairs, pair{c, f, misfit})
+			}
+		}
+	}
+	slices.SortStableFunc(pairs, func(a, b pair) int { return slices.Compare(a.misfit, b.misfit) })
+	for _, pair := range pairs {
+		if pair.comment.owner == nil && pair.finding.repeats == nil {
+			pair.comment.owner = pair.finding
+			pair.finding.drop(original{comment: pair.comment}, reasonFor(pair.finding.span.Distance(pair.comment.span)))
+		}
+	}
+}
+
+// findingsByFile gathers the findings that are not dropped yet.
+func (p *planner) findingsByFile() map[string][]*finding {
+	byFile := map[string][]*finding{}
+	for _, f := range p.findings {
+		if f.repeats == nil {
+			byFile[f.File] = append(byFile[f.File], f)
+		}
+	}
+	return byFile
+}
+
+// misfit orders the findings that a comment may have been made for. It is nil for any other.
+func (p *planner) misfit(c *comment, f *finding) []int {
+	verbatim := f.digest == c.mark.Message
+	apart := f.span.Distance(c.span)
+	if !verbatim && apart > p.Distance {
+		return nil
+	}
+	place := p.fit(c, f)
+	if place == elsewhere || !p.rulesAllow(f, c.mark.Rule) {
+		return nil
+	}
+	if !verbatim && (match.Pair{A: p.commentText(c), B: p.findingText(f)}).Wording() != match.SameSentence {
+		return nil
+	}
+	// An open comment comes before a dismissed one, so that it stays open.
+	return []int{place, rank(!verbatim), rank(rulesDiffer(f.Rule, c.mark.Rule)), rank(c.dismissed || c.unnamed), apart}
+}
+
+func rank(worse bool) int {
+	if worse {
+		return 1
+	}
+	return 0
+}
+
+func (p *planner) fit(c *comment, f *finding) int {
+	pushed, apart := c.thread.Push, f.span.Distance(c.span)
+	switch {
+	case !pushed.Deleted && int(f.Line) == c.line:
+		return onItsLine
+	case !pushed.Deleted && apart == 0:
+		return inItsRange
+	case !pushed.Unchanged && p.holdsItsCode(c, f) && p.mayBeNewCode(f.span, c):
+		return whereItsCodeWent
+	}
+	// A model's count of lines is often off by one. A linter's, which names its rule, is not.
+	mayBeOff := !p.Exhaustive && f.Rule == "" && pushed.Unchanged
+	if mayBeOff && apart == 1 && p.Distance > 0 && !p.mayBeNewCode(f.span, c) {
+		return besideIt
+	}
+	return elsewhere
+}
+
+// holdsItsCode reports whether a finding is on a comment's line as it was, or on what replaced that.
+func (p *planner) holdsItsCode(c *comment, f *finding) bool {
+	if change := p.follow(c); change != nil && change.Edits.CarryRange(change.Range).Intersect(f.span).Len() > 0 {
+		return true
+	}
+	return c.mark.Code != "" && c.mark.Code == p.codeDigest(f)
+}
+
+func reasonFor(linesApart int) string {
+	if linesApart == 0 {
+		return record.DuplicateSameLine
+	}
+	return record.DuplicateSimilar
+}

@@ -1,0 +1,142 @@
+package post
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"dokimi/internal/bot/marker"
+	"dokimi/internal/git"
+	"dokimi/internal/github/api"
+	"dokimi/internal/record"
+)
+
+// delivery is the work on one pull request.
+type delivery struct {
+	*Poster
+	target record.Target
+	pr     *api.PullRequest
+	// readsNotes says that the plan has a summary.
+	readsNotes bool
+	// stopped is why no more may be written.
+	stopped error
+}
+
+// refresh reads the pull request, or stops the delivery: without that, no write is safe.
+func (d *delivery) refresh(ctx context.Context) {
+	d.stopped = d.retry(ctx, func(error) error {
+		pr, err := d.Client.Read(ctx, d.target)
+		if err == nil && d.readsNotes {
+			pr.Notes, err = d.Client.Notes(ctx, pr.ID)
+		}
+		if err == nil {
+			d.pr = pr
+		}
+		return err
+	})
+	if d.stopped == nil && !strings.EqualFold(d.pr.Head, d.target.Head) {
+		d.stopped = fmt.Errorf("the plan is for the head %s, but the pull request is at %s; the run for that push plans afresh",
+			git.ID(d.target.Head).Short(), git.ID(d.pr.Head).Short())
+	}
+}
+
+func (d *delivery) thread(j *job) *api.Thread {
+	if i := slices.IndexFunc(d.pr.Threads, func(t *api.Thread) bool { return t.ID == j.action.Thread }); i >= 0 {
+		return d.pr.Threads[i]
+	}
+	return nil
+}
+
+func (d *delivery) isDone(j *job) bool {
+	hasKey := func(body string) bool {
+		mark, _, _ := marker.Parse(body)
+		return mark.Key == j.mark.Key
+	}
+	switch thread := d.thread(j); {
+	case j.action.Action == record.ActionComment:
+		return slices.ContainsFunc(d.pr.Threads, func(t *api.Thread) bool { return len(t.Bodies) > 0 && hasKey(t.Bodies[0]) })
+	case j.action.Action == record.ActionSummary:
+		return hasKey(d.summary(j).Body)
+	case thread == nil:
+		return false
+	case j.action.Action == record.ActionResolve:
+		// An open thread that we once closed was reopened by a person.
+		return thread.Resolved || slices.ContainsFunc(thread.Bodies, func(body string) bool {
+			mark, _, _ := marker.Parse(body)
+			return mark.Closed
+		})
+	default:
+		return slices.ContainsFunc(thread.Bodies, hasKey)
+	}
+}
+
+// write sends some jobs. Before each retry it reads what got through.
+func (d *delivery) write(ctx context.Context, jobs []*job, send func([]*job) error) error {
+	err := d.retry(ctx, func(previous error) error {
+		if previous != nil && d.stopped == nil {
+			jobs = d.stillToSend(ctx, jobs, previous)
+		}
+		switch {
+		case len(jobs) == 0:
+			return nil
+		case d.stopped != nil:
+			return errors.New(d.stopped.Error()) // bare, so that it is not retried
+		case jobs[0].action.Thread != "" && d.thread(jobs[0]) == nil:
+			return errors.New("the thread was deleted")
+		}
+		return d.paced(ctx, func() error { return send(jobs) })
+	})
+	if api.KindOf(err) == api.Limited { // to go on could get the account blocked
+		d.stopped = err
+	}
+	return err
+}
+
+// stillToSend returns the jobs that a failed write did not carry out. A write
+// can show some seconds after its failure, so it is waited for. If GitHub never
+// answered, it may come later still, and the delivery stops.
+func (d *delivery) stillToSend(ctx context.Context, jobs []*job, failure error) []*job {
+	const looks = 5
+	mayLand := api.KindOf(failure) != api.Limited && jobs[0].action.Action != record.ActionResolve
+	for look := 0; ; look++ {
+		d.refresh(ctx)
+		jobs = slices.DeleteFunc(slices.Clone(jobs), d.isDone)
+		if len(jobs) == 0 || d.stopped != nil || !mayLand {
+			return jobs
+		}
+		if look == looks {
+			break
+		}
+		d.stopped = sleep(ctx, d.Settle/looks)
+	}
+	if api.KindOf(failure) == api.Unanswered {
+		d.stopped = fmt.Errorf("%w; whether that was posted cannot be known, so nothing more is sent; the next run sees it", failure)
+	}
+	return jobs
+}
+
+func (d *delivery) resolve(ctx context.Context, j *job) error {
+	err := d.Client.Resolve(ctx, j.action.Thread)
+	d.thread(j).Resolved = err == nil
+	return err
+}
+
+// summary returns the note that a job is to replace, which has no ID if there is none.
+func (d *delivery) summary(j *job) api.Note {
+	for _, note := range d.pr.Notes {
+		if mark, _, _ := marker.Parse(note.Body); mark.Summary && mark.Name == j.mark.Name {
+			return note
+		}
+	}
+	return api.Note{}
+}
+
+func (d *delivery) summarise(ctx context.Context, j *job) error {
+	body := j.mark.Append(j.action.Body)
+	if earlier := d.summary(j); earlier.ID != "" {
+		return d.Client.EditNote(ctx, earlier.ID, body)
+	}
+	return d.Client.AddNote(ctx, d.pr.ID, body)
+}

@@ -1,0 +1,81 @@
+package post
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"dokimi/internal/github/api"
+	"dokimi/internal/record"
+)
+
+// comment posts jobs as one review. One bad comment fails a whole review, and
+// GitHub does not say which, so a refused review is split.
+func (d *delivery) comment(ctx context.Context, jobs []*job) {
+	left, err := d.review(ctx, jobs)
+	split := d.maySplit(left, err)
+	if split && !api.BlamesComment(err) {
+		left = d.probe(ctx, left, err)
+		split = d.stopped == nil
+	}
+	if split {
+		d.comment(ctx, left[:len(left)/2])
+		d.comment(ctx, left[len(left)/2:])
+		return
+	}
+	for _, j := range left {
+		j.finish(cmp.Or(err, d.stopped, errors.New("not posted: GitHub accepted the review but does not show this comment")))
+	}
+}
+
+// review sends jobs together, and returns those that GitHub does not show afterwards.
+func (d *delivery) review(ctx context.Context, jobs []*job) (left []*job, err error) {
+	if len(jobs) == 0 {
+		return nil, nil
+	}
+	err = d.write(ctx, jobs, func(unsent []*job) error { return d.Client.AddReview(ctx, d.pr.ID, d.target.Head, drafts(unsent)) })
+	if d.stopped == nil {
+		d.refresh(ctx)
+	}
+	for _, j := range jobs {
+		if d.isDone(j) {
+			j.finish(nil)
+		} else {
+			left = append(left, j)
+		}
+	}
+	return left, err
+}
+
+func (d *delivery) maySplit(jobs []*job, err error) bool {
+	return err != nil && api.KindOf(err) == api.Refused && d.stopped == nil && !d.pr.HasDraft && len(jobs) > 1
+}
+
+// probe sends the first and the last job alone. If both meet the refusal, it is
+// the pull request's, as when that is locked, and nothing more is written. It
+// returns the jobs that are not posted.
+func (d *delivery) probe(ctx context.Context, jobs []*job, refusal error) []*job {
+	for _, i := range []int{0, len(jobs) - 1} {
+		left, err := d.review(ctx, jobs[i:i+1])
+		if len(left) == 0 {
+			return slices.Delete(slices.Clone(jobs), i, i+1)
+		}
+		if err == nil || err.Error() != refusal.Error() {
+			return jobs
+		}
+	}
+	d.stopped = refusal
+	return jobs
+}
+
+func drafts(jobs []*job) []api.Draft {
+	all := make([]api.Draft, len(jobs))
+	for i, j := range jobs {
+		all[i] = api.Draft{Path: j.action.Path, Line: j.action.Line, Side: cmp.Or(j.action.Side, record.SideRight), Body: j.mark.Append(j.action.Body)}
+		if j.action.StartLine > 0 && j.action.StartLine < j.action.Line {
+			all[i].StartLine, all[i].StartSide = j.action.StartLine, all[i].Side
+		}
+	}
+	return all
+}

@@ -1,0 +1,80 @@
+package dedup
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"dokimi/internal/bot/plan"
+	"dokimi/internal/cli"
+	"dokimi/internal/findings"
+	"dokimi/internal/git"
+	"dokimi/internal/record"
+	"dokimi/internal/threads"
+)
+
+func readReview(call *cli.Call, repo *git.Repo) (plan.Review, error) {
+	reader := findings.Reader{NeedsText: true}
+	for _, dir := range slices.Backward(repo.Dirs()) {
+		if root, err := filepath.Abs(dir); err == nil {
+			reader.Roots = append(reader.Roots, root)
+		}
+	}
+	var review plan.Review
+	for _, name := range call.Flags.StringSlice("findings") {
+		content, err := call.ReadText(name, findings.MaxSize)
+		if err != nil {
+			return review, err
+		}
+		if len(bytes.TrimSpace(content)) == 0 {
+			review.Silent = true
+			continue
+		}
+		found, err := reader.Read(string(content))
+		if err != nil {
+			return review, fmt.Errorf("%s: %w", name, err)
+		}
+		review.Findings = append(review.Findings, found...)
+	}
+	return review, nil
+}
+
+// readPushedPR reads the one pull request of the input, and passes on the
+// records of other types.
+func readPushedPR(call *cli.Call) (pr *record.PR, all []record.Thread, err error) {
+	for group, err := range call.Groups() {
+		if err == nil {
+			err = errors.Join(call.Write(group.Foreign()...), group.Require("push", "dokimi-addressed --push"))
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+		if group.Key == (record.PRKey{}) {
+			continue
+		}
+		last := group.Objects[len(group.Objects)-1]
+		if pr != nil {
+			return nil, nil, last.Errorf("findings belong to one pull request, but there are %s and %s", pr.Key(), group.Key)
+		}
+		if all, err = threads.Decode(group); err != nil {
+			return nil, nil, err
+		}
+		pr, err = group.PR()
+		switch {
+		case err != nil:
+			return nil, nil, err
+		case pr == nil:
+			return nil, nil, last.Errorf("the records of %s end without a pr record, so the stream was cut short or filtered", group.Key)
+		case pr.Push == nil || git.ParseID(pr.Push.After) == "":
+			return nil, nil, last.Errorf(`field "push.after" is missing or no SHA; pass the records through dokimi-addressed --push first`)
+		case len(all) < pr.Threads:
+			call.Warn("only %d of the %d threads are in the stream; a finding that repeats another is posted again", len(all), pr.Threads)
+		}
+	}
+	if pr == nil {
+		return nil, nil, errors.New("the input has no pr record: an earlier stage failed, or the recording holds no pull request")
+	}
+	return pr, all, nil
+}

@@ -1,0 +1,160 @@
+package findings
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"dokimi/internal/diff"
+	"dokimi/internal/record"
+)
+
+// Unit is what a tool counts columns in.
+type Unit int
+
+// The units.
+const (
+	Bytes Unit = iota
+	Characters
+	UTF16
+	// CharactersOrTabStops is sure only up to a line's first tab.
+	CharactersOrTabStops
+)
+
+// unitOf corrects a format's unit for ruff, which counts characters in all of them.
+func unitOf(tool string, standard Unit) Unit {
+	if strings.EqualFold(tool, "ruff") {
+		return Characters
+	}
+	return standard
+}
+
+// Position is a place in a file, counted from 1. Column 0 is the start of the
+// line, or its end where a range ends. With Line 0, Column counts from the start of the file.
+type Position struct{ Line, Column int }
+
+// Edit replaces the text from Start up to End.
+type Edit struct {
+	Start, End Position
+	Text       string
+}
+
+// offsetEdit is an edit between two offsets, counted from 0.
+func offsetEdit(start, end int64, text string) Edit {
+	return Edit{Position{Column: int(start) + 1}, Position{Column: int(end) + 1}, text}
+}
+
+// Fix is some edits to a finding's file.
+type Fix struct {
+	Unit  Unit
+	Edits []Edit
+}
+
+// maxWidening is how many lines a fix may add to the range of its finding.
+const maxWidening = 10
+
+// Suggest returns a finding with the fix as a suggestion of whole lines, and
+// its range widened to those. A fix that does not fit the file is left out.
+func (f Fix) Suggest(finding record.Finding, content string) record.Finding {
+	edits, ok := f.locate(content)
+	if !ok || finding.Line == 0 {
+		return finding
+	}
+	own := diff.Span(finding.Span())
+	first, last := edits[0].start, edits[len(edits)-1].end
+	lineAt := func(offset int) int { return 1 + strings.Count(content[:offset], "\n") }
+	span := diff.Span(min(own.Start, lineAt(first)), max(own.Last(), lineAt(max(last-1, first))))
+	file := diff.NewFile(content)
+	suggestion := applyWithin(file, span, edits)
+	if suggestion != "" && !strings.HasSuffix(suggestion, "\n") && span.End <= file.Len() { // the fix joins the next line on
+		span.End++
+		suggestion = applyWithin(file, span, edits)
+	}
+	// What a fix adds at the very end of a file has no line of its own.
+	span.End = min(span.End, file.Len()+1)
+	if span.Len() > own.Len()+maxWidening || !span.Contains(int(finding.Line)) {
+		return finding
+	}
+	if span.Start < int(finding.Line) {
+		finding.StartLine = span.Start
+	}
+	if span.Last() > int(finding.Line) {
+		finding.EndLine = span.Last()
+	}
+	finding.Suggestion = new(strings.ReplaceAll(suggestion, "\r\n", "\n"))
+	return finding
+}
+
+// splice is an edit by the offsets of its bytes.
+type splice struct {
+	start, end int
+	text       string
+}
+
+func applyWithin(file *diff.File, span diff.Range, edits []splice) string {
+	content := file.Content()
+	at, end := len(content)-len(file.From(span.Start)), len(content)-len(file.From(span.End))
+	var out strings.Builder
+	for _, edit := range edits {
+		out.WriteString(content[at:edit.start] + edit.text)
+		at = edit.end
+	}
+	return out.String() + content[at:max(end, at)]
+}
+
+// locate returns the edits in order. It fails if one is outside the file, or two overlap.
+func (f Fix) locate(content string) ([]splice, bool) {
+	file := diff.NewFile(content)
+	var edits []splice
+	for _, edit := range f.Edits {
+		edit.Start.Column = max(edit.Start.Column, 1)
+		start, startFits := f.offset(file, edit.Start)
+		end, endFits := f.offset(file, edit.End)
+		if !startFits || !endFits || end < start {
+			return nil, false
+		}
+		edits = append(edits, splice{start, end, edit.Text})
+	}
+	slices.SortStableFunc(edits, func(a, b splice) int { return a.start - b.start })
+	for i := 1; i < len(edits); i++ {
+		if edits[i].start < edits[i-1].end {
+			return nil, false
+		}
+	}
+	return edits, len(edits) > 0
+}
+
+func (f Fix) offset(file *diff.File, at Position) (offset int, fits bool) {
+	text := file.Content()
+	if at.Line > file.Len()+1 || at.Column < 0 {
+		return 0, false
+	}
+	if at.Line > 0 {
+		rest := file.From(at.Line)
+		offset = len(text) - len(rest)
+		text, _, _ = strings.Cut(rest, "\n")
+		text = strings.TrimSuffix(text, "\r")
+	}
+	if at.Column == 0 {
+		return offset + len(text), true
+	}
+	column := 1
+	for i, r := range text {
+		if column >= at.Column || r == '\t' && f.Unit == CharactersOrTabStops {
+			return offset + i, column == at.Column
+		}
+		column += f.Unit.width(r)
+	}
+	return offset + len(text), column == at.Column
+}
+
+func (u Unit) width(r rune) int {
+	switch u {
+	case Bytes:
+		return utf8.RuneLen(r)
+	case UTF16:
+		return utf16.RuneLen(r)
+	}
+	return 1
+}

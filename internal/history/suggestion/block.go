@@ -1,0 +1,63 @@
+package suggestion
+
+import (
+	"slices"
+	"strings"
+
+	"dokimi/internal/diff"
+	"dokimi/internal/history"
+	"dokimi/internal/prose"
+	"dokimi/internal/prose/words"
+)
+
+// blockReach is how many lines from a comment its diff block may apply.
+const blockReach = 30
+
+// BlockProven reports that a comment's diff block was applied close to it: the
+// pull request took away all the lines that the block does, and brought all that it brings.
+func BlockProven(s *history.ThreadChange, block string) bool {
+	if s.Blind || !s.To.Exists() {
+		return false
+	}
+	edits := s.Branch.Within(s.Range, blockReach)
+	asked, made := blockLines(block), changedLines(edits.Removed(s.Before), edits.Added(s.After))
+	if asked.size() == 0 || asked.minus(made).size() > 0 {
+		return false
+	}
+	// Lines that went with something else in their place were rewritten, not removed.
+	return len(asked.added) > 0 || !slices.ContainsFunc(edits.Within(s.Range, 0).Added(s.After), isNewTo(made.added))
+}
+
+func isNewTo(added words.Bag) func(string) bool {
+	return func(line string) bool { return added[diff.Squeeze(line)] > 0 }
+}
+
+// lineChange is the telling lines that a change takes away and brings, white space aside.
+type lineChange struct{ removed, added words.Bag }
+
+func blockLines(block string) lineChange {
+	old, updated := prose.DiffSides(block)
+	return changedLines(diff.Split(old), diff.Split(updated))
+}
+
+func changedLines(old, updated diff.Text) lineChange {
+	before, after := bagOf(old), bagOf(updated)
+	return lineChange{before.Minus(after), after.Minus(before)}
+}
+
+func bagOf(text diff.Text) words.Bag {
+	bag := words.Bag{}
+	for _, line := range text {
+		// A bot stands "// ..." in for the code that it leaves out.
+		if key := diff.Squeeze(line); !diff.IsTrivial(key) && !strings.HasPrefix(strings.TrimLeft(key, "/#*"), "...") {
+			bag[key]++
+		}
+	}
+	return bag
+}
+
+func (c lineChange) minus(other lineChange) lineChange {
+	return lineChange{c.removed.Minus(other.removed), c.added.Minus(other.added)}
+}
+
+func (c lineChange) size() int { return c.removed.Size() + c.added.Size() }

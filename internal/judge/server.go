@@ -1,0 +1,126 @@
+package judge
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"dokimi/internal/prose/text"
+	"dokimi/internal/sys/shell"
+)
+
+type chatRequest struct {
+	Model       string        `json:"model"`
+	Temperature *float64      `json:"temperature,omitempty"`
+	Messages    []chatMessage `json:"messages"`
+}
+
+type chatMessage struct {
+	Role    string `json:"role"`
+	Content string `json:"content"`
+}
+
+// endpoint accepts a server's root, its /v1, or the full address, each with any query.
+func (j *Judge) endpoint() (string, error) {
+	const path = "/chat/completions"
+	address, err := url.Parse(j.URL)
+	if err != nil {
+		return "", err
+	}
+	address.Path = cmp.Or(strings.TrimRight(address.Path, "/"), "/v1")
+	if !strings.Contains(address.Path, path) {
+		address.Path += path
+	}
+	return address.String(), nil
+}
+
+// callServer asks an OpenAI-compatible server. It waits out a busy one, within the time-out.
+func (j *Judge) callServer(ctx context.Context, prompt string) (string, error) {
+	const maxTries = 5
+	ctx, cancel := context.WithTimeoutCause(ctx, j.Timeout, fmt.Errorf("timed out after %s", j.Timeout))
+	defer cancel()
+	for try := 1; ; try++ {
+		request := chatRequest{Model: j.Model, Messages: []chatMessage{{"user", prompt}}}
+		if !j.refusesTemperature.Load() {
+			request.Temperature = new(0.0)
+		}
+		answer, err := j.send(ctx, request)
+		if err != nil {
+			return "", err
+		}
+		if answer.status == http.StatusOK {
+			return contentOf(answer.body)
+		}
+		refusal := fmt.Errorf("the server answered %d %s: %s", answer.status, http.StatusText(answer.status), text.OneLine(answer.body, 400))
+		if answer.status == http.StatusBadRequest && request.Temperature != nil && strings.Contains(answer.body, "temperature") {
+			j.refusesTemperature.Store(true)
+			continue
+		}
+		wait, busy := answer.wait(try)
+		if deadline, _ := ctx.Deadline(); !busy || try >= maxTries || wait > time.Until(deadline) {
+			return "", refusal
+		}
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+			return "", refusal
+		}
+	}
+}
+
+type response struct {
+	status           int
+	body, retryAfter string
+}
+
+func (j *Judge) send(ctx context.Context, chat chatRequest) (response, error) {
+	address, addressErr := j.endpoint()
+	body, bodyErr := json.Marshal(chat)
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
+	if err := cmp.Or(addressErr, bodyErr, err); err != nil {
+		return response{}, err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	if j.Key != "" {
+		request.Header.Set("Authorization", "Bearer "+j.Key)
+	}
+	answer, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return response{}, err
+	}
+	defer answer.Body.Close()
+	content, err := io.ReadAll(io.LimitReader(answer.Body, shell.MaxOutput))
+	return response{answer.StatusCode, string(content), answer.Header.Get("Retry-After")}, err
+}
+
+// wait says whether the server asks to be tried again, and after how long.
+func (r response) wait(try int) (wait time.Duration, busy bool) {
+	busy = r.status == http.StatusTooManyRequests || r.status == http.StatusServiceUnavailable && r.retryAfter != ""
+	if seconds, err := time.ParseDuration(r.retryAfter + "s"); err == nil {
+		return seconds, busy
+	}
+	if at, err := http.ParseTime(r.retryAfter); err == nil {
+		return time.Until(at), busy
+	}
+	return time.Second << (try - 1), busy
+}
+
+func contentOf(body string) (string, error) {
+	if !json.Valid([]byte(body)) {
+		return "", fmt.Errorf("the server's answer is no JSON: %q", text.OneLine(text.Cut(body, 400), 80))
+	}
+	choice := gjson.Get(body, "choices.0")
+	if reason := choice.Get("finish_reason").Str; reason == "length" || reason == "content_filter" {
+		return "", fmt.Errorf("%w: the server gives the reason %q", errCutOff, reason)
+	}
+	return choice.Get("message.content").Str, nil
+}

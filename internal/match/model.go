@@ -1,0 +1,83 @@
+package match
+
+import (
+	_ "embed" // for the weights
+	"encoding/json"
+	"math"
+	"sync"
+)
+
+// Model turns the features of a pair into the log-odds that it makes one point.
+type Model struct {
+	Weights map[string]float64 `json:"weights"`
+	// Same is the score from which a pair counts as the same, with no judge.
+	Same float64 `json:"same"`
+	// A judge is asked of the scores between Different and Clear.
+	Different float64 `json:"different"`
+	Clear     float64 `json:"clear"`
+}
+
+// Models is one model for each use, since the two meet different texts and pay
+// differently for a mistake.
+type Models struct {
+	// Repeat compares a bot's finding with its earlier ones.
+	Repeat Model `json:"repeat"`
+	// Credit compares a maintainer's comment, A, with a reviewer's finding, B.
+	Credit Model `json:"credit"`
+}
+
+//go:embed weights.json
+var weightsFile []byte
+
+// Shipped returns the models that tools/fitmatch has fitted.
+var Shipped = sync.OnceValue(func() Models {
+	var models Models
+	if err := json.Unmarshal(weightsFile, &models); err != nil {
+		panic("match: the embedded weights are broken: " + err.Error())
+	}
+	return models
+})
+
+// Score is the log-odds that a pair makes one point. Place alone is never
+// enough, so texts that have nothing in common score minus infinity.
+func (m Model) Score(p Pair) float64 {
+	if !p.related() {
+		return math.Inf(-1)
+	}
+	score := 0.0
+	for _, feature := range p.Features() {
+		score += m.Weights[feature.Name] * feature.Value
+	}
+	return score
+}
+
+// related reports whether the texts share a telling word, a kind of complaint, or
+// the code that one of them speaks of.
+func (p Pair) related() bool {
+	a, b := p.A, p.B
+	shown := a.shows && cosine(a.code, b.terms) > 0 || cosine(a.edits, b.quotes) > 0
+	return shown || cosine(a.letters, b.letters) > 0 || cosine(a.topics, b.topics) > 0
+}
+
+// IsDoubtful reports whether a judge should settle a pair that has this score.
+// Words prove little where a text is short or in another script, so those are
+// doubtful whenever they are close by.
+func (m Model) IsDoubtful(p Pair, score float64) bool {
+	const fewWords, closeBy = 8, 5
+	if score >= m.Different {
+		return score < m.Clear
+	}
+	unproven := min(p.A.size, p.B.size) < fewWords || p.A.isForeign() != p.B.isForeign()
+	return unproven && !p.OtherFile && p.Lines <= closeBy
+}
+
+// isForeign reports whether most of a text's terms are not in Latin letters.
+func (t *Text) isForeign() bool {
+	foreign := 0
+	for _, e := range t.terms {
+		if e.term[0] >= 0xcd { // Greek and on
+			foreign++
+		}
+	}
+	return 2*foreign > len(t.terms)
+}

@@ -1,0 +1,65 @@
+package match
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"dokimi/internal/prose/words"
+)
+
+// Wording says how two texts compare word by word.
+type Wording int
+
+// The wordings.
+const (
+	// OwnWords are two sentences, which only a model can compare.
+	OwnWords Wording = iota
+	// SameSentence may differ in punctuation, case and numbers.
+	SameSentence
+	// OtherSubject is one sentence about two things: "x is unused", "y is unused".
+	OtherSubject
+)
+
+var quotedSpan = regexp.MustCompile("`[^`]+`|\\B'[^']+'\\B|\"[^\"]+\"|‘[^’]+’|“[^”]+”")
+
+// Wording compares the sentences of a pair, since a linter says one of many places.
+func (p Pair) Wording() Wording {
+	frameA, frameB := p.A.frame, p.B.frame
+	if len(frameA) != len(frameB) || len(frameA) == 0 {
+		return OwnWords
+	}
+	const mostFilledIn = 2
+	filledIn := 0
+	for i, word := range frameA {
+		other := frameB[i]
+		if strings.EqualFold(word, other) || isNumber(word) && isNumber(other) {
+			continue
+		}
+		filledIn++
+		if filledIn > mostFilledIn || !p.A.isName(word) || !p.B.isName(other) {
+			return OwnWords
+		}
+	}
+	if filledIn > 0 || !slices.Equal(p.A.quoted, p.B.quoted) {
+		return OtherSubject
+	}
+	return SameSentence
+}
+
+// sentenceOf returns the words of a text with a blank for each quotation, and the quotations.
+func sentenceOf(plain string) (frame, quoted []string) {
+	blanked := quotedSpan.ReplaceAllStringFunc(plain, func(span string) string {
+		quoted = append(quoted, span)
+		return " _ "
+	})
+	return words.Split(blanked), quoted
+}
+
+// isName reports whether a word stands for something in the code.
+func (t *Text) isName(word string) bool {
+	isLetter := len(word) == 1
+	return isLetter || words.IsIdentifier(word) || words.Count(t.Code, word) > 0
+}
+
+func isNumber(word string) bool { return strings.Trim(word, "0123456789") == "" }

@@ -1,0 +1,114 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"strings"
+
+	"dokimi/internal/match"
+	"dokimi/internal/sys/logistic"
+)
+
+const folds = 10
+
+// use is what a model may look at, and how hard its weights are pulled to 0.
+type use struct {
+	features string
+	penalty  float64
+}
+
+var (
+	repeatUse = use{"words letters claim names claim_and_names other_names topics other_topics other_code wider_range same_line nearness", 1}
+	creditUse = use{"words letters claim names topics other_topics change quotes_change shorter_text about_code like_code_elsewhere same_line nearness other_file", 0.25}
+)
+
+// wronglyDropped is the share of different findings on one line that may pass
+// for repeats. It leaves room under the 2% that the manual promises.
+const wronglyDropped = 0.015
+
+func writeWeights(corpus, threads, tasks string) error {
+	pairs, pairsErr := readPairs(corpus)
+	repeats, repeatsErr := readRepeats(corpus, threads)
+	comments, pointsErr := readPoints(corpus, tasks)
+	if err := cmp.Or(pairsErr, repeatsErr, pointsErr); err != nil {
+		return err
+	}
+	repeat, repeatErr := repeatUse.crossValidate(slices.Concat(pairs, repeats))
+	credit, creditErr := creditUse.crossValidate(slices.Concat(comments...))
+	if err := cmp.Or(repeatErr, creditErr); err != nil {
+		return err
+	}
+	repeat.Same = quantile(pairs, false, 1-wronglyDropped)
+	repeat.Different, repeat.Clear = quantile(pairs, true, 0.02), quantile(pairs, false, 0.999)
+	credit.Same = bestThreshold(comments)
+	credit.Different, credit.Clear = credit.Same-3, credit.Same+4.5
+	for _, set := range [][]*example{pairs, repeats} {
+		fmt.Printf("%-8s dropped %s of the same, and %s of the different\n",
+			set[0].set, above(set, true, repeat.Same), above(set, false, repeat.Same))
+	}
+	precision, recall, f1 := credits(comments, credit.Same)
+	fmt.Printf("%-8s precision %.3f, recall %.3f, F1 %.3f\n", setPoints, precision, recall, f1)
+
+	encoded, err := json.MarshalIndent(match.Models{Repeat: repeat, Credit: credit}, "", "  ")
+	if err != nil {
+		return err
+	}
+	return os.WriteFile("internal/match/weights.json", append(encoded, '\n'), 0o666)
+}
+
+// crossValidate sets each example's held-out score, and returns the model of all of them.
+func (u use) crossValidate(examples []*example) (match.Model, error) {
+	foldOf := map[string]int{}
+	for _, e := range examples {
+		if _, known := foldOf[e.group]; !known {
+			foldOf[e.group] = len(foldOf) % folds
+		}
+	}
+	for fold := range folds {
+		isHeldOut := func(e *example) bool { return foldOf[e.group] == fold }
+		model, err := u.fit(slices.DeleteFunc(slices.Clone(examples), isHeldOut))
+		if err != nil {
+			return model, err
+		}
+		for _, e := range examples {
+			if isHeldOut(e) {
+				e.heldOut = model.Score(e.Pair)
+			}
+		}
+	}
+	return u.fit(examples)
+}
+
+func (u use) fit(examples []*example) (match.Model, error) {
+	wanted := strings.Fields("bias " + u.features)
+	var rows []logistic.Example
+	for _, e := range examples {
+		// The bot settles one sentence said twice by rule.
+		if e.set == setRepeats && e.Wording() != match.OwnWords {
+			continue
+		}
+		row := logistic.Example{Label: e.same, Weight: 1}
+		for _, feature := range e.Features() {
+			if slices.Contains(wanted, feature.Name) {
+				row.Features = append(row.Features, logistic.Feature(feature))
+			}
+		}
+		rows = append(rows, row)
+	}
+	weights, err := logistic.Fit(rows, func(name string) logistic.Prior {
+		if name == "bias" {
+			return logistic.Prior{}
+		}
+		return logistic.Prior{Strength: u.penalty}
+	})
+	for name, weight := range weights {
+		weights[name] = round(weight)
+	}
+	return match.Model{Weights: weights}, err
+}
+
+func round(x float64) float64 { return math.Round(100*x) / 100 }
