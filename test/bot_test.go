@@ -261,7 +261,7 @@ func TestInDoubtACommentStaysOpen(t *testing.T) {
 	b.buckets("fix_candidate/fixed@a.go:13")
 
 	// Nothing is resolved on a recording that lacks replies, or a stream cut short.
-	partial := `sed 's/"comments":{/&"totalCount":101,/' "$FILES/pr" | dokimi-mine --from 'acme[bot]' | dokimi-anchor | dokimi-addressed --push HEAD~..HEAD`
+	partial := `sed 's/"comments":{/&"totalCount":101,/g' "$FILES/pr" | dokimi-mine --from 'acme[bot]' | dokimi-anchor | dokimi-addressed --push HEAD~..HEAD`
 	if plan := b.run(partial + saysSo + ` | dokimi-dedup --findings /dev/null`); plan != "" {
 		t.Errorf("on partial data the plan is %s", plan)
 	}

@@ -63,3 +63,16 @@ func (t *Text) isName(word string) bool {
 }
 
 func isNumber(word string) bool { return strings.Trim(word, "0123456789") == "" }
+
+// IsNearCopy reports whether one text is the other with a word or two replaced, or with more at its end.
+func (p Pair) IsNearCopy() bool {
+	const mostReplaced = 2
+	a, b := p.A.frame, p.B.frame
+	replaced := 0
+	for i := range min(len(a), len(b)) {
+		if a[i] != b[i] {
+			replaced++
+		}
+	}
+	return min(len(a), len(b)) > 0 && (replaced == 0 || len(a) == len(b) && replaced <= mostReplaced)
+}

@@ -77,7 +77,13 @@ func (p *planner) compareWithFinding(f, earlier *finding) (candidate, bool) {
 	}
 	found.pair = match.Pair{A: p.findingText(earlier), B: p.findingText(f), Lines: apart}
 	found.score = match.Shipped().Repeat.Score(found.pair) + p.ruleEvidence(f.Rule, earlier.Rule, true)
-	return found, true
+	if apart == 0 {
+		return found, true
+	}
+	// A reviewer who says much the same of two places in one review most often means both.
+	const twoPlaces = -1.5
+	found.score += twoPlaces
+	return found, !found.pair.IsNearCopy()
 }
 
 func (p *planner) lineIsEnough(f *finding, rule string) bool {

@@ -1,6 +1,7 @@
 package suggestion
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -21,6 +22,10 @@ func BlockProven(s *history.ThreadChange, block string) bool {
 	}
 	edits := s.Branch.Within(s.Range, blockReach)
 	asked, made := blockLines(block), changedLines(edits.Removed(s.Before), edits.Added(s.After))
+	// Where a block changes code, its remarks on that code are no part of the fix.
+	if code := asked.withoutRemarks(); code.size() > 0 {
+		asked = code
+	}
 	if asked.size() == 0 || asked.minus(made).size() > 0 {
 		return false
 	}
@@ -61,3 +66,11 @@ func (c lineChange) minus(other lineChange) lineChange {
 }
 
 func (c lineChange) size() int { return c.removed.Size() + c.added.Size() }
+
+func (c lineChange) withoutRemarks() lineChange {
+	code := lineChange{maps.Clone(c.removed), maps.Clone(c.added)}
+	for _, bag := range []words.Bag{code.removed, code.added} {
+		maps.DeleteFunc(bag, func(line string, _ int) bool { return strings.HasPrefix(line, "//") })
+	}
+	return code
+}
