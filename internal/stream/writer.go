@@ -2,6 +2,7 @@ package stream
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -66,8 +67,8 @@ func (e *Expression) Holds(ctx context.Context, object []byte) (bool, error) {
 	return false, err
 }
 
-// Writer writes records, one a line. Each is one write, so that a stage which
-// is killed leaves whole lines and the next stage need not wait for a buffer.
+// Writer writes records, one a line. Each write is of whole lines, and nothing
+// is held back from one call to the next, so the next stage need not wait.
 type Writer struct {
 	Out io.Writer
 	// Where keeps the records for which it holds; Reshape replaces each by
@@ -79,20 +80,25 @@ type Writer struct {
 
 // Write writes each record: an Object as it is, any other value as its JSON.
 func (w *Writer) Write(ctx context.Context, records ...any) error {
+	var lines []byte
 	for _, record := range records {
-		line, err := encode(record)
-		if err != nil {
-			return err
-		}
 		w.count++
-		if line, err = w.filter(ctx, line); err != nil {
-			return err
+		line, err := encode(record)
+		if err == nil {
+			line, err = w.filter(ctx, line)
 		}
-		if err := w.WriteText(line); err != nil {
-			return err
+		if err != nil {
+			return cmp.Or(w.WriteText(lines), err)
+		}
+		lines = append(lines, line...)
+		if len(lines) >= bufferSize {
+			if err := w.WriteText(lines); err != nil {
+				return err
+			}
+			lines = lines[:0]
 		}
 	}
-	return nil
+	return w.WriteText(lines)
 }
 
 // WriteText writes output that is not a record, such as a report.

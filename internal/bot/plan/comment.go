@@ -31,6 +31,8 @@ type comment struct {
 	// owner is the finding that says its very sentence. repeated says that any finding repeats it.
 	owner    *finding
 	repeated bool
+	// compared counts the findings that were set against it.
+	compared int
 
 	// Filled in on first use.
 	text     *match.Text

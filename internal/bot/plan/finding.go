@@ -38,7 +38,9 @@ type finding struct {
 	repeats *original
 	reason  string
 
-	text *match.Text // filled in on first use
+	// compared counts the later findings that were set against it.
+	compared int
+	text     *match.Text // filled in on first use
 }
 
 // original is what a finding repeats: a comment, or another finding.

@@ -101,7 +101,8 @@ func Make(ctx context.Context, repo *git.Repo, pr *record.PR, threads []record.T
 		return Plan{}, err
 	}
 	p.dropCopies()
-	p.pairSameSentences()
+	p.pairSameSentences(true)
+	p.pairSameSentences(false)
 	p.dropRepeatsOfComments(ctx)
 
 	var closing []record.Action

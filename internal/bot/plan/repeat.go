@@ -12,6 +12,10 @@ import (
 	"dokimi/internal/match"
 )
 
+// maxCompared is how many findings one comment is compared with. It bounds the
+// work on a flood in one place.
+const maxCompared = 200
+
 // candidate is something that a finding may repeat.
 type candidate struct {
 	original
@@ -48,13 +52,14 @@ func (p *planner) compareWithComment(f *finding, c *comment) (candidate, bool) {
 	}
 	apart := f.span.Distance(c.span)
 	switch {
-	case c.unnamed, apart > p.Distance:
+	case c.unnamed, apart > p.Distance, c.compared >= maxCompared:
 		return candidate{}, false
 	case p.Exhaustive && (p.fit(c, f) == elsewhere || rulesDiffer(f.Rule, c.mark.Rule) && !f.counts):
 		return candidate{}, false // a linter's places are exact
 	case c.dismissed && apart > 0 && p.mayBeNewCode(f.span, c):
 		return candidate{}, false
 	}
+	c.compared++
 	found := candidate{original: original{comment: c}}
 	found.pair = match.Pair{A: p.commentText(c), B: p.findingText(f), Lines: apart}
 	found.score = match.Shipped().Repeat.Score(found.pair) + p.ruleEvidence(f.Rule, c.mark.Rule, false)
@@ -72,9 +77,10 @@ func (p *planner) compareWithFinding(f, earlier *finding) (candidate, bool) {
 		return found, true
 	}
 	// A linter does not reword itself.
-	if p.Exhaustive || !f.counts || apart > p.Distance {
+	if p.Exhaustive || !f.counts || apart > p.Distance || earlier.compared >= maxCompared {
 		return candidate{}, false
 	}
+	earlier.compared++
 	found.pair = match.Pair{A: p.findingText(earlier), B: p.findingText(f), Lines: apart}
 	found.score = match.Shipped().Repeat.Score(found.pair) + p.ruleEvidence(f.Rule, earlier.Rule, true)
 	if apart == 0 {
@@ -137,7 +143,6 @@ func (p *planner) settle(f *finding, candidates []candidate) []doubt {
 
 // dropIfRepeated compares a finding with those of the review that get a comment.
 func (p *planner) dropIfRepeated(ctx context.Context, f *finding, posted []*finding) {
-	const maxCompared = 200 // which bounds the work on a flood
 	var candidates []candidate
 	for _, earlier := range posted[max(len(posted)-maxCompared, 0):] {
 		if found, ok := p.compareWithFinding(f, earlier); ok {

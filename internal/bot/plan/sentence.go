@@ -52,8 +52,9 @@ const (
 	elsewhere
 )
 
-// pairSameSentences gives each comment the one finding that it was made for.
-func (p *planner) pairSameSentences() {
+// pairSameSentences gives each comment the one finding that it was made for:
+// verbatim, or with other numbers and punctuation.
+func (p *planner) pairSameSentences(verbatim bool) {
 	type pair struct {
 		comment *comment
 		finding *finding
@@ -63,6 +64,9 @@ func (p *planner) pairSameSentences() {
 	byFile := p.findingsByFile()
 	for _, c := range p.comments {
 		for _, f := range byFile[c.thread.Push.File] {
+			if c.owner != nil || verbatim != (f.digest == c.mark.Message) {
+				continue
+			}
 			if misfit := p.misfit(c, f); misfit != nil {
 				pairs = append(pairs, pair{c, f, misfit})
 			}
@@ -103,7 +107,7 @@ func (p *planner) misfit(c *comment, f *finding) []int {
 		return nil
 	}
 	// An open comment comes before a dismissed one, so that it stays open.
-	return []int{place, rank(!verbatim), rank(rulesDiffer(f.Rule, c.mark.Rule)), rank(c.dismissed || c.unnamed), apart}
+	return []int{place, rank(rulesDiffer(f.Rule, c.mark.Rule)), rank(c.dismissed || c.unnamed), apart}
 }
 
 func rank(worse bool) int {
