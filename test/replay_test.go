@@ -34,6 +34,10 @@ func TestDemonstration(t *testing.T) {
 	if strings.Count(checks, `"ok":true`) != 2 || !strings.Contains(checks, "review_replay_pr1_") {
 		t.Errorf("the checks are %s", checks)
 	}
+	report = s.run(`./pipeline.sh 'a repo' --threads testdata/demo/threads.json --last 2 --format markdown --reviewer "bash $PWD/testdata/demo/reviewer.sh"`)
+	if !strings.Contains(report, "1 pull request of demo/shop") || report != s.run("cat replay/report.md") {
+		t.Errorf("the report is %s", report)
+	}
 	if _, _, err := s.try("./pipeline.sh 'a repo' --threads pipeline.sh --out tasks"); err == nil {
 		t.Error("a failed stage did not fail the script")
 	}

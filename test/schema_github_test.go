@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/vektah/gqlparser/v2"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -62,7 +63,7 @@ func validate(t testing.TB, query string, variables object) *ast.QueryDocument {
 
 func TestRequestsAreValidatedAgainstGitHubsSchema(t *testing.T) {
 	t.Parallel()
-	for _, query := range []string{saved.MergedQuery(), saved.SingleQuery()} {
+	for _, query := range []string{saved.MergedQuery(), saved.SingleQuery(), saved.PeriodQuery(time.Now(), time.Time{})} {
 		document := validate(t, query, object{"owner": "acme", "name": "shop", "number": 1})
 		if document == nil {
 			t.Skipf("set %s to check all requests against GitHub's schema", schemaVariable)
@@ -78,6 +79,8 @@ func countNodes(selections ast.SelectionSet) (nodes int) {
 		switch s := selection.(type) {
 		case *ast.FragmentSpread:
 			nodes += countNodes(s.Definition.SelectionSet)
+		case *ast.InlineFragment:
+			nodes += countNodes(s.SelectionSet)
 		case *ast.Field:
 			if first := s.Arguments.ForName("first"); first != nil {
 				size, _ := strconv.Atoi(first.Value.Raw)

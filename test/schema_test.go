@@ -14,6 +14,10 @@ import (
 	"dokimi/internal/gittest"
 	"dokimi/internal/record"
 	"dokimi/internal/replay/task/taskdir"
+	"dokimi/internal/report/audit"
+	"dokimi/internal/report/document"
+	"dokimi/internal/report/replay"
+	"dokimi/internal/threads/overrides"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/schemas from the Go types")
@@ -38,9 +42,13 @@ var published = []struct {
 	}{}, "type action pr"},
 	{record.TypeDuplicate, record.Duplicate{}, "type finding reason of"},
 	{record.TypeUnplaced, record.Unplaced{}, "type finding"},
+	{record.TypeProbe, record.Probe{}, "type arm files"},
+	{"report-audit", audit.Audit{}, "threads addressed"},
+	{"report-replay", replay.Replay{}, "arms conclusion"},
+	{"override", overrides.Override{}, "url"},
 	{"finding", record.Finding{}, "file"},
-	{"task-file", taskdir.Spec{}, "id family base prompt grader score review_patch gold"},
-	{"gold-file", []taskdir.Entry{}, "id file line addressed"},
+	{"task-file", taskdir.Spec{}, "id base prompt grader"},
+	{"gold-file", []taskdir.Entry{}, "id file line"},
 }
 
 func schemaOf(t *testing.T, name string, value any, required string) *jsonschema.Schema {
@@ -53,6 +61,8 @@ func schemaOf(t *testing.T, name string, value any, required string) *jsonschema
 		reflect.TypeFor[record.Optional](): {Types: []string{"null", "string"}},
 		reflect.TypeFor[record.Line]():     {Types: []string{"null", "integer"}},
 		reflect.TypeFor[record.Outcome]():  outcomes,
+		reflect.TypeFor[document.Number](): {Types: []string{"null", "number"}},
+		reflect.TypeFor[json.RawMessage](): {},
 		reflect.TypeFor[json.Number]():     {Type: "number"},
 	}})
 	if err != nil {
@@ -89,7 +99,7 @@ func TestSchemasMatchTheCodeAndItsOutput(t *testing.T) {
 			dokimi-emit --out ../tasks | tee ../emitted | dokimi-check
 		cat ../mined ../anchored ../verdicts ../emitted
 		run() { dokimi-run --reviewer "bash $PWD/../reviewer.sh" --out ../runs ../tasks "$@"; }
-		run --dry-run; run; run | dokimi-grade
+		run --dry-run; run; run | dokimi-grade | tee ../grades; run --probe
 		echo '{"file": "pay.py", "line": 3} {"file": "pay.py", "line": 8}' >../findings
 		grep /pull/2 ../anchored | dokimi-addressed --push refunds~2..refunds~ | tee ../pushed |
 			dokimi-dedup --findings ../findings | dokimi-post --dry-run
@@ -99,6 +109,8 @@ func TestSchemasMatchTheCodeAndItsOutput(t *testing.T) {
 		kind := gjson.Get(line, "type").Str
 		instances[kind] = append(instances[kind], line)
 	}
+	instances["report-audit"] = []string{s.run("dokimi-report --format json --by folder ../verdicts")}
+	instances["report-replay"] = []string{s.run("dokimi-report --format json ../grades")}
 	instances["task-file"] = []string{s.run("cat ../tasks/*1/task.json")}
 	instances["gold-file"] = []string{s.run("cat ../tasks/*1/gold.json")}
 

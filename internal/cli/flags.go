@@ -72,3 +72,12 @@ func (c *Call) Choice(flag string, allowed ...string) (string, error) {
 	}
 	return value, nil
 }
+
+// List returns the values of a flag that may be repeated, and may hold commas between values.
+func (c *Call) List(flag string) []string {
+	var values []string
+	for _, joined := range c.Flags.StringSlice(flag) {
+		values = append(values, strings.Split(joined, ",")...)
+	}
+	return values
+}

@@ -44,7 +44,7 @@ func (c *Call) yieldObjects(name string, yield func(stream.Object, error) bool) 
 		if err == nil {
 			err = c.Ctx.Err()
 		}
-		if !yield(object, err) || err != nil {
+		if !yield(object, err) || c.Ctx.Err() != nil {
 			return false
 		}
 	}

@@ -82,6 +82,24 @@ func differingEntries(old, updated tree) []Change {
 
 // Paths lists the files of a commit.
 func (r *Repo) Paths(commit ID) ([]string, error) {
-	out, err := r.inScratch("ls-tree", "-r", "-z", "--name-only", string(commit)).output()
-	return strings.FieldsFunc(out, func(c rune) bool { return c == 0 }), err
+	root, err := r.TreeOf(commit)
+	if err != nil {
+		return nil, err
+	}
+	return r.TreePaths(root)
+}
+
+// TreePaths lists the files of a tree, sorted.
+func (r *Repo) TreePaths(root ID) ([]string, error) { return r.appendPaths(nil, "", root) }
+
+func (r *Repo) appendPaths(paths []string, prefix string, id ID) ([]string, error) {
+	t, err := r.tree(id)
+	for raw := range t.all {
+		if !raw.isTree() {
+			paths = append(paths, prefix+raw.name)
+		} else if paths, err = r.appendPaths(paths, prefix+raw.name+"/", raw.entry().ID); err != nil {
+			return nil, err
+		}
+	}
+	return paths, err
 }

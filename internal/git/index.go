@@ -71,3 +71,9 @@ func (r *Repo) ApplyMail(root ID, mail []byte) (ID, error) {
 		return ix.git("apply", "--cached", "--whitespace=nowarn", patch).run()
 	})
 }
+
+// WriteBlob stores a file's content in the scratch repository.
+func (r *Repo) WriteBlob(content string) (Entry, error) {
+	id, err := r.inScratch("hash-object", "-w", "--stdin").withInput([]byte(content)).id()
+	return Entry{modeFile, id}, err
+}

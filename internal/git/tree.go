@@ -18,6 +18,8 @@ type Entry struct {
 const (
 	modeTree      = "40000"
 	modeSubmodule = "160000"
+	modeFile      = "100644"
+	modeSymlink   = "120000"
 )
 
 // Exists reports whether there is such an entry.
@@ -28,6 +30,9 @@ func (e Entry) IsBlob() bool { return e.Exists() && !e.isTree() && !e.IsSubmodul
 
 // IsSubmodule reports whether the entry names a commit of another repository.
 func (e Entry) IsSubmodule() bool { return e.Mode == modeSubmodule }
+
+// IsSymlink reports whether the entry's content is the path that it leads to.
+func (e Entry) IsSymlink() bool { return e.Mode == modeSymlink }
 
 func (e Entry) isTree() bool { return e.Mode == modeTree || e.Mode == "0"+modeTree }
 
@@ -43,9 +48,11 @@ type rawEntry struct{ mode, name, id string }
 
 func (e rawEntry) entry() Entry { return Entry{e.mode, ID(hex.EncodeToString([]byte(e.id)))} }
 
+func (e rawEntry) isTree() bool { return Entry{Mode: e.mode}.isTree() }
+
 // sortKey is what git orders a tree by.
 func (e rawEntry) sortKey() string {
-	if (Entry{Mode: e.mode}).isTree() {
+	if e.isTree() {
 		return e.name + "/"
 	}
 	return e.name

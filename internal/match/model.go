@@ -12,9 +12,9 @@ type Model struct {
 	Weights map[string]float64 `json:"weights"`
 	// Same is the score from which a pair counts as the same, with no judge.
 	Same float64 `json:"same"`
-	// A judge is asked of the scores between Different and Clear.
-	Different float64 `json:"different"`
-	Clear     float64 `json:"clear"`
+	// Where only the doubtful pairs go to a judge, they score between Different and Clear.
+	Different float64 `json:"different,omitempty"`
+	Clear     float64 `json:"clear,omitempty"`
 }
 
 // Models is one model for each use, since the two meet different texts and pay

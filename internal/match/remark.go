@@ -46,10 +46,14 @@ type Text struct {
 	edits, quotes vector
 	// shows says that it is mostly code, and so says little in words.
 	shows bool
+	// speaks says that it has any word that is no code.
+	speaks bool
 	// frame is its words with a blank for each of quoted.
 	frame, quoted []string
-	// size counts its telling terms.
-	size int
+	// size counts its telling terms, and ownWords those that are no code.
+	size, ownWords int
+	// allTopics counts the kinds of complaint in the whole of it.
+	allTopics int
 }
 
 // Prepare reads a remark.
@@ -78,6 +82,10 @@ func Prepare(remark Remark) *Text {
 	t.edits = weigh(part{change.edits, 1})
 	t.quotes = weigh(part{first(tokenPairs(t.Plain), maxTerms), 1})
 	t.frame, t.quoted = sentenceOf(t.Plain)
+	t.allTopics = len(words.NewBag(topicsOf(said)))
+	inCode := words.NewBag(words.Terms(remark.Code))
+	own := slices.DeleteFunc(slices.Clone(claimed), func(term string) bool { return inCode[term] > 0 || len(term) == 1 })
+	t.ownWords, t.speaks = len(telling(own)), len(own) > 0
 	t.size = len(telling(said)) + len(telling(shown))
 	t.shows = len(body.Suggestions) > 0 && len(telling(claimed)) < 5
 	return t

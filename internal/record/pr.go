@@ -17,16 +17,17 @@ func (k PRKey) String() string {
 
 // PRRef is what a thread carries of its pull request, so that it stands alone.
 type PRRef struct {
-	Repo    Optional `json:"repo"`
-	Number  int      `json:"number"`
-	Title   Optional `json:"title"`
-	URL     Optional `json:"url"`
-	Author  Optional `json:"author"`
-	State   Optional `json:"state"`
-	BaseRef Optional `json:"base_ref"`
-	Base    Optional `json:"base"`
-	Head    Optional `json:"head"`
-	Merge   Optional `json:"merge"`
+	Repo     Optional `json:"repo"`
+	Number   int      `json:"number"`
+	Title    Optional `json:"title"`
+	URL      Optional `json:"url"`
+	Author   Optional `json:"author"`
+	State    Optional `json:"state"`
+	BaseRef  Optional `json:"base_ref"`
+	Base     Optional `json:"base"`
+	Head     Optional `json:"head"`
+	Merge    Optional `json:"merge"`
+	MergedAt Optional `json:"merged_at"`
 }
 
 // A pull request's state. StateUnmerged stands for open or closed, where a

@@ -66,6 +66,15 @@ type Answer struct {
 	Error string `json:"error,omitempty"`
 	// GuidanceCommit is what the revision of a guidance:rev arm resolved to.
 	GuidanceCommit string `json:"guidance_commit,omitempty"`
+	// Headings are those of the guidance that the reviewer had.
+	Headings []string `json:"headings,omitempty"`
+	// Reviewer is its command line, or its --reviewer-id.
+	Reviewer string `json:"reviewer,omitempty"`
+	// Planned counts the answers of the whole run, in all its shards, and Run names that run.
+	Planned int    `json:"planned,omitempty"`
+	Run     string `json:"run,omitempty"`
+	// Warnings hold for the task. They are worded to be counted over tasks.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Validate names a field that grading cannot do without.
@@ -85,76 +94,19 @@ type Estimate struct {
 	Stored int `json:"stored"`
 }
 
-// Grade is an answer with its score.
-type Grade struct {
-	Answer
-	Grading
+// Probe says which of an arm's guidance files reached the reviewer.
+type Probe struct {
+	Type  string       `json:"type"`
+	Task  string       `json:"task"`
+	Arm   string       `json:"arm"`
+	Files []ProbedFile `json:"files"`
+	Error string       `json:"error,omitempty"`
 }
 
-// Validate names a field that a report cannot do without.
-func (g *Grade) Validate() error {
-	switch {
-	case g.Task == "":
-		return missing("task")
-	case g.Arm == "":
-		return missing("arm")
-	case g.Metrics == nil:
-		return missing("metrics")
-	}
-	return nil
-}
-
-// Grading is the part of a grade that dokimi-grade writes.
-type Grading struct {
-	Metrics *Metrics `json:"metrics"`
-	Matches []Match  `json:"matches"`
-	// Gold is the task's threads as they were when graded.
-	Gold []GoldThread `json:"gold"`
-	// Chance is the expected score of as many findings placed at random.
-	Chance *Chance `json:"chance"`
-	// Failure says why the answer scores 0 whatever it holds.
-	Failure Optional `json:"failure"`
-}
-
-// The ways in which an attempt fails.
-const (
-	FailureReviewer   = "reviewer_failed"
-	FailureNoFindings = "no_findings_block"
-)
-
-// Metrics is the score of one answer.
-type Metrics struct {
-	Recall          float64  `json:"recall"`
-	RecallAddressed *float64 `json:"recall_addressed"`
-	PrecisionProxy  float64  `json:"precision_proxy"`
-	Findings        int      `json:"n_findings"`
-	Threads         int      `json:"n_threads"`
-	Severe          int      `json:"n_severe"`
-}
-
-// Chance is the score of findings placed at random on the changed lines.
-type Chance struct {
-	Recall          float64  `json:"recall"`
-	RecallAddressed *float64 `json:"recall_addressed"`
-}
-
-// Match pairs a gold thread with the finding that hit it.
-type Match struct {
-	Thread   string  `json:"thread"`
-	Distance int     `json:"distance"`
-	Finding  Finding `json:"finding"`
-}
-
-// GoldThread is an entry of a task's gold, as far as grading needs it.
-type GoldThread struct {
-	ID        string   `json:"id"`
-	File      string   `json:"file"`
-	Line      int      `json:"line"`
-	StartLine int      `json:"start_line,omitempty"`
-	Kind      string   `json:"kind"`
-	Comment   string   `json:"comment"`
-	Addressed bool     `json:"addressed"`
-	URL       Optional `json:"url"`
+// ProbedFile is a file in which a marker word was planted.
+type ProbedFile struct {
+	Path    string `json:"path"`
+	Reached bool   `json:"reached"`
 }
 
 func notOneOf(field, found string, allowed ...string) error {

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 )
@@ -26,6 +25,7 @@ const (
 	TypeDuplicate = "duplicate"
 	TypeUnplaced  = "unplaced"
 	TypeReport    = "report"
+	TypeProbe     = "probe"
 )
 
 // Optional is a string that is null in JSON when it is empty.
@@ -59,8 +59,31 @@ type Thread struct {
 	Mined
 	Anchoring
 	Verdict
+	Kinded
 	Pushed
+	// Rule is the check behind a bot's comment, if a script has set it.
+	Rule string `json:"rule,omitempty"`
 }
+
+// Kinded is a thread's kind, such as bug or style. Any stage may set it.
+type Kinded struct {
+	Kind string `json:"kind,omitempty"`
+	// KindBy is ByJudge or ByOverride, or empty for a script's.
+	KindBy string `json:"kind_by,omitempty"`
+}
+
+// Who made a decision.
+const (
+	ByText     = "text"
+	ByJudge    = "judge"
+	ByOverride = "override"
+)
+
+// Kinds are those that a judge proposes and a page offers. Any other word is a kind too.
+var Kinds = []string{"bug", "design", "performance", "security", "tests", "docs", "style", "question"}
+
+// UnknownKind is the kind of a comment that nobody has given one.
+const UnknownKind = "unknown"
 
 // Mined is the part of a thread that dokimi-mine writes.
 type Mined struct {
@@ -114,6 +137,8 @@ const (
 	SkipNoPath     = "no_path"
 	SkipNoComments = "no_comments"
 	SkipPending    = "pending"
+	// SkipDropped is a person's decision, and no rule.
+	SkipDropped = "dropped"
 )
 
 // Reply is a comment after a thread's first.
@@ -165,82 +190,3 @@ func (t *Thread) Validate() error {
 func missing(field string) error {
 	return fmt.Errorf("field %q is missing or empty", field)
 }
-
-// Anchoring is the part of a thread that dokimi-anchor writes.
-type Anchoring struct {
-	Anchor  *Anchor    `json:"anchor"`
-	Task    *Placement `json:"task"`
-	LeftOut Optional   `json:"left_out"`
-	// Problem is the error behind LeftOut, if there was one.
-	Problem string `json:"problem,omitempty"`
-}
-
-// How an anchor was found.
-const (
-	// ByCommit anchors name a place in the thread's own commit.
-	ByCommit = "commit"
-	// ByHunk anchors name a place in the pull request's final files.
-	ByHunk = "hunk"
-)
-
-// Anchor is where a thread really points.
-type Anchor struct {
-	Method    string `json:"method"`
-	File      string `json:"file"`
-	Line      int    `json:"line"`
-	StartLine int    `json:"start_line,omitempty"`
-	// Removed says that the comment is about lines removed at this place.
-	Removed bool `json:"removed,omitempty"`
-}
-
-// Placement is a thread's place in a replay task.
-type Placement struct {
-	ID            string   `json:"id"`
-	Base          string   `json:"base"`
-	Reviewed      string   `json:"reviewed"`
-	File          string   `json:"file"`
-	Line          int      `json:"line"`
-	StartLine     int      `json:"start_line,omitempty"`
-	GuidanceGlobs []string `json:"guidance_globs"`
-	EvalDir       string   `json:"eval_dir"`
-}
-
-var taskID = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.+@=-]*$`)
-
-// ValidTaskID reports whether id is safe as the name of a folder.
-func ValidTaskID(id string) bool { return len(id) <= 200 && taskID.MatchString(id) }
-
-func (p *Placement) validate() error {
-	switch {
-	case !ValidTaskID(p.ID):
-		return fmt.Errorf(`field "task.id" must be a plain folder name with no space or comma, found %q`, p.ID)
-	case p.Base == "":
-		return missing("task.base")
-	case p.Reviewed == "":
-		return missing("task.reviewed")
-	case p.File == "":
-		return missing("task.file")
-	case p.Line <= 0:
-		return missing("task.line")
-	}
-	return nil
-}
-
-// Why a thread is in no task.
-const (
-	LeftSkipped       = "skipped"
-	LeftNotMerged     = "not_merged"
-	LeftCommitMissing = "commit_missing"
-	LeftBaseMissing   = "base_missing"
-	LeftFileMissing   = "file_missing"
-	LeftFileDeleted   = "file_deleted"
-	LeftBlobMissing   = "blob_missing"
-	LeftNotText       = "not_text"
-	LeftTooLarge      = "file_too_large"
-	LeftLineNotFound  = "line_not_found"
-	LeftLineChanged   = "line_changed"
-	LeftChangedNearby = "changed_nearby"
-	LeftGuidance      = "guidance_file"
-	LeftEmptyPatch    = "empty_patch"
-	LeftGitError      = "git_error"
-)

@@ -1,14 +1,18 @@
 package record
 
+import "slices"
+
 // Verdict is the part of a thread that dokimi-addressed writes.
 type Verdict struct {
 	// Addressed is nil only when nothing can be said.
-	Addressed  *bool      `json:"addressed"`
-	Outcome    Outcome    `json:"outcome"`
-	Confidence string     `json:"confidence"`
-	Evidence   []Evidence `json:"evidence"`
-	Code       *Excerpt   `json:"code,omitempty"`
-	Judge      *Judgement `json:"judge,omitempty"`
+	Addressed *bool   `json:"addressed"`
+	Outcome   Outcome `json:"outcome"`
+	// Probability is that the thread was addressed, as the model has it.
+	Probability *float64   `json:"probability"`
+	Confidence  string     `json:"confidence"`
+	Evidence    []Evidence `json:"evidence"`
+	Code        *Excerpt   `json:"code,omitempty"`
+	Judge       *Judgement `json:"judge,omitempty"`
 }
 
 // Outcome is what became of a thread.
@@ -42,6 +46,17 @@ func NewVerdict(outcome Outcome, confidence string, evidence ...Evidence) Verdic
 	}
 	return verdict
 }
+
+// OverrideEvidence is the kind of evidence that marks a person's verdict.
+const OverrideEvidence = "override"
+
+// IsOverridden reports whether a person gave the verdict.
+func (v Verdict) IsOverridden() bool {
+	return slices.ContainsFunc(v.Evidence, func(e Evidence) bool { return e.Kind == OverrideEvidence })
+}
+
+// IsAddressed reports whether the thread is known to be addressed.
+func (v Verdict) IsAddressed() bool { return v.Addressed != nil && *v.Addressed }
 
 // Evidence is one observation behind a verdict.
 type Evidence struct {

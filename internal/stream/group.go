@@ -17,6 +17,9 @@ const sortCommand = `jq -cs 'sort_by(.pr.repo // .repo, .pr.number // .number, .
 type Group struct {
 	Key     record.PRKey
 	Objects []Object
+	// Cut says that the stream ends within it: earlier pull requests end in a pr
+	// record, and this one does not.
+	Cut bool
 }
 
 // Groups splits a stream by pull request. It refuses a stream in which a pull
@@ -24,6 +27,7 @@ type Group struct {
 func Groups(objects iter.Seq2[Object, error]) iter.Seq2[Group, error] {
 	return func(yield func(Group, error) bool) {
 		var current Group
+		sawPR := false
 		hasThreads := map[record.PRKey]bool{}
 		flush := func() bool {
 			done := current
@@ -53,10 +57,12 @@ func Groups(objects iter.Seq2[Object, error]) iter.Seq2[Group, error] {
 				current.Key = key
 			}
 			current.Objects = append(current.Objects, object)
+			sawPR = sawPR || object.Type() == record.TypePR
 			if (current.Key == record.PRKey{} || object.Type() == record.TypePR) && !flush() {
 				return
 			}
 		}
+		current.Cut = sawPR && len(current.Objects) > 0
 		flush()
 	}
 }

@@ -111,8 +111,14 @@ func (f Fields) Get(name string) json.RawMessage {
 	return nil
 }
 
-// String returns the named member if it is a string, or "".
-func (f Fields) String(name string) string { return gjson.ParseBytes(f.Get(name)).Str }
+// String returns the named member if it is a string or a number, or "".
+func (f Fields) String(name string) string {
+	value := gjson.ParseBytes(f.Get(name))
+	if value.Type == gjson.Number {
+		return value.Raw
+	}
+	return value.Str
+}
 
 // Set replaces the named member in place or appends it. A nil value removes it.
 func (f *Fields) Set(name string, value json.RawMessage) {

@@ -23,6 +23,9 @@ const (
 	MaxDepth     = 200
 )
 
+// ErrHTML says that an input holds a web page where JSON should be.
+var ErrHTML = errors.New("found HTML, not JSON; an error page was probably saved in its place")
+
 var errCutOff = errors.New("the JSON is cut off; write the input again")
 
 // Position is where an object starts in an input.
@@ -126,7 +129,7 @@ func (s *scanner) next() (Object, error) {
 		case s.skipWord("null"), s.skipWord(byteOrderMark): // the latter from joining files with cat
 			continue
 		case c == '<':
-			return Object{}, s.fail(errors.New("found HTML, not JSON; an error page was probably saved in its place"))
+			return Object{}, s.fail(ErrHTML)
 		case c == '\x1b':
 			return Object{}, s.fail(errors.New("found colour codes, not JSON; run jq or gh without colour"))
 		case s.skipWord("HTTP/"):

@@ -4,13 +4,13 @@
 #   - No `code`: the reason
 set -euo pipefail
 
-codes=(TODO) reasons=('finish this before merging')
+codes=(TODO) reasons=('Finish this TODO before merging.') rules=(unfinished)
 # shellcheck disable=SC2016 # the backticks are markdown's
 rule='^- No `([^`]+)`: ([^"\\]+)$'
 if [[ -f AGENTS.md ]]; then
 	while IFS= read -r text; do
 		if [[ $text =~ $rule ]]; then
-			codes+=("${BASH_REMATCH[1]}") reasons+=("${BASH_REMATCH[2]}")
+			codes+=("${BASH_REMATCH[1]}") reasons+=("No ${BASH_REMATCH[1]%(}: ${BASH_REMATCH[2]}.") rules+=('Review rules')
 		fi
 	done <AGENTS.md
 fi
@@ -25,7 +25,8 @@ while IFS= read -r text; do
 	elif [[ $text == +* ]]; then
 		for i in "${!codes[@]}"; do
 			if [[ $text == *"${codes[i]}"* ]]; then
-				printf '%s{"file": "%s", "line": %d, "severity": "minor", "message": "%s"}' "$separator" "$file" "$line" "${reasons[i]}"
+				printf '%s{"file": "%s", "line": %d, "severity": "minor", "rule": "%s", "message": "%s"}' \
+					"$separator" "$file" "$line" "${rules[i]}" "${reasons[i]}"
 				separator=,
 			fi
 		done

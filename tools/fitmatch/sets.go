@@ -9,11 +9,10 @@ import (
 	"dokimi/internal/match"
 	"dokimi/internal/record"
 	"dokimi/internal/replay/grade"
-	"dokimi/internal/replay/task/taskdir"
 )
 
 // The labelled sets.
-const setPairs, setRepeats, setPoints = "pairs", "repeats", "points"
+const setPairs, setRepeats, setPoints, setDecoys = "pairs", "repeats", "points", "decoys"
 
 // example is a labelled pair. Those of one group are held out together.
 type example struct {
@@ -88,16 +87,12 @@ func readPoints(corpus, tasks string) ([][]*example, error) {
 	}
 	var comments [][]*example
 	for _, row := range rows {
-		task, err := taskdir.Load(filepath.Join(tasks, row.Task))
+		source, err := grade.LoadSource(filepath.Join(tasks, row.Task))
 		if err != nil {
 			return nil, err
 		}
-		source, err := grade.NewSource(task)
-		if err != nil {
-			return nil, err
-		}
-		for t, pairs := range source.Pairs(task.Threads, row.Findings) {
-			same, labelled := row.Same[task.Threads[t].URL]
+		for t, pairs := range source.Pairs(source.Threads, row.Findings) {
+			same, labelled := row.Same[source.Threads[t].URL]
 			if !labelled {
 				continue
 			}
@@ -109,4 +104,18 @@ func readPoints(corpus, tasks string) ([][]*example, error) {
 		}
 	}
 	return comments, nil
+}
+
+// decoysOf puts a finding of another task on the line of each comment. Most
+// real findings on a comment's line make its point, so without these the model
+// would learn to trust the place.
+func decoysOf(comments [][]*example) []*example {
+	var decoys []*example
+	for i, pairs := range comments {
+		own, others := pairs[0], comments[(i+len(comments)/2)%len(comments)]
+		remark := others[i%len(others)].B.Remark
+		remark.Code = own.A.Code
+		decoys = append(decoys, &example{Pair: match.Pair{A: own.A, B: match.Prepare(remark)}, set: setDecoys, group: own.group})
+	}
+	return decoys
 }

@@ -15,6 +15,9 @@ import (
 
 const folds = 10
 
+// decoyWeight is what a made-up pair counts beside a labelled one.
+const decoyWeight = 0.5
+
 // use is what a model may look at, and how hard its weights are pulled to 0.
 type use struct {
 	features string
@@ -38,20 +41,21 @@ func writeWeights(corpus, threads, tasks string) error {
 		return err
 	}
 	repeat, repeatErr := repeatUse.crossValidate(slices.Concat(pairs, repeats))
-	credit, creditErr := creditUse.crossValidate(slices.Concat(comments...))
+	decoys := decoysOf(comments)
+	credit, creditErr := creditUse.crossValidate(append(slices.Concat(comments...), decoys...))
 	if err := cmp.Or(repeatErr, creditErr); err != nil {
 		return err
 	}
 	repeat.Same = quantile(pairs, false, 1-wronglyDropped)
 	repeat.Different, repeat.Clear = quantile(pairs, true, 0.02), quantile(pairs, false, 0.999)
 	credit.Same = bestThreshold(comments)
-	credit.Different, credit.Clear = credit.Same-3, credit.Same+4.5
 	for _, set := range [][]*example{pairs, repeats} {
 		fmt.Printf("%-8s dropped %s of the same, and %s of the different\n",
 			set[0].set, above(set, true, repeat.Same), above(set, false, repeat.Same))
 	}
 	precision, recall, f1 := credits(comments, credit.Same)
 	fmt.Printf("%-8s precision %.3f, recall %.3f, F1 %.3f\n", setPoints, precision, recall, f1)
+	fmt.Printf("%-8s credited %s\n", setDecoys, above(decoys, false, credit.Same))
 
 	encoded, err := json.MarshalIndent(match.Models{Repeat: repeat, Credit: credit}, "", "  ")
 	if err != nil {
@@ -92,6 +96,9 @@ func (u use) fit(examples []*example) (match.Model, error) {
 			continue
 		}
 		row := logistic.Example{Label: e.same, Weight: 1}
+		if e.set == setDecoys {
+			row.Weight = decoyWeight
+		}
 		for _, feature := range e.Features() {
 			if slices.Contains(wanted, feature.Name) {
 				row.Features = append(row.Features, logistic.Feature(feature))

@@ -2,10 +2,13 @@
 package tasks
 
 import (
+	"cmp"
 	"errors"
 	"iter"
 	"os"
 	"path/filepath"
+
+	"github.com/tidwall/gjson"
 
 	"dokimi/internal/cli"
 	"dokimi/internal/record"
@@ -18,10 +21,15 @@ import (
 type Input struct {
 	record.Task
 	Foreign *stream.Object
+	// failedCheck holds the problems of a check record that is not ok.
+	failedCheck error
 }
 
-// Failure says why a task record stands for no usable task.
-func (t Input) Failure() error {
+// Failure says why an earlier stage found the task unusable.
+func (t Input) Failure() error { return cmp.Or(t.NotWritten(), t.failedCheck) }
+
+// NotWritten says why a task record stands for no directory.
+func (t Input) NotWritten() error {
 	if t.Status == record.TaskFailed {
 		return errors.New("dokimi-emit could not write it: " + t.Error)
 	}
@@ -68,5 +76,9 @@ func taskOf(object stream.Object, err error) (Input, error) {
 		return Input{Foreign: &object}, nil
 	}
 	var input Input
-	return input, object.Decode(&input.Task)
+	if gjson.GetBytes(object.JSON, "ok").Type == gjson.False {
+		input.failedCheck = errors.New("it failed its check: " + gjson.GetBytes(object.JSON, "problems.0").Str)
+	}
+	err = object.Decode(&input.Task)
+	return input, err
 }

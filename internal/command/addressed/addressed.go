@@ -4,17 +4,15 @@ package addressed
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"strings"
+	"iter"
 
 	urfave "github.com/urfave/cli/v2"
 
-	"dokimi/internal/bot/push"
 	"dokimi/internal/cli"
 	"dokimi/internal/cli/clone"
 	"dokimi/internal/cli/judging"
-	"dokimi/internal/git"
+	"dokimi/internal/cli/overriding"
 	"dokimi/internal/judge"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
@@ -33,9 +31,9 @@ func Command() cli.Command {
 	window.DefaultText = fmt.Sprintf("%d, or %d with --push", replayWindow, pushWindow)
 	return cli.Command{
 		Name: "dokimi-addressed", Summary: "say whether each thread was addressed", Arguments: "[RECORDS...]",
-		Description: "Sets \"addressed\", \"outcome\", \"confidence\" and \"evidence\" on each thread: does the\n" +
-			"pull request, as merged, hold a change made in response to it? With --push it sets\n" +
-			"\"push\" in their place: what one push did to each open comment.",
+		Description: "Sets \"addressed\", \"outcome\", \"probability\", \"confidence\" and \"evidence\" on each\n" +
+			"thread: does the pull request, as merged, hold a change made in response to it?\n" +
+			"With --push it sets \"push\" in their place: what one push did to each open comment.",
 		Example: `dokimi-mine threads.json | dokimi-anchor | dokimi-addressed --where '.outcome == "declined"'`,
 		Flags: append([]urfave.Flag{
 			clone.Flag(),
@@ -43,6 +41,9 @@ func Command() cli.Command {
 			window,
 			&urfave.StringFlag{Name: "push", Usage: "examine the push `BEFORE..AFTER`; BEFORE may be empty or all zeros"},
 			&urfave.StringFlag{Name: "name", Usage: "with --push, ask the judge only about the comments of `TOOL`"},
+			&urfave.StringFlag{Name: "model", Usage: "weigh the evidence by the model in `FILE`, which dokimi-fit writes", DefaultText: "the shipped one"},
+			&urfave.BoolFlag{Name: "propose-kinds", Usage: "ask the judge for the kind of each thread that has none, such as bug or style"},
+			overriding.Flag(),
 			cli.JobsFlag(),
 		}, judging.Flags()...),
 		Streams: true, Run: runAddressed,
@@ -50,10 +51,6 @@ func Command() cli.Command {
 }
 
 func runAddressed(call *cli.Call) error {
-	rule, err := call.Choice("rule", verdict.RuleEvidence, verdict.RuleWindow)
-	if err != nil {
-		return err
-	}
 	asker, err := judging.New(call)
 	if err != nil {
 		return err
@@ -64,102 +61,45 @@ func runAddressed(call *cli.Call) error {
 	if call.Flags.IsSet("push") {
 		return runPush(call, asker)
 	}
-	options := verdict.Options{Rule: rule, Window: call.Flags.Int("window")}
-	return clone.With(call, func(repo *git.Repo) error {
-		return examineAll(call, asker, stage[[]record.Verdict, verdict.Ruling, record.Verdict]{
-			examine:   func(threads []record.Thread) []record.Verdict { return verdict.Decide(repo, threads, options) },
-			questions: verdict.Questions,
-			finish:    verdict.WithAnswers,
-			name:      func(v record.Verdict) string { return string(v.Outcome) },
-		})
-	})
+	return runVerdicts(call, asker)
 }
 
-func runPush(call *cli.Call, asker *judge.Judge) error {
-	before, after, ok := strings.Cut(call.Flags.String("push"), "..")
-	if !ok || after == "" || strings.HasPrefix(after, ".") {
-		return cli.Misuse("--push must be BEFORE..AFTER, not %q", call.Flags.String("push"))
-	}
-	p := push.Push{Window: pushWindow, Name: call.Flags.String("name")}
-	if call.Flags.IsSet("window") {
-		p.Window = call.Flags.Int("window")
-	}
-	repo, err := clone.Open(call)
-	if err != nil {
-		return err
-	}
-	if p.After, err = repo.Resolve(after); err != nil {
-		return fmt.Errorf("--push: %w; fetch it first", err)
-	}
-	if strings.Trim(before, "0") != "" {
-		p.Before, err = repo.Resolve(before)
-		if errors.Is(err, git.ErrMissing) {
-			call.Warn("--push: %v, so nothing is called fixed; after a force-push, get it with git fetch origin %s", err, before)
-		} else if err != nil {
-			return err
-		}
-	}
-	pushed := record.PRPushed{Push: &record.Push{Before: record.Optional(p.Before), After: string(p.After)}}
-	return examineAll(call, asker, stage[[]push.Result, judge.YesNo, record.Pushed]{
-		examine: func(threads []record.Thread) []push.Result { return p.Examine(repo, threads) },
-		questions: func(_ []record.Thread, results []push.Result) []judge.Question[judge.YesNo] {
-			return push.Questions(results)
-		},
-		finish: func(_ []record.Thread, results []push.Result, answers []judge.Answer[judge.YesNo]) []record.Pushed {
-			return push.WithAnswers(results, answers)
-		},
-		name: func(result record.Pushed) string { return result.Push.Status },
-		onPR: &pushed,
-	})
+// examined is a pull request's threads, with what was Found on them offline.
+type examined[Found any] struct {
+	stream.Group
+	threads []record.Thread
+	found   Found
 }
 
-// stage sets a Part on each thread, from what it Found offline and the judge's Answers.
-type stage[Found, Answer, Part any] struct {
-	examine   func([]record.Thread) Found
-	questions func([]record.Thread, Found) []judge.Question[Answer]
-	finish    func([]record.Thread, Found, []judge.Answer[Answer]) []Part
-	name      func(Part) string
-	onPR      *record.PRPushed
-}
-
-func examineAll[Found, Answer, Part any](call *cli.Call, asker *judge.Judge, s stage[Found, Answer, Part]) error {
-	type examined struct {
-		group   stream.Group
-		threads []record.Thread
-		found   Found
-	}
-	offline := parallel.Results(call.Ctx, call.Jobs(), call.Groups(), func(_ context.Context, group stream.Group) (examined, error) {
+// examineAll has several pull requests examined at once, and yields them in order.
+func examineAll[Found any](call *cli.Call, examine func([]record.Thread) Found) iter.Seq2[examined[Found], error] {
+	return parallel.Results(call.Ctx, call.Jobs(), call.Groups(), func(_ context.Context, group stream.Group) (examined[Found], error) {
 		all, err := threads.Decode(group)
-		if err = cmp.Or(err, group.Require("anchor", "dokimi-anchor")); err != nil {
-			return examined{}, err
+		if err := cmp.Or(err, group.Require("anchor", "dokimi-anchor")); err != nil {
+			return examined[Found]{}, err
 		}
-		if s.onPR != nil {
-			err = stream.Update(group, record.TypePR, *s.onPR)
-		}
-		return examined{group, all, s.examine(all)}, err
+		return examined[Found]{group, all, examine(all)}, nil
 	})
-	tally, warnOfMissing := text.Tally{}, call.MissingFieldWarner()
-	err := judge.Each(call.Ctx, asker, offline,
-		func(e examined) []judge.Question[Answer] { return s.questions(e.threads, e.found) },
-		func(e examined, answers []judge.Answer[Answer]) error {
-			warnOfMissing(e.group)
-			parts := s.finish(e.threads, e.found, answers)
-			if err := stream.Update(e.group, record.TypeThread, parts...); err != nil {
-				return err
-			}
-			for i, thread := range e.threads {
-				if thread.Skip == "" {
-					tally[s.name(parts[i])]++
-				}
-			}
-			call.Progress(text.Count(tally.Total(), "thread"))
-			return call.Write(e.group.Records()...)
-		})
+}
+
+// output writes the records, and counts the threads by their result.
+type output struct {
+	call          *cli.Call
+	results       text.Tally
+	warnOfMissing func(stream.Group)
+}
+
+func newOutput(call *cli.Call) *output { return &output{call, text.Tally{}, call.MissingFieldWarner()} }
+
+func (o *output) write(group stream.Group) error {
+	o.warnOfMissing(group)
+	o.call.Progress(text.Count(o.results.Total(), "thread"))
+	return o.call.Write(group.Records()...)
+}
+
+func (o *output) summarise(asker *judge.Judge) {
 	if asker != nil {
-		call.Say("%s", asker.Summary())
+		o.call.Say("%s", asker.Summary())
 	}
-	if err == nil {
-		call.Say("%s: %s", text.Count(tally.Total(), "thread"), tally)
-	}
-	return err
+	o.call.Say("%s: %s", text.Count(o.results.Total(), "thread"), o.results)
 }

@@ -49,9 +49,12 @@ func runAnchor(call *cli.Call) error {
 	}
 	cli.ScheduleAsBatch()
 	return clone.With(call, func(repo *git.Repo) error {
-		scope, err := guidance.Load(repo, given)
+		scope, warnings, err := guidance.Load(repo, given)
 		if err != nil {
 			return err
+		}
+		for _, warning := range warnings {
+			call.Warn("%s", warning)
 		}
 		return anchorAll(call, repo, anchor.Options{PerRevision: per == "revision", Scope: scope})
 	})

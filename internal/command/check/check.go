@@ -47,10 +47,11 @@ func runCheck(call *cli.Call) error {
 			switch {
 			case input.Foreign != nil:
 				return *input.Foreign, nil
-			case input.Failure() != nil:
-				return tasks.Broken(input.Dir, input.Failure()), nil
+			case input.NotWritten() != nil:
+				return tasks.Broken(input.Dir, input.NotWritten()), nil
 			}
-			return check.Check(repo, input.Dir), nil
+			result, _ := check.Check(repo, input.Dir)
+			return result, nil
 		},
 		func(output any) error {
 			result, isCheck := output.(record.Check)

@@ -13,12 +13,14 @@ import (
 
 	"dokimi/internal/cli"
 	"dokimi/internal/cli/clone"
+	"dokimi/internal/cli/overriding"
 	"dokimi/internal/git"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 	"dokimi/internal/replay/task/emit"
 	"dokimi/internal/replay/task/taskdir"
 	"dokimi/internal/stream"
+	"dokimi/internal/threads/overrides"
 )
 
 // Command is dokimi-emit.
@@ -34,6 +36,8 @@ func Command() cli.Command {
 			&urfave.StringFlag{Name: "prompt-file", Usage: "take the review prompt from `FILE`"},
 			cli.CountFlag("window", taskdir.DefaultWindow, 1, "a finding hits a thread within `N` lines"),
 			&urfave.BoolFlag{Name: "force", Usage: "discard the edits made to existing tasks"},
+			&urfave.BoolFlag{Name: "new-defaults", Usage: "give existing tasks today's default prompt and guidance files, which needs new answers"},
+			overriding.Flag(),
 			cli.JobsFlag(),
 		},
 		Streams: true, Run: runEmit,
@@ -56,6 +60,13 @@ func runEmit(call *cli.Call) error {
 			return fmt.Errorf("the prompt file %s is empty", name)
 		}
 	}
+	if !call.Flags.Bool("force") && !call.Flags.Bool("new-defaults") {
+		options.Stored = out
+	}
+	decisions, err := overriding.Read(call)
+	if err != nil {
+		return err
+	}
 	return clone.With(call, func(repo *git.Repo) error {
 		folder, err := emit.OpenFolder(call.Ctx, out, func() { call.Say("waiting for another run that writes to %s", out) })
 		if err != nil {
@@ -64,7 +75,7 @@ func runEmit(call *cli.Call) error {
 		call.OnExit(folder.Close)
 		folder.Force = call.Flags.Bool("force")
 		e := emitter{
-			call: call, repo: repo, folder: folder, options: options,
+			call: call, repo: repo, folder: folder, options: options, decisions: decisions,
 			statuses: text.Tally{}, leftOut: text.Tally{},
 			failures: call.Warnings(), removals: call.Warnings(),
 		}
@@ -76,12 +87,14 @@ func runEmit(call *cli.Call) error {
 }
 
 type emitter struct {
-	call    *cli.Call
-	repo    *git.Repo
-	folder  *emit.Folder
-	options emit.Options
+	call      *cli.Call
+	repo      *git.Repo
+	folder    *emit.Folder
+	options   emit.Options
+	decisions *overrides.Set
 
 	statuses, leftOut  text.Tally
+	cut                error
 	edits              int
 	failures, removals *cli.Warnings
 }
@@ -99,10 +112,19 @@ func (e *emitter) draft(_ context.Context, group stream.Group) (drafted, error) 
 	if err != nil {
 		return drafted{}, err
 	}
+	for i := range threads {
+		threads[i] = e.decisions.Thread(threads[i])
+	}
+	if group.Cut {
+		return drafted{group, threads, emit.CutShort(group.Key, threads)}, nil
+	}
 	return drafted{group, threads, emit.Drafts(e.repo, threads, e.options)}, nil
 }
 
 func (e *emitter) write(d drafted) error {
+	if d.group.Cut {
+		e.cut = fmt.Errorf("%s: %w", d.group.Key, emit.ErrCut)
+	}
 	for _, thread := range d.threads {
 		if thread.Task == nil && thread.Skip == "" {
 			e.leftOut[cmp.Or(string(thread.LeftOut), "with no reason")]++
@@ -116,7 +138,7 @@ func (e *emitter) write(d drafted) error {
 		if err != nil {
 			return err
 		}
-		if draft.Err != nil {
+		if draft.Err != nil && !d.group.Cut {
 			e.failures.Add("%s: %v", task.ID, draft.Err)
 		}
 		if task.Removed > 0 {
@@ -140,5 +162,6 @@ func (e *emitter) finish() error {
 		e.call.Warn("%s also holds %s that this run did not write, such as %s; remove what should not be run",
 			e.folder.Dir, text.Count(len(others), "task"), filepath.Base(others[0]))
 	}
-	return errors.Join(e.folder.LeftAlone(), err)
+	overriding.WarnOfUnused(e.call, e.decisions)
+	return errors.Join(e.cut, e.folder.LeftAlone(), err)
 }

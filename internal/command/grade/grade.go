@@ -2,15 +2,18 @@
 package grade
 
 import (
+	"cmp"
 	"context"
 
 	urfave "github.com/urfave/cli/v2"
 
 	"dokimi/internal/cli"
+	"dokimi/internal/cli/judging"
+	"dokimi/internal/cli/overriding"
+	"dokimi/internal/judge"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 	"dokimi/internal/replay/grade"
-	"dokimi/internal/replay/task/taskdir"
 	"dokimi/internal/stream"
 	"dokimi/internal/sys/parallel"
 )
@@ -19,13 +22,15 @@ import (
 func Command() cli.Command {
 	return cli.Command{
 		Name: "dokimi-grade", Summary: "score reviewers' answers", Arguments: "[RECORDS...]",
-		Description: "Turns each answer record into a grade record, against the gold as it is now. Grade\n" +
-			"records are graded afresh.",
-		Example: "dokimi-grade answers.ndjson --jq '[.task, .arm, .metrics.recall_addressed]'",
-		Flags: []urfave.Flag{
-			&urfave.StringFlag{Name: "answer-format", Value: "auto", Usage: "`auto` also reads SARIF, rdjsonl, JSON and NDJSON; fence reads only a fenced json block"},
+		Description: "Turns each answer record into a grade record, against the gold as it is now: \"matches\"\n" +
+			"are the findings at a comment's place, and \"points\" those that make its point.\n" +
+			"Grade records are graded afresh.",
+		Example: "dokimi-grade answers.ndjson --jq '[.task, .arm, .metrics.recall_same_point]'",
+		Flags: append([]urfave.Flag{
+			&urfave.StringFlag{Name: "answer-format", Value: "auto", Usage: "`auto` reads every known format; fence reads only a fenced json block, as the task format's grader does"},
+			overriding.Flag(),
 			cli.JobsFlag(),
-		},
+		}, judging.Flags()...),
 		Streams: true, Run: runGrade,
 	}
 }
@@ -36,57 +41,76 @@ type graded struct {
 	record.Grading
 }
 
+// item is a record of the input, with its sheet if it is an answer.
+type item struct {
+	stream.Object
+	sheet *grade.Sheet
+}
+
+func (i item) questions() []judge.Question[grade.Choice] {
+	if i.sheet == nil {
+		return nil
+	}
+	return i.sheet.Questions()
+}
+
 func runGrade(call *cli.Call) error {
-	format, err := call.Choice("answer-format", "auto", "fence")
+	format, formatErr := call.Choice("answer-format", "auto", "fence")
+	asker, judgeErr := judging.New(call)
+	decisions, err := overriding.Read(call)
+	if err := cmp.Or(formatErr, judgeErr, err); err != nil {
+		return err
+	}
+	options, sources := grade.Options{Strict: format == "fence", Overrides: decisions}, &grade.Sources{}
+	items := parallel.Results(call.Ctx, call.Jobs(), call.Objects(call.Inputs()...),
+		func(_ context.Context, object stream.Object) (item, error) {
+			return gradeOffline(object, sources, options)
+		})
+
+	total, failures, warnings := 0, text.Tally{}, call.Warnings()
+	err = judge.Each(call.Ctx, asker, items, item.questions, func(i item, answers []judge.Answer[grade.Choice]) error {
+		if i.sheet == nil {
+			return call.Write(i.Object)
+		}
+		grading := i.sheet.Finish(answers, asker != nil)
+		total++
+		if grading.Failure != "" {
+			failures[string(grading.Failure)]++
+		}
+		if grading.Warning != "" {
+			warnings.Add("%s: %s", i.At, grading.Warning)
+		}
+		object, err := i.With(graded{record.TypeGrade, grading})
+		if err != nil {
+			return err
+		}
+		return call.Write(object)
+	})
 	if err != nil {
 		return err
 	}
-	type result struct {
-		stream.Object
-		grading *record.Grading
+	if asker != nil {
+		call.Say("%s", asker.Summary())
 	}
-	total, failures := 0, text.Tally{}
-	err = parallel.Map(call.Ctx, call.Jobs(), call.Objects(call.Inputs()...),
-		func(_ context.Context, object stream.Object) (result, error) {
-			if kind := object.Type(); kind != record.TypeAnswer && kind != record.TypeGrade {
-				return result{Object: object}, nil
-			}
-			grading, err := gradeAnswer(object, format == "fence")
-			if err == nil {
-				object, err = object.With(graded{record.TypeGrade, grading})
-			}
-			return result{object, &grading}, err
-		},
-		func(r result) error {
-			if r.grading != nil {
-				total++
-				if r.grading.Failure != "" {
-					failures[string(r.grading.Failure)]++
-				}
-			}
-			return call.Write(r.Object)
-		})
-	if err == nil {
-		call.Say("%s graded; failures: %s", text.Count(total, "answer"), failures)
-	}
-	return err
+	overriding.WarnOfUnused(call, decisions)
+	call.Say("%s graded; failures: %s", text.Count(total, "answer"), failures)
+	return nil
 }
 
-func gradeAnswer(object stream.Object, fenceOnly bool) (record.Grading, error) {
+func gradeOffline(object stream.Object, sources *grade.Sources, options grade.Options) (item, error) {
+	if kind := object.Type(); kind != record.TypeAnswer && kind != record.TypeGrade {
+		return item{Object: object}, nil
+	}
 	var answer record.Answer
 	if err := object.Decode(&answer); err != nil {
-		return record.Grading{}, err
+		return item{}, err
 	}
 	if stream.ParseFields(object.JSON).Get("answer") == nil {
-		return record.Grading{}, object.Errorf(`field "answer" is missing`)
+		return item{}, object.Errorf(`field "answer" is missing`)
 	}
-	task, err := taskdir.Load(answer.Dir)
+	source, err := sources.Load(answer.Dir)
 	if err != nil {
-		return record.Grading{}, object.Errorf("%w; grade in the folder where dokimi-run ran, with sound tasks", err)
+		return item{}, object.Errorf("%w; grade in the folder where dokimi-run ran, with sound tasks", err)
 	}
-	grading, err := grade.Grade(task, answer, fenceOnly)
-	if err != nil {
-		return grading, object.Errorf("%s: %w", answer.Dir, err)
-	}
-	return grading, nil
+	return item{object, new(grade.Grade(source, answer, options))}, nil
 }

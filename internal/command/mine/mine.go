@@ -2,6 +2,7 @@
 package mine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -18,6 +19,8 @@ import (
 
 // Command is dokimi-mine.
 func Command() cli.Command {
+	last := cli.CountFlag("last", 0, 1, "keep the `N` pull requests merged last, of those with a thread that counts")
+	last.DefaultText = "all"
 	return cli.Command{
 		Name: "dokimi-mine", Summary: "turn recorded review threads into records", Arguments: "[RECORDING...]",
 		Description: "Reads what gh api wrote, by GraphQL or REST, and makes no call itself. Writes a\n" +
@@ -28,8 +31,11 @@ func Command() cli.Command {
 			&urfave.StringFlag{Name: "reviewers", Value: mine.Humans, Usage: "whose threads count: `humans`, bots or all"},
 			&urfave.StringSliceFlag{Name: "bot", Usage: "take `LOGIN` for a bot"},
 			&urfave.StringFlag{Name: "from", Usage: "keep only the threads that `LOGIN` opened, such as 'acme[bot]'"},
+			last,
+			&urfave.StringFlag{Name: "since", Usage: "keep the pull requests merged on `DATE` or later, such as 2025-01-31"},
+			&urfave.StringFlag{Name: "until", Usage: "keep those merged on `DATE` or earlier"},
 			&urfave.BoolFlag{Name: "strict", Usage: "fail if the recording is incomplete or lacks a field"},
-			&urfave.BoolFlag{Name: "print-query", Usage: "print the GraphQL query for all merged pull requests"},
+			&urfave.BoolFlag{Name: "print-query", Usage: "print the GraphQL query for all merged pull requests, or for those of --since and --until"},
 			&urfave.BoolFlag{Name: "print-pr-query", Usage: "print the GraphQL query for one pull request, with all its threads"},
 			cli.JobsFlag(),
 		},
@@ -39,11 +45,14 @@ func Command() cli.Command {
 
 func runMine(call *cli.Call) error {
 	reviewers, err := call.Choice("reviewers", mine.Humans, mine.Bots, mine.All)
+	window, windowErr := readWindow(call)
 	switch {
-	case err != nil:
-		return err
+	case err != nil || windowErr != nil:
+		return cmp.Or(err, windowErr)
 	case call.Flags.IsSet("from") && call.Flags.String("from") == "":
 		return cli.Misuse("--from needs a login")
+	case call.Flags.Bool("print-query") && (call.Flags.IsSet("since") || call.Flags.IsSet("until")):
+		return call.Out.WriteText([]byte(saved.PeriodQuery(window.Since, window.Until)))
 	case call.Flags.Bool("print-query"):
 		return call.Out.WriteText([]byte(saved.MergedQuery()))
 	case call.Flags.Bool("print-pr-query"):
@@ -57,11 +66,22 @@ func runMine(call *cli.Call) error {
 	}
 	call.OnExit(recorded.Close)
 
+	entries, undated, err := rules.Select(recorded, window)
+	if err != nil {
+		return err
+	}
+	if undated > 0 {
+		call.Say("%s left out, as not merged or with no time of merge", text.Count(undated, "pull request"))
+	}
+	if len(entries) < window.Last || len(entries) == 0 && len(recorded.Entries()) > 0 {
+		call.Warn("the window holds only %d of the recording's %s", len(entries), text.Count(len(recorded.Entries()), "pull request"))
+	}
+
 	summary := mineSummary{rules: rules, problems: call.Warnings(), skipped: text.Tally{}}
 	for _, problem := range recorded.Problems {
 		summary.problem(problem)
 	}
-	err = parallel.Map(call.Ctx, call.Jobs(), parallel.Each(recorded.Entries()),
+	err = parallel.Map(call.Ctx, call.Jobs(), parallel.Each(entries),
 		func(_ context.Context, entry *saved.Entry) (mine.Result, error) {
 			pr, err := recorded.PullRequest(entry)
 			return rules.Mine(pr), err
@@ -73,12 +93,30 @@ func runMine(call *cli.Call) error {
 	if err != nil {
 		return err
 	}
-	summary.print(call, len(recorded.Entries()))
+	summary.print(call, len(entries))
 	if call.Flags.Bool("strict") && summary.problems.Count > 0 {
 		return fmt.Errorf("--strict: the recording has %s, the first being: %s",
 			text.Count(summary.problems.Count, "problem"), summary.firstProblem)
 	}
 	return nil
+}
+
+func readWindow(call *cli.Call) (window mine.Window, err error) {
+	window.Last = call.Flags.Int("last")
+	if call.Flags.IsSet("since") {
+		if window.Since, err = mine.ParseTime(call.Flags.String("since"), false); err != nil {
+			return window, cli.Misuse("--since %w", err)
+		}
+	}
+	if call.Flags.IsSet("until") {
+		if window.Until, err = mine.ParseTime(call.Flags.String("until"), true); err != nil {
+			return window, cli.Misuse("--until %w", err)
+		}
+		if window.Until.Before(window.Since) {
+			return window, cli.Misuse("--until is before --since")
+		}
+	}
+	return window, nil
 }
 
 type mineSummary struct {

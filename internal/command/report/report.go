@@ -2,146 +2,121 @@
 package report
 
 import (
+	"cmp"
 	"errors"
 
 	urfave "github.com/urfave/cli/v2"
 
 	"dokimi/internal/cli"
-	"dokimi/internal/record"
-	"dokimi/internal/report"
+	"dokimi/internal/cli/judging"
+	"dokimi/internal/cli/overriding"
+	"dokimi/internal/report/document"
+	"dokimi/internal/report/page"
+	"dokimi/internal/report/replay"
 	"dokimi/internal/stream"
-	"dokimi/internal/threads/labels"
 )
 
 // Command is dokimi-report.
 func Command() cli.Command {
 	return cli.Command{
 		Name: "dokimi-report", Summary: "sum up threads or grades", Arguments: "[RECORDS...]",
-		Description: "On thread records: counts by outcome, or a page for auditing each verdict. On grade\n" +
-			"records: recall_addressed for each arm, against a baseline and against chance.\n" +
+		Description: "On thread records: counts by outcome, or a page for checking each verdict. On grade\n" +
+			"records: what each arm caught, by which rules, and what none caught. Given both, it\n" +
+			"also counts the addressed comments that are in no task. A judge drafts new rules.\n" +
 			"Here --where chooses the input records, and --jq reshapes the json format.",
 		Example: "dokimi-grade answers.ndjson | dokimi-report --format html > report.html",
-		Flags: []urfave.Flag{
+		Flags: append([]urfave.Flag{
 			&urfave.StringFlag{Name: "format", Value: "text", Usage: "`text`, markdown, json or html"},
+			&urfave.StringSliceFlag{Name: "kind", Usage: "count only the comments of these `KINDS`, with commas between"},
+			&urfave.StringFlag{Name: "by", Usage: "give the share addressed by `FIELD`: reviewer, rule, folder or kind"},
+			overriding.Flag(),
 			&urfave.StringFlag{Name: "labels", Usage: "compare the verdicts with the labels in `FILE`, each with url or id, and addressed"},
 			&urfave.StringFlag{Name: "baseline", Usage: "compare the other arms with `ARM`", DefaultText: "the first"},
-			&urfave.Float64Flag{Name: "fail-under", Usage: "exit 1 if the recall_addressed of an arm other than the baseline is under `RATIO`", DefaultText: "none"},
-		},
+			floorFlag("fail-under", "recall_addressed"),
+			floorFlag("fail-under-same-point", "recall_same_point"),
+		}, judging.Flags()...),
 		Run: runReport,
 	}
 }
 
-// reporter is an audit or a replay.
-type reporter interface {
-	Document() report.Document
-	HTML() ([]byte, error)
+func floorFlag(name, metric string) urfave.Flag {
+	return &urfave.Float64Flag{
+		Name: name, Usage: "exit 1 if the run is broken, or the " + metric + " of an arm other than the baseline is under `RATIO`", DefaultText: "none",
+		Action: func(_ *urfave.Context, floor float64) error {
+			if !(floor >= 0 && floor <= 1) {
+				return cli.Misuse("--%s must be a ratio from 0 to 1, not %v", name, floor)
+			}
+			return nil
+		},
+	}
+}
+
+func floor(call *cli.Call, flag string) *float64 {
+	if !call.Flags.IsSet(flag) {
+		return nil
+	}
+	return new(call.Flags.Float64(flag))
 }
 
 func runReport(call *cli.Call) error {
-	format, err := call.Choice("format", "text", "markdown", "json", "html")
-	floor := call.Flags.Float64("fail-under")
-	switch {
-	case err != nil:
-		return err
-	case !(floor >= 0 && floor <= 1):
-		return cli.Misuse("--fail-under must be a ratio from 0 to 1, not %v", floor)
-	case call.Flags.IsSet("jq") && !call.Flags.IsSet("format"):
-		format = "json"
-	case call.Flags.IsSet("jq") && format != "json":
-		return cli.Misuse("--jq needs --format json")
-	}
-	var truth labels.Labels
-	if name := call.Flags.String("labels"); name != "" {
-		if truth, err = labels.Read(call.Objects(name)); err != nil {
-			return err
-		}
-	}
-	audit, grades := report.NewAudit(truth, format == "html"), &report.Grades{}
-	if err := gather(call, audit, grades); err != nil {
+	format, formatErr := readFormat(call)
+	asker, judgeErr := judging.New(call)
+	if err := cmp.Or(formatErr, judgeErr); err != nil {
 		return err
 	}
-	if grades.Empty() {
-		if call.Flags.IsSet("fail-under") {
+	input, err := readInput(call, format)
+	if err != nil {
+		return err
+	}
+	gate := replay.Gate{RecallAddressed: floor(call, "fail-under"), RecallSamePoint: floor(call, "fail-under-same-point")}
+	if input.Grades.Empty() {
+		if gate != (replay.Gate{}) {
 			return errors.New("--fail-under: the input has no grade record")
 		}
-		return printReport(call, format, audit)
+		input.Audit.Finish()
+		return write(call, format, input.Audit, func() ([]byte, error) { return page.Audit(input.Audit, input.Overrides) })
 	}
-	replay, err := grades.Replay(call.Flags.String("baseline"))
+	if call.Flags.IsSet("by") {
+		return cli.Misuse("--by is for thread records; a report on grades always has a table by rule")
+	}
+	result, err := input.Grades.Replay(replay.Options{Baseline: call.Flags.String("baseline"), Kinds: input.Kinds, Threads: input.Audit})
 	if err != nil {
 		return cli.Misuse("--baseline: %w", err)
 	}
-	if audit.Threads > 0 {
-		call.Warn("the input has both grades and threads; this report is of the grades")
+	if asker != nil {
+		result.DraftRules(call.Ctx, asker)
+		call.Say("%s", asker.Summary())
 	}
-	if err := printReport(call, format, replay); err != nil && !errors.Is(err, stream.ErrClosed) || !call.Flags.IsSet("fail-under") {
+	err = write(call, format, result, func() ([]byte, error) { return page.Replay(result, input.Overrides) })
+	if err != nil && !errors.Is(err, stream.ErrClosed) {
 		return err
 	}
-	return replay.Below(floor)
+	return result.Check(gate)
 }
 
-func gather(call *cli.Call, audit *report.Audit, grades *report.Grades) error {
-	where := call.Out.Where
-	call.Out.Where = nil
-	for object, err := range call.Objects(call.Inputs()...) {
-		wanted := true
-		if err == nil && where != nil {
-			if wanted, err = where.Holds(call.Ctx, object.JSON); err != nil {
-				err = object.Errorf("--where: %w", err)
-			}
-		}
-		if err == nil && wanted {
-			err = gatherOne(object, audit, grades)
-		}
-		if err != nil {
-			return err
-		}
+func readFormat(call *cli.Call) (string, error) {
+	format, err := call.Choice("format", "text", "markdown", "json", "html")
+	switch {
+	case err != nil || !call.Flags.IsSet("jq"):
+		return format, err
+	case call.Flags.IsSet("format") && format != "json":
+		return "", cli.Misuse("--jq needs --format json")
 	}
-	return nil
+	return "json", nil
 }
 
-func gatherOne(object stream.Object, audit *report.Audit, grades *report.Grades) error {
-	switch object.Type() {
-	case record.TypeThread:
-		var thread record.Thread
-		if err := object.Decode(&thread); err != nil {
-			return err
-		}
-		audit.Add(thread)
-	case record.TypeGrade:
-		var grade record.Grade
-		if err := object.Decode(&grade); err != nil {
-			return err
-		}
-		if err := grades.Add(grade); err != nil {
-			return object.Errorf("%w", err)
-		}
-	case record.TypeCheck:
-		var check record.Check
-		if err := object.Decode(&check); err != nil {
-			return err
-		} else if !check.OK {
-			grades.NotRun = append(grades.NotRun, check.Task)
-		}
-	case record.TypeEstimate:
-		return object.Errorf("a dry run has no answers to report on")
-	case record.TypeAnswer:
-		return object.Errorf("this answer is not graded; pass it through dokimi-grade first")
-	}
-	return nil
-}
-
-func printReport(call *cli.Call, format string, r reporter) error {
+func write(call *cli.Call, format string, result interface{ Document() document.Document }, html func() ([]byte, error)) error {
 	switch format {
 	case "json":
-		return call.Write(r)
+		return call.Write(result)
 	case "markdown":
-		return call.Out.WriteText(r.Document().Markdown())
+		return call.Out.WriteText(result.Document().Markdown())
 	case "html":
-		page, err := r.HTML()
+		content, err := html()
 		if err != nil {
 			return err
 		}
-		return call.Out.WriteText(page)
+		return call.Out.WriteText(content)
 	}
-	return call.Out.WriteText(r.Document().Text())
+	return call.Out.WriteText(result.Document().Text())
 }

@@ -5,8 +5,10 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 )
@@ -19,7 +21,7 @@ var codeParser = parser.NewParser(
 		util.Prioritized(parser.NewFencedCodeBlockParser(), 700), util.Prioritized(parser.NewBlockquoteParser(), 800),
 		util.Prioritized(parser.NewParagraphParser(), 1000),
 	),
-	parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 100)),
+	parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 100), util.Prioritized(parser.NewEmphasisParser(), 500)),
 )
 
 // Message returns Markdown that shows as it was written: it holds no HTML,
@@ -122,4 +124,13 @@ func Block(language, code string) string {
 		code += "\n"
 	}
 	return fence + language + "\n" + code + fence
+}
+
+var toHTML = goldmark.New(goldmark.WithParser(codeParser), goldmark.WithRendererOptions(html.WithHardWraps()))
+
+// HTML renders a comment for a page. Its tags, links and images stay text.
+func HTML(comment string) string {
+	var out strings.Builder
+	_ = toHTML.Convert([]byte(comment), &out) // a Builder does not fail
+	return out.String()
 }

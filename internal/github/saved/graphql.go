@@ -12,14 +12,15 @@ import (
 // graphQLPullRequest reads one PullRequest object.
 func graphQLPullRequest(n node) (pr PullRequest, threadCount extent) {
 	pr.PRRef = record.PRRef{
-		Title:   n.text("title"),
-		URL:     n.text("url"),
-		Author:  n.account("author").Login,
-		State:   state(n.text("state"), n.get("mergedAt")),
-		BaseRef: n.text("baseRefName"),
-		Base:    n.text("baseRefOid"),
-		Head:    n.text("headRefOid"),
-		Merge:   n.commit("mergeCommit"),
+		Title:    n.text("title"),
+		URL:      n.text("url"),
+		Author:   n.account("author").Login,
+		State:    state(n.text("state"), n.get("mergedAt")),
+		BaseRef:  n.text("baseRefName"),
+		Base:     n.text("baseRefOid"),
+		Head:     n.text("headRefOid"),
+		Merge:    n.commit("mergeCommit"),
+		MergedAt: record.Optional(n.get("mergedAt").Str),
 	}
 	pr.NodeID = n.text("id")
 	threads, threadCount := n.list("reviewThreads")

@@ -124,6 +124,7 @@ func (p *PullRequest) join(other PullRequest) {
 	}
 	p.State, p.Base = cmp.Or(p.State, other.State), cmp.Or(p.Base, other.Base)
 	p.Head, p.Merge = cmp.Or(p.Head, other.Head), cmp.Or(p.Merge, other.Merge)
+	p.MergedAt = cmp.Or(p.MergedAt, other.MergedAt)
 	p.Comments = union(p.Comments, other.Comments, nil)
 	p.Reviews = union(p.Reviews, other.Reviews, nil)
 	p.Threads = union(p.Threads, other.Threads, func(kept *Thread, again Thread) {

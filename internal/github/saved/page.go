@@ -26,7 +26,8 @@ type piece struct {
 	key  record.PRKey
 	json string
 	// path is the piece's place in its page, as a GraphQL error would give it.
-	path string
+	path     string
+	mergedAt string
 }
 
 // page is what one outermost object of a recording holds.
@@ -56,6 +57,7 @@ func (p *page) collect(value gjson.Result, path string, repo record.Optional) {
 	repo = cmp.Or(n.text("nameWithOwner"), n.child("repository").text("nameWithOwner"), repo)
 	if found, ok := classify(n); ok {
 		found.json, found.path = value.Raw, path
+		found.mergedAt = cmp.Or(n.get("mergedAt").Str, n.get("merged_at").Str)
 		found.key.Repo = cmp.Or(found.key.Repo, record.Optional(strings.Clone(string(repo))))
 		p.pieces = append(p.pieces, found)
 		return

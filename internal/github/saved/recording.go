@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -40,8 +41,10 @@ type lastPage struct {
 
 // Entry is the place of one pull request's pieces in the spool.
 type Entry struct {
-	key    record.PRKey
-	pieces []spooled
+	// MergedAt is zero if the recording does not say.
+	MergedAt time.Time
+	key      record.PRKey
+	pieces   []spooled
 }
 
 type spooled struct {
@@ -67,6 +70,11 @@ func Read(objects iter.Seq2[stream.Object, error]) (*Recording, error) {
 		if err == nil {
 			err = r.add(object)
 		}
+		// The pages before an error page are good, and may have taken an hour to get.
+		if isErrorPage := errors.Is(err, errOnlyError) || errors.Is(err, stream.ErrHTML); isErrorPage && len(r.entries) > 0 {
+			r.Problems = append(r.Problems, fmt.Sprintf("incomplete: %v", err))
+			continue
+		}
 		if err != nil {
 			return nil, errors.Join(err, r.Close())
 		}
@@ -78,6 +86,8 @@ func Read(objects iter.Seq2[stream.Object, error]) (*Recording, error) {
 	r.checkEmpty()
 	return r, nil
 }
+
+var errOnlyError = errors.New("GitHub answered with an error and no pull request")
 
 func spoolError(err error) error {
 	return fmt.Errorf("spooling the recording: %w; free some space or set TMPDIR", err)
@@ -102,7 +112,7 @@ func (r *Recording) add(object stream.Object) error {
 	p.collect(response, "", "")
 	failures := apiErrors(response)
 	if len(failures) > 0 && len(p.pieces) == 0 {
-		return object.Errorf("GitHub answered with an error and no pull request: %s; record it again", failures[0].message)
+		return object.Errorf("%w: %s; record it again", errOnlyError, failures[0].message)
 	}
 	for _, failure := range failures {
 		if !slices.ContainsFunc(p.pieces, failure.concerns) {
@@ -126,6 +136,9 @@ func (r *Recording) add(object stream.Object) error {
 		r.size += int64(len(found.json))
 		entry := r.entry(found.key)
 		entry.pieces = append(entry.pieces, stored)
+		if at, err := time.Parse(time.RFC3339, found.mergedAt); err == nil {
+			entry.MergedAt = at
+		}
 		r.lastListed = entry.key.Repo
 		r.sawComments = r.sawComments || found.kind == graphQLPull || found.kind == restPullComment ||
 			gjson.Get(found.json, "review_comments").Exists()
@@ -172,7 +185,7 @@ func (r *Recording) checkListings() {
 			r.problem(last.at, "incomplete: the last page of pull requests has hasNextPage; record again with gh api --paginate")
 		case last.total > len(r.entries):
 			r.problem(last.at, "incomplete: only %d of %d pull requests are recorded; a search gives at most 1,000, "+
-				"so use the query of dokimi-mine --print-query", len(r.entries), last.total)
+				"so record shorter periods, or use the query of dokimi-mine --print-query with no dates", len(r.entries), last.total)
 		}
 	}
 	slices.Sort(r.Problems[first:])

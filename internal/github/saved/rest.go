@@ -13,13 +13,14 @@ import (
 // restPullRequest reads one object of the pulls endpoint.
 func restPullRequest(n node) PullRequest {
 	pr := PullRequest{NodeID: n.text("node_id"), PRRef: record.PRRef{
-		Title:   n.text("title"),
-		URL:     n.text("html_url"),
-		Author:  n.account("user").Login,
-		State:   state(n.text("state"), n.get("merged_at")),
-		BaseRef: n.child("base").text("ref"),
-		Base:    n.child("base").text("sha"),
-		Head:    n.child("head").text("sha"),
+		Title:    n.text("title"),
+		URL:      n.text("html_url"),
+		Author:   n.account("user").Login,
+		State:    state(n.text("state"), n.get("merged_at")),
+		BaseRef:  n.child("base").text("ref"),
+		Base:     n.child("base").text("sha"),
+		Head:     n.child("head").text("sha"),
+		MergedAt: record.Optional(n.get("merged_at").Str),
 	}}
 	n.require("the pull request", "user", "merged_at")
 	if !pr.Unmerged() { // until then it names a test merge

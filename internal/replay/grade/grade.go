@@ -1,80 +1,131 @@
 package grade
 
 import (
-	"math/rand/v2"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
 
-	"dokimi/internal/diff/unified"
+	"dokimi/internal/diff"
 	"dokimi/internal/findings"
+	"dokimi/internal/judge"
+	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
-	"dokimi/internal/replay/task/taskdir"
+	"dokimi/internal/threads/overrides"
 )
 
+// Options are the same for all answers.
+type Options struct {
+	// Strict reads an answer only as the task format's own grader does.
+	Strict    bool
+	Overrides *overrides.Set
+}
+
+// Sheet is an answer graded offline. Finish completes it.
+type Sheet struct {
+	grading   record.Grading
+	overrides *overrides.Set
+	// ranked holds, for each comment, the findings that say something, the likeliest first.
+	ranked [][]scored
+}
+
 // Grade scores an answer against its task as it is now.
-func Grade(task *taskdir.Task, answer record.Answer, fenceOnly bool) (record.Grading, error) {
-	grading := record.Grading{Gold: task.Threads}
-	read, err := findings.Reader{Roots: []string{answer.Workspace}, Strict: fenceOnly}.Read(answer.Answer)
-	found := findings.Plain(read)
+func Grade(source *Source, answer record.Answer, options Options) Sheet {
+	g := record.Grading{Window: source.Window, Source: source.origin()}
+	g.Gold, g.Dropped = options.Overrides.Gold(source.Threads)
+	for i, thread := range g.Gold {
+		g.Gold[i].Code = source.code(thread.File, diff.Span(thread.StartLine, thread.Line))
+	}
+	found, err := source.read(answer, options.Strict)
 	switch {
-	case answer.Error != "":
-		found, grading.Failure = nil, record.FailureReviewer
+	case answer.Error != "", errors.Is(err, findings.ErrFailedRun):
+		found, g.Failure = []record.Finding{}, record.FailureReviewer
 	case err != nil:
-		grading.Failure = record.FailureNoFindings
+		g.Failure = record.FailureNoFindings
 	}
-	metrics, matches := Score(task.Threads, found, task.Window)
-	grading.Metrics, grading.Matches = &metrics, matches
-
-	patch, err := task.Diff()
-	if err != nil {
-		return grading, err
+	if options.Strict && g.Failure != record.FailureReviewer {
+		g.Warning = source.lostByStrictness(answer, found)
 	}
-	grading.Chance = chance(task.Threads, changedLines(patch), len(found), task.Window)
-	return grading, nil
+	metrics, matches := Score(g.Gold, found, source.Window)
+	g.Findings, g.Metrics, g.Matches = found, &metrics, matches
+	g.Chance = chance(g.Gold, source.changed, len(found), source.Window)
+	return Sheet{g, options.Overrides, source.rank(g.Gold, found)}
 }
 
-func changedLines(patch string) []record.Finding {
-	var places []record.Finding
-	for _, file := range unified.ParsePatch(patch) {
-		for _, line := range file.ChangedLines() {
-			places = append(places, record.Finding{File: file.Path, Line: record.Line(line)})
+// Finish credits the findings that make a comment's point. The answers are those
+// to the sheet's Questions, and judged says whether there was a judge.
+func (s Sheet) Finish(answers []judge.Answer[Choice], judged bool) record.Grading {
+	g := s.grading
+	g.PointsBy = record.ByText
+	if judged {
+		g.PointsBy = record.ByJudge
+	}
+	var points []record.Point
+	for t, ranked := range s.ranked {
+		if len(ranked) == 0 {
+			continue
+		}
+		point, made := ranked[0].point(g.Gold[t], record.ByText), ranked[0].isSame()
+		if judged && answers[0].Err != nil {
+			g.Unjudged++
+		} else if judged {
+			point, made = answers[0].Value.point(g.Gold[t], ranked)
+		}
+		if judged {
+			answers = answers[1:]
+		}
+		if made {
+			points = append(points, point)
 		}
 	}
-	return places
+	g.Points = s.overrides.Points(g.Gold, g.Findings, points)
+	metrics := *g.Metrics
+	metrics.RecallSamePoint = recallSamePoint(g.Gold, g.Points)
+	g.Metrics = &metrics
+	return g
 }
 
-// chanceTrials puts the standard error of one answer's floor under 0.016.
-const chanceTrials = 1000
-
-// chance is the mean score of n findings, each on a place drawn at random. The
-// seed is fixed, so equal input gives equal output.
-func chance(gold []record.GoldThread, places []record.Finding, n, window int) *record.Chance {
-	reach := make([][]pair, len(places))
-	for _, p := range closePairs(gold, places, window) {
-		reach[p.finding] = append(reach[p.finding], p)
-	}
-	random := rand.New(rand.NewPCG(1, uint64(n)))
-	var (
-		hits, addressedHits int
-		pairs               []pair
-		drawn               = make([]int, len(places))
-	)
-	for trial := 0; trial < chanceTrials && len(places) > 0; trial++ {
-		pairs = pairs[:0]
-		clear(drawn)
-		for finding := range n {
-			place := random.IntN(len(places))
-			// More findings on a place than it has threads in reach add nothing.
-			drawn[place]++
-			if drawn[place] > len(reach[place]) {
-				continue
-			}
-			for _, p := range reach[place] {
-				pairs = append(pairs, pair{finding, p.thread, p.distance})
-			}
+func recallSamePoint(gold []record.GoldThread, points []record.Point) *float64 {
+	hits := 0.0
+	for _, thread := range gold {
+		if thread.Addressed && slices.ContainsFunc(points, func(p record.Point) bool { return p.Thread == thread.ID }) {
+			hits++
 		}
-		all, addressed := count(gold, oneToOne(gold, pairs))
-		hits, addressedHits = hits+all, addressedHits+addressed
 	}
-	var floor record.Chance
-	floor.Recall, floor.RecallAddressed = recalls(gold, float64(hits)/chanceTrials, float64(addressedHits)/chanceTrials)
-	return &floor
+	_, addressed := recalls(gold, 0, hits)
+	return addressed
+}
+
+// read returns an answer's findings. Unless strict, it puts right a path that has one reading.
+func (s *Source) read(answer record.Answer, strict bool) ([]record.Finding, error) {
+	read, err := findings.Reader{Roots: []string{answer.Workspace}, Strict: strict}.Read(answer.Answer)
+	found := findings.Plain(read)
+	if strict {
+		return found, err
+	}
+	paths := slices.Collect(maps.Keys(s.lines))
+	for _, thread := range s.Threads {
+		paths = append(paths, thread.File)
+	}
+	tree := findings.NewPartialTree(paths)
+	for i := range found {
+		found[i].File, _ = tree.Find(found[i].File)
+	}
+	return found, err
+}
+
+// lostByStrictness describes the findings whose place only the other reading sees.
+func (s *Source) lostByStrictness(answer record.Answer, strict []record.Finding) string {
+	lenient, _ := s.read(answer, false) // an answer that has no findings either way loses none
+	lost := 0
+	for i, finding := range lenient {
+		if i >= len(strict) || finding.File != strict[i].File || finding.Line != strict[i].Line {
+			lost++
+		}
+	}
+	if lost == 0 {
+		return ""
+	}
+	return fmt.Sprintf(`the place of %s is not read, as it is not a "file" and a "line" in a fenced block; --answer-format auto reads it`,
+		text.Count(lost, "finding"))
 }

@@ -55,7 +55,7 @@ func closePairs(gold []record.GoldThread, found []record.Finding, window int) []
 // thread's id. It is greedy because the task format says so.
 func oneToOne(gold []record.GoldThread, pairs []pair) []pair {
 	slices.SortStableFunc(pairs, func(a, b pair) int {
-		return cmp.Or(a.distance-b.distance, a.finding-b.finding, cmp.Compare(gold[a.thread].ID, gold[b.thread].ID))
+		return cmp.Or(a.distance-b.distance, a.finding-b.finding, compareIDs(gold[a.thread].ID, gold[b.thread].ID))
 	})
 	var taken []pair
 	for _, p := range pairs {
@@ -64,6 +64,14 @@ func oneToOne(gold []record.GoldThread, pairs []pair) []pair {
 		}
 	}
 	return taken
+}
+
+// compareIDs orders whole numbers by their value, as the format's own grader does.
+func compareIDs(a, b string) int {
+	if strings.Trim(a, "0123456789") == "" && strings.Trim(b, "0123456789") == "" && len(a) != len(b) {
+		return len(a) - len(b)
+	}
+	return cmp.Compare(a, b)
 }
 
 func count(gold []record.GoldThread, taken []pair) (hits, addressedHits int) {

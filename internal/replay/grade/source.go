@@ -2,9 +2,11 @@ package grade
 
 import (
 	"strings"
+	"sync"
 
 	"dokimi/internal/diff"
 	"dokimi/internal/diff/unified"
+	"dokimi/internal/prose/words"
 	"dokimi/internal/record"
 	"dokimi/internal/replay/task/taskdir"
 )
@@ -16,20 +18,33 @@ type Source struct {
 	lines map[string]map[int]string
 	// changed has a finding on each changed line.
 	changed []record.Finding
+	// terms are those of the added lines.
+	terms words.Bag
 }
 
-// NewSource reads a task's patch.
-func NewSource(task *taskdir.Task) (*Source, error) {
+// maxRecited is more of a change than any finding could recite.
+const maxRecited = 64 << 10
+
+// LoadSource reads the task in dir.
+func LoadSource(dir string) (*Source, error) {
+	task, err := taskdir.Load(dir)
+	if err != nil {
+		return nil, err
+	}
 	patch, err := task.Diff()
 	if err != nil {
 		return nil, err
 	}
 	s := &Source{Task: task, lines: map[string]map[int]string{}}
+	var added strings.Builder
 	for _, file := range unified.ParsePatch(patch) {
 		shown := map[int]string{}
 		for _, hunk := range file.Hunks {
 			for i, row := range hunk.NewSide() {
 				shown[hunk.New.Start+i] = row.Text
+				if row.Mark == unified.Added && added.Len() < maxRecited {
+					added.WriteString(row.Text + "\n")
+				}
 			}
 		}
 		s.lines[file.Path] = shown
@@ -37,6 +52,7 @@ func NewSource(task *taskdir.Task) (*Source, error) {
 			s.changed = append(s.changed, record.Finding{File: file.Path, Line: record.Line(line)})
 		}
 	}
+	s.terms = words.NewBag(words.Terms(added.String()))
 	return s, nil
 }
 
@@ -50,4 +66,36 @@ func (s *Source) code(file string, r diff.Range) string {
 		}
 	}
 	return code.String()
+}
+
+func (s *Source) origin() *record.Source {
+	if s.SourcePR == 0 {
+		return nil
+	}
+	return &record.Source{
+		Repo: s.SourceRepo, Number: s.SourcePR, URL: s.SourceURL,
+		MergedAt: s.MergedAt, ReviewedAt: s.PublicAt, AddressedLeftOut: s.AddressedLeftOut,
+	}
+}
+
+// Sources loads each task once for the answers that follow one another. It is safe for concurrent use.
+type Sources struct {
+	mu     sync.Mutex
+	recent map[string]func() (*Source, error)
+}
+
+// Load returns the task in dir.
+func (s *Sources) Load(dir string) (*Source, error) {
+	const kept = 16
+	s.mu.Lock()
+	load := s.recent[dir]
+	if load == nil {
+		if s.recent == nil || len(s.recent) >= kept {
+			s.recent = map[string]func() (*Source, error){}
+		}
+		load = sync.OnceValues(func() (*Source, error) { return LoadSource(dir) })
+		s.recent[dir] = load
+	}
+	s.mu.Unlock()
+	return load()
 }

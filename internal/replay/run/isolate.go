@@ -35,7 +35,7 @@ func (r *Runner) prepare(a Attempt) (dir string, release func(), err error) {
 	dir = filepath.Join(home, "workspace")
 	err = removeAll(dir)
 	if err == nil {
-		err = a.source.Build(dir, a.guidance)
+		err = a.source.Build(dir, a.guidance.Files)
 	}
 	if err != nil {
 		release()
@@ -77,7 +77,7 @@ func guidanceAbove(dir string, scope guidance.Scope) string {
 func (r *Runner) environment(a Attempt, dir string) []string {
 	var private []string
 	for _, path := range append(r.Repo.Dirs(), a.Dir, r.Out) {
-		if absolute, err := filepath.Abs(path); err == nil {
+		if absolute, err := filepath.Abs(path); err == nil && path != "" {
 			resolved, _ := filepath.EvalSymlinks(absolute) // empty if that fails
 			private = append(private, absolute, resolved)
 		}

@@ -3,13 +3,22 @@
 package run
 
 import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
 	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"dokimi/internal/git"
+	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 	"dokimi/internal/replay/run/workspace"
+	"dokimi/internal/replay/task/check"
 	"dokimi/internal/replay/task/taskdir"
 )
 
@@ -17,57 +26,110 @@ import (
 type Attempt struct {
 	record.Answer
 	source   *workspace.Source
-	guidance []git.Change
+	guidance workspace.Guidance
 	key      string
 }
 
-// Plan is the attempts of one task.
+// Plan is the attempts of a whole run.
 type Plan struct {
 	Attempts []Attempt
-	// Warnings hold for this task. They are worded to be counted over tasks.
-	Warnings []string
+	// Tasks counts those that have attempts, and Warnings the tasks of which each holds.
+	Tasks    int
+	Warnings text.Tally
+
+	ids taskdir.IDs
 }
 
-// Plan lists the attempts of the task in dir, arm by arm.
-func (r *Runner) Plan(dir string) (Plan, error) {
-	task, err := taskdir.Load(dir)
-	if err != nil {
-		return Plan{}, err
+// Add appends the attempts of one task.
+func (p *Plan) Add(attempts []Attempt) error {
+	if p.ids == nil {
+		p.ids, p.Warnings = taskdir.IDs{}, text.Tally{}
 	}
-	source, err := workspace.Open(r.Repo, task)
-	if err != nil {
-		return Plan{}, err
+	first := attempts[0]
+	if err := p.ids.Claim(first.Task, first.Dir); err != nil {
+		return fmt.Errorf("%s: %w", first.Dir, err)
 	}
-	var (
-		plan  Plan
-		given [][]git.Change
-	)
-	for index, arm := range r.Arms {
-		guidance, err := source.Guidance(arm)
-		if err != nil {
-			return Plan{}, err
+	p.Tasks++
+	p.Attempts = append(p.Attempts, attempts...)
+	for _, warning := range first.Warnings {
+		p.Warnings[warning]++
+	}
+	return nil
+}
+
+// Part returns one shard's attempts. Each says how many the whole run has, so
+// that a report notices the missing ones.
+func (p *Plan) Part(shard Shard) []Attempt {
+	var names []string
+	for _, a := range p.Attempts {
+		names = append(names, quoted(a.Task, a.Arm, strconv.Itoa(a.Rep)))
+	}
+	slices.Sort(names)
+	sum := sha256.Sum256([]byte(strings.Join(names, "\n")))
+	var part []Attempt
+	for position, a := range p.Attempts {
+		if shard.Has(position) {
+			a.Planned, a.Run = len(p.Attempts), hex.EncodeToString(sum[:6])
+			part = append(part, a)
 		}
-		if same := slices.IndexFunc(given, func(other []git.Change) bool { return slices.Equal(other, guidance) }); same >= 0 {
-			plan.Warnings = append(plan.Warnings, fmt.Sprintf(
+	}
+	return part
+}
+
+// Attempts lists those of the task in dir, arm by arm. It fails for a task that is not sound.
+func (r *Runner) Attempts(dir string) ([]Attempt, error) {
+	result, source := check.Check(r.Repo, dir)
+	if !result.OK {
+		return nil, errors.New(strings.Join(result.Problems, "; "))
+	}
+	given := make([]workspace.Guidance, len(r.Arms))
+	for i, arm := range r.Arms {
+		var err error
+		if given[i], err = source.Guidance(arm); err != nil {
+			return nil, err
+		}
+	}
+	warnings, err := r.warnings(source, given)
+	var attempts []Attempt
+	for i, arm := range r.Arms {
+		attempt := Attempt{source: source, guidance: given[i], key: r.key(source, given[i].Files), Answer: record.Answer{
+			Type: record.TypeAnswer, Attempt: record.Attempt{Task: source.Task.ID, Dir: dir, Arm: arm.Name}, ArmIndex: i,
+			GuidanceCommit: string(arm.Commit), Headings: given[i].Headings(), Reviewer: r.shownReviewer(), Warnings: warnings,
+		}}
+		for attempt.Rep = 1; attempt.Rep <= r.Reps; attempt.Rep++ {
+			attempts = append(attempts, attempt)
+		}
+	}
+	return attempts, err
+}
+
+// warnings say why a task's arms may not differ as they are meant to.
+func (r *Runner) warnings(source *workspace.Source, given []workspace.Guidance) ([]string, error) {
+	var warnings []string
+	for i, arm := range r.Arms {
+		warnings = append(warnings, given[i].Warnings...)
+		isSame := func(other workspace.Guidance) bool { return slices.Equal(other.Files, given[i].Files) }
+		if same := slices.IndexFunc(given[:i], isSame); same >= 0 {
+			warnings = append(warnings, fmt.Sprintf(
 				"%s and %s give the same workspace, as when the base has no guidance yet", r.Arms[same].Name, arm.Name))
 		}
-		given = append(given, guidance)
-		if r.isHindsight(source, arm, guidance) {
-			plan.Warnings = append(plan.Warnings, fmt.Sprintf(
+		if r.isHindsight(source, arm, given[i].Files) {
+			warnings = append(warnings, fmt.Sprintf(
 				"the guidance of %s is newer than the review (public_at), and may have been written from it", arm.Name))
 		}
-		key := r.key(source, guidance)
-		for rep := 1; rep <= r.Reps; rep++ {
-			plan.Attempts = append(plan.Attempts, Attempt{
-				source: source, guidance: guidance, key: key,
-				Answer: record.Answer{
-					Type: record.TypeAnswer, Attempt: record.Attempt{Task: task.ID, Dir: dir, Arm: arm.Name, Rep: rep},
-					ArmIndex: index, GuidanceCommit: string(arm.Commit),
-				},
-			})
-		}
 	}
-	return plan, nil
+	unmanaged, err := source.Unmanaged()
+	if len(unmanaged) > 0 {
+		warnings = append(warnings, unmanaged[0]+" stays under every arm, since the task's guidance_globs lack it")
+	}
+	return warnings, err
+}
+
+var secret = regexp.MustCompile(`(?i)([\w-]*(?:key|token|secret|password)[\w-]*[= ]|bearer )("[^"]*"|'[^']*'|[^\s"']+)`)
+
+// shownReviewer names the reviewer in a report, which may be made public.
+func (r *Runner) shownReviewer() string {
+	return cmp.Or(r.Label, secret.ReplaceAllString(r.Reviewer, "$1***"))
 }
 
 // isHindsight reports whether an arm's guidance dates from after the review.
@@ -86,5 +148,5 @@ func (r *Runner) isHindsight(source *workspace.Source, arm workspace.Arm, guidan
 		return true
 	}
 	earlier, _ := source.Guidance(workspace.Arm{Name: arm.Name, Commit: parents[0]}) // in doubt, warn
-	return !slices.Equal(earlier, guidance)
+	return !slices.Equal(earlier.Files, guidance)
 }

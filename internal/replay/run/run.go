@@ -21,8 +21,10 @@ type Options struct {
 	Reps     int
 	Reviewer string
 	// Label tells reviewers apart that have the same command line.
-	Label   string
-	Timeout time.Duration
+	Label string
+	// Timeout is for a task that sets none, unless FixedTimeout says that the user did.
+	Timeout      time.Duration
+	FixedTimeout bool
 	// Out keeps the answers. WorkDir is an absolute path with no symlink, and
 	// holds the workspaces while they are in use.
 	Out, WorkDir   string
@@ -62,23 +64,39 @@ func (r *Runner) Run(ctx context.Context, a Attempt) (outcome Outcome, err error
 		return outcome, err
 	}
 
+	outcome, stderr, err := r.call(ctx, a)
+	if err != nil {
+		return outcome, err
+	}
+	return outcome, r.store(a, outcome.Answer, stderr)
+}
+
+func (r *Runner) timeout(a Attempt) time.Duration {
+	if seconds := a.source.Task.TimeoutSeconds; seconds > 0 && !r.FixedTimeout {
+		return time.Duration(seconds * float64(time.Second))
+	}
+	return r.Timeout
+}
+
+// call has the reviewer answer in a fresh workspace.
+func (r *Runner) call(ctx context.Context, a Attempt) (outcome Outcome, stderr string, err error) {
 	started := time.Now()
 	dir, release, err := r.prepare(a)
 	if err != nil {
-		return outcome, fmt.Errorf("preparing the workspace of %s: %w", a.Task, err)
+		return outcome, "", fmt.Errorf("preparing the workspace of %s: %w", a.Task, err)
 	}
 	defer release()
 	outcome = Outcome{Answer: a.Answer, Preparing: time.Since(started)}
-	reviewer := shell.Command{Line: r.Reviewer, Dir: dir, Env: r.environment(a, dir), Timeout: r.Timeout}
+	reviewer := shell.Command{Line: r.Reviewer, Dir: dir, Env: r.environment(a, dir), Timeout: r.timeout(a)}
 	stdout, stderr, failure := reviewer.Run(ctx, a.source.Task.Prompt)
 	outcome.Workspace, outcome.Answer.Answer = dir, stdout
 	switch {
 	case failure != nil && ctx.Err() != nil:
-		return outcome, ctx.Err()
+		return outcome, "", ctx.Err()
 	case errors.Is(failure, shell.ErrNotFound):
 		outcome.Error = failure.Error() + "; the reviewer runs in the workspace, so name a script by its absolute path"
 	case failure != nil:
 		outcome.Error = failure.Error()
 	}
-	return outcome, r.store(a, outcome.Answer, stderr)
+	return outcome, stderr, nil
 }

@@ -12,12 +12,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
 	"dokimi/internal/git"
 	"dokimi/internal/record"
 	"dokimi/internal/replay/run/workspace"
+	"dokimi/internal/replay/task/guidance"
 	"dokimi/internal/stream"
 	"dokimi/internal/sys/disk"
 )
@@ -26,12 +28,16 @@ const answerFile, stderrFile = "answer.json", "stderr.txt"
 
 // key covers all that the reviewer can see, and the reviewer. The gold is no
 // part of it, so that an edit to the gold needs no new run.
-func (r *Runner) key(source *workspace.Source, guidance []git.Change) string {
-	files := make([]string, len(guidance))
-	for i, file := range guidance {
+func (r *Runner) key(source *workspace.Source, given []git.Change) string {
+	files := make([]string, len(given))
+	for i, file := range given {
 		files[i] = braces(quoted(file.Path), braces(quoted("", "")), braces(quoted(file.New.Mode, string(file.New.ID))))
 	}
 	task, scope := source.Task, source.Task.Scope()
+	// A task that is built anew has more globs. Where they match no more files, its answers stand.
+	if slices.Equal(scope.Globs, guidance.DefaultGlobs) && !source.HasGuidanceBeyond(guidance.FormatOneGlobs) {
+		scope.Globs = guidance.FormatOneGlobs
+	}
 	parts := []string{
 		quoted(r.identity, task.Base, string(source.Patched), task.Prompt),
 		braces(brackets(quoted(scope.Globs...)), quoted(scope.EvalDir)),
@@ -57,9 +63,9 @@ func brackets(parts ...string) string { return "[" + strings.Join(parts, " ") + 
 // folder is where an attempt is stored.
 func (r *Runner) folder(a Attempt) string {
 	arm := strings.TrimPrefix(a.Arm, "guidance:")
-	if a.GuidanceCommit != "" { // the revision is no safe file name
+	if kind, _, hasValue := strings.Cut(arm, ":"); hasValue { // a revision or a path is no safe file name
 		sum := sha256.Sum256([]byte(a.Arm))
-		arm = fmt.Sprintf("rev%x", sum[:4])
+		arm = fmt.Sprintf("%s%x", kind, sum[:4])
 	}
 	return filepath.Join(r.Out, a.Task, fmt.Sprintf("%s-%d-%s", arm, a.Rep, a.key))
 }

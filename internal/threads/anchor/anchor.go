@@ -120,7 +120,7 @@ func (p *placer) place(thread *record.Thread, result *record.Anchoring) (err err
 		return err
 	}
 
-	id, reviewed := fmt.Sprintf("review_replay_pr%d", thread.PR.Number), p.reviewed
+	id, reviewed := record.TaskID(thread.PR.Number), p.reviewed
 	if p.PerRevision {
 		id, reviewed = id+"_"+commit.Short(), commit
 	}

@@ -44,33 +44,8 @@ type judgeReply struct {
 type Ruling struct {
 	Outcome record.Outcome
 	Reason  string
-}
-
-func isDoubtful(thread *record.Thread, verdict record.Verdict) bool {
-	return thread.Skip == "" && verdict.Confidence == record.Low
-}
-
-// Questions returns a question for each verdict of low confidence.
-func Questions(threads []record.Thread, verdicts []record.Verdict) []judge.Question[Ruling] {
-	var questions []judge.Question[Ruling]
-	for i, verdict := range verdicts {
-		if isDoubtful(&threads[i], verdict) {
-			data := dataOf(&threads[i], verdict.Code)
-			questions = append(questions, judge.Question[Ruling]{Task: judgeTask, Data: data, Parse: parseRuling})
-		}
-	}
-	return questions
-}
-
-// WithAnswers returns the verdicts as the answers to their Questions leave them.
-func WithAnswers(threads []record.Thread, verdicts []record.Verdict, answers []judge.Answer[Ruling]) []record.Verdict {
-	ruled := slices.Clone(verdicts)
-	for i, verdict := range verdicts {
-		if len(answers) > 0 && isDoubtful(&threads[i], verdict) {
-			ruled[i], answers = overrule(verdict, answers[0]), answers[1:]
-		}
-	}
-	return ruled
+	// Kind answers the question for one.
+	Kind string
 }
 
 func dataOf(thread *record.Thread, code *record.Excerpt) judgeData {
@@ -90,7 +65,7 @@ func dataOf(thread *record.Thread, code *record.Excerpt) judgeData {
 }
 
 func parseRuling(answer gjson.Result) (Ruling, error) {
-	ruling := Ruling{record.Outcome(answer.Get("outcome").Str), judge.Reason(answer)}
+	ruling := Ruling{Outcome: record.Outcome(answer.Get("outcome").Str), Reason: judge.Reason(answer)}
 	named := ruling.Outcome != record.Unknown && slices.Contains(record.Outcomes, ruling.Outcome)
 	addressed, err := judge.Bool(answer, "addressed")
 	switch {

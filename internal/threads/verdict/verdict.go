@@ -8,6 +8,7 @@ import (
 	"dokimi/internal/history"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
+	"dokimi/internal/threads/overrides"
 )
 
 // The rules.
@@ -21,6 +22,9 @@ type Options struct {
 	Rule string
 	// Window is how many lines away a change is still near.
 	Window int
+	// Judged asks for questions on the doubtful verdicts, and ProposeKinds on the threads with no kind.
+	Judged, ProposeKinds bool
+	Overrides            *overrides.Set
 }
 
 // Decide gives a verdict on each thread of one pull request. Trouble with a

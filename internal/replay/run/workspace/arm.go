@@ -1,18 +1,23 @@
 package workspace
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"slices"
 	"strings"
+	"sync"
 
 	"dokimi/internal/git"
 )
 
-// The arms. ArmRev is followed by a revision.
+// The arms. ArmRev is followed by a revision, and ArmDir by a folder.
 const (
 	ArmNone = "guidance:none"
 	ArmRaw  = "guidance:raw"
 	ArmRev  = "guidance:rev:"
+	ArmDir  = "guidance:dir:"
 )
 
 // Arm says which guidance files a workspace has.
@@ -20,79 +25,108 @@ type Arm struct {
 	Name string
 	// Commit is what the revision of an ArmRev resolved to.
 	Commit git.ID
+	folder *folder
 }
 
 // ValidArm reports whether name has the form of an arm.
 func ValidArm(name string) bool {
-	return name == ArmNone || name == ArmRaw || strings.HasPrefix(name, ArmRev) && name != ArmRev
+	hasValue := func(prefix string) bool { return strings.HasPrefix(name, prefix) && name != prefix }
+	return name == ArmNone || name == ArmRaw || hasValue(ArmRev) || hasValue(ArmDir)
 }
 
-// ResolveArm fixes the revision of a valid arm, if it names one.
-func ResolveArm(repo *git.Repo, name string) (Arm, error) {
-	revision, named := strings.CutPrefix(name, ArmRev)
-	if !named {
-		return Arm{Name: name}, nil
+// ResolveArm fixes the revision of a valid arm, or lists its folder.
+func ResolveArm(repo *git.Repo, name string) (arm Arm, err error) {
+	arm.Name = name
+	if revision, named := strings.CutPrefix(name, ArmRev); named {
+		arm.Commit, err = repo.Resolve(revision)
+	} else if dir, named := strings.CutPrefix(name, ArmDir); named {
+		arm.folder, err = readFolder(repo, dir)
 	}
-	commit, err := repo.Resolve(revision)
 	if err != nil {
 		return Arm{}, fmt.Errorf("the arm %s: %w", name, err)
 	}
-	return Arm{name, commit}, nil
+	return arm, nil
 }
 
-// Guidance returns the guidance files that an arm gives the task. Two arms with
-// equal files give the same workspace.
-func (s *Source) Guidance(arm Arm) ([]git.Change, error) {
-	tree := s.Base
-	if arm.Name == ArmNone {
-		return nil, nil
-	} else if arm.Commit != "" {
-		var err error
-		if tree, err = s.repo.TreeOf(arm.Commit); err != nil {
-			return nil, err
-		}
+// origin is where an arm takes its files from.
+type origin interface {
+	// paths lists its files, sorted.
+	paths() ([]string, error)
+	// entry does not exist if there is no such file.
+	entry(path string) (git.Entry, error)
+}
+
+func (s *Source) originOf(arm Arm) (origin, error) {
+	if arm.folder != nil {
+		return arm.folder, nil
 	}
-	files, err := s.repo.TreeChanges("", tree)
-	if err != nil {
+	if arm.Commit == "" {
+		return tree{s.repo, s.Base}, nil
+	}
+	root, err := s.repo.TreeOf(arm.Commit)
+	return tree{s.repo, root}, err
+}
+
+type tree struct {
+	repo *git.Repo
+	root git.ID
+}
+
+func (t tree) paths() ([]string, error) { return t.repo.TreePaths(t.root) }
+
+func (t tree) entry(path string) (git.Entry, error) { return t.repo.Lookup(t.root, path) }
+
+// folder is a draft on disk, laid out as the repository is. Its symlinks are read through.
+type folder struct {
+	repo  *git.Repo
+	files fs.FS
+	names []string
+
+	// entries keeps each file as it was first read, for the whole run.
+	mu      sync.Mutex
+	entries map[string]git.Entry
+}
+
+func readFolder(repo *git.Repo, dir string) (*folder, error) {
+	if info, err := os.Stat(dir); err != nil {
 		return nil, err
+	} else if !info.IsDir() {
+		return nil, fmt.Errorf("%s is no folder; name the one that holds the guidance as the repository's root would", dir)
 	}
-	scope := s.Task.Scope()
-	files = slices.Clone(slices.DeleteFunc(files, func(file git.Change) bool {
-		return !scope.IsGuidance(file.Path) || scope.IsEvaluation(file.Path)
-	}))
-	for _, file := range files {
-		if has, err := s.repo.HasFile(file.New); err != nil {
-			return nil, err
-		} else if !has {
-			return nil, fmt.Errorf("the guidance file %s of %s is %w", file.Path, arm.Name, git.ErrMissing)
+	f := &folder{repo: repo, files: os.DirFS(dir), entries: map[string]git.Entry{}}
+	err := fs.WalkDir(f.files, ".", func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case !entry.IsDir():
+			f.names = append(f.names, path)
+		case entry.Name() == ".git", entry.Name() == "node_modules":
+			return fs.SkipDir
 		}
-	}
-	return files, nil
+		return nil
+	})
+	slices.Sort(f.names)
+	return f, err
 }
 
-// Build makes dir the task's workspace with the given guidance: the base as one
-// commit, and the patch as HEAD.
-func (s *Source) Build(dir string, guidance []git.Change) error {
-	files, err := s.repo.TreeChanges("", s.Base)
+func (f *folder) paths() ([]string, error) { return f.names, nil }
+
+func (f *folder) entry(path string) (git.Entry, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if entry, known := f.entries[path]; known {
+		return entry, nil
+	}
+	if info, err := fs.Stat(f.files, path); errors.Is(err, fs.ErrNotExist) || err == nil && info.IsDir() {
+		return git.Entry{}, nil
+	}
+	content, err := fs.ReadFile(f.files, path)
 	if err != nil {
-		return err
+		return git.Entry{}, err
 	}
-	var edits []git.Change
-	scope := s.Task.Scope()
-	for _, file := range files {
-		if scope.Covers(file.Path) || slices.Contains(s.Missing, file.Path) {
-			edits = append(edits, git.Change{Path: file.Path})
-		}
+	entry, err := f.repo.WriteBlob(string(content))
+	if err == nil {
+		f.entries[path] = entry
 	}
-	base, err := s.repo.EditTree(s.Base, append(edits, guidance...))
-	if err != nil {
-		return err
-	}
-	head := s.Patched
-	if base != s.Base {
-		if head, err = s.repo.EditTree(base, s.Changes); err != nil {
-			return err
-		}
-	}
-	return s.repo.Export(dir, git.Snapshot{Tree: base, Message: "Base"}, git.Snapshot{Tree: head, Message: "Change under review"})
+	return entry, err
 }

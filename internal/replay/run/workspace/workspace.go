@@ -4,6 +4,7 @@ package workspace
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 
 	"dokimi/internal/git"
@@ -30,8 +31,12 @@ func Open(repo *git.Repo, task *taskdir.Task) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.Base, err = repo.TreeOf(git.ParseID(task.Base)); err != nil {
+	base, err := repo.Resolve(task.Base)
+	if err != nil {
 		return nil, fmt.Errorf("the base: %w", err)
+	}
+	if s.Base, err = repo.TreeOf(base); err != nil {
+		return nil, err
 	}
 	if s.Patched, err = repo.ApplyMail(s.Base, task.Mail); err != nil {
 		return nil, fmt.Errorf("%s does not apply to the base: %w", task.ReviewPatch, err)
@@ -65,3 +70,32 @@ func copied(diff string) []string {
 	}
 	return paths
 }
+
+// Build makes dir the task's workspace with the given guidance: the base as one
+// commit, and the patch as HEAD.
+func (s *Source) Build(dir string, guidance []git.Change) error {
+	files, err := s.basePaths()
+	if err != nil {
+		return err
+	}
+	var edits []git.Change
+	scope := s.Task.Scope()
+	for _, file := range files {
+		if scope.Covers(file) || slices.Contains(s.Missing, file) {
+			edits = append(edits, git.Change{Path: file})
+		}
+	}
+	base, err := s.repo.EditTree(s.Base, append(edits, guidance...))
+	if err != nil {
+		return err
+	}
+	head := s.Patched
+	if base != s.Base {
+		if head, err = s.repo.EditTree(base, s.Changes); err != nil {
+			return err
+		}
+	}
+	return s.repo.Export(dir, git.Snapshot{Tree: base, Message: "Base"}, git.Snapshot{Tree: head, Message: "Change under review"})
+}
+
+func (s *Source) basePaths() ([]string, error) { return s.repo.TreePaths(s.Base) }

@@ -19,8 +19,8 @@ import (
 	"dokimi/internal/stream"
 )
 
-// Check examines the task in dir.
-func Check(repo *git.Repo, dir string) record.Check {
+// Check examines the task in dir. It returns the task with its patch applied, if it is sound.
+func Check(repo *git.Repo, dir string) (record.Check, *workspace.Source) {
 	c := checker{repo: repo, Check: record.Check{
 		Type: record.TypeCheck, Task: filepath.Base(dir), Dir: dir, Problems: []string{}, Warnings: []string{},
 	}}
@@ -31,12 +31,16 @@ func Check(repo *git.Repo, dir string) record.Check {
 		c.Problems = append(c.Problems, strings.Split(err.Error(), "\n")...)
 	}
 	c.OK = len(c.Problems) == 0
-	return c.Check
+	if !c.OK {
+		return c.Check, nil
+	}
+	return c.Check, c.source
 }
 
 type checker struct {
 	record.Check
-	repo *git.Repo
+	repo   *git.Repo
+	source *workspace.Source
 }
 
 func (c *checker) problem(format string, args ...any) {
@@ -57,10 +61,12 @@ func (c *checker) run() error {
 	if task.ID != c.Task {
 		c.problem("the id %q is not the directory's name", task.ID)
 	}
-	for i, thread := range task.Threads {
-		if slices.ContainsFunc(task.Threads[:i], func(other record.GoldThread) bool { return other.ID == thread.ID }) {
+	seen := map[string]bool{}
+	for _, thread := range task.Threads {
+		if seen[thread.ID] {
 			c.problem("the gold id %q is used twice", thread.ID)
 		}
+		seen[thread.ID] = true
 	}
 	if err := c.scores(task); err != nil {
 		return err
@@ -69,6 +75,7 @@ func (c *checker) run() error {
 	if err != nil {
 		return err
 	}
+	c.source = source
 	if i := slices.IndexFunc(source.Missing, task.Scope().IsGuidance); i >= 0 {
 		c.warn("it cannot be run under %s, since the clone lacks %s of the base", workspace.ArmRaw, source.Missing[i])
 	}
@@ -118,11 +125,13 @@ func score(task *taskdir.Task, answer []record.Finding) (float64, error) {
 		return 0, err
 	}
 	metrics, _ := grade.Score(task.Threads, findings.Plain(found), task.Window)
+	metrics.RecallSamePoint = metrics.RecallAddressed // a perfect answer makes each point too
 	byName, err := stream.FieldsOf(metrics)
 	if err != nil {
 		return 0, err
 	}
-	var value float64 // a null metric counts as 0
+	byName.Set("recall_all", byName.Get("recall")) // its name in the format's own harness
+	var value float64                              // a null metric counts as 0
 	if json.Unmarshal(byName.Get(task.Score.Metric), &value) != nil {
 		return 0, fmt.Errorf("score.metric %q is none that the grader gives", task.Score.Metric)
 	}

@@ -3,9 +3,12 @@ package emit
 
 import (
 	"cmp"
+	"crypto/sha256"
 	_ "embed" // for the prompt
+	"encoding/hex"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"dokimi/internal/git"
@@ -13,6 +16,7 @@ import (
 	"dokimi/internal/record"
 	"dokimi/internal/replay/task/guidance"
 	"dokimi/internal/replay/task/taskdir"
+	"dokimi/internal/threads/overrides"
 )
 
 // DefaultPrompt is what a reviewer is asked, unless the user has their own.
@@ -24,6 +28,27 @@ var DefaultPrompt string
 type Options struct {
 	Prompt string
 	Window int
+	// Stored, if set, is a folder whose tasks keep the defaults that they were
+	// written with, so that their answers need not be paid for again.
+	Stored string
+}
+
+// formatOnePrompt is the SHA-256 of the default prompt of format 1.
+const formatOnePrompt = "aba886fb4da0ee9a5c78f0240797192be39afc51d5ffce26b52ca14ba83d9287"
+
+// keepDefaults returns the prompt and the scope for a task that may exist already.
+func (o Options) keepDefaults(id string, scope guidance.Scope) (string, guidance.Scope) {
+	if o.Stored == "" {
+		return o.Prompt, scope
+	}
+	stored := taskdir.StoredSpec(filepath.Join(o.Stored, id))
+	if slices.Equal(scope.Globs, guidance.DefaultGlobs) && slices.Equal(stored.GuidanceGlobs, guidance.FormatOneGlobs) {
+		scope.Globs = stored.GuidanceGlobs
+	}
+	if sum := sha256.Sum256([]byte(stored.Prompt)); o.Prompt == DefaultPrompt && hex.EncodeToString(sum[:]) == formatOnePrompt {
+		return stored.Prompt, scope
+	}
+	return o.Prompt, scope
 }
 
 // Draft is a task that is ready to be written, or why there is none.
@@ -35,11 +60,37 @@ type Draft struct {
 
 // Drafts makes the tasks of one pull request's threads.
 func Drafts(repo *git.Repo, threads []record.Thread, options Options) []Draft {
+	leftOut := 0
+	for _, thread := range threads {
+		if thread.Task == nil && thread.Skip == "" && thread.IsAddressed() {
+			leftOut++
+		}
+	}
 	var drafts []Draft
 	for _, own := range byTask(threads) {
 		made, err := draftOf(repo, own, options)
-		made.Spec.ID = own[0].Task.ID
+		made.Spec.ID, made.Spec.AddressedLeftOut = own[0].Task.ID, leftOut
 		drafts = append(drafts, Draft{made, own[0].PR.Key(), err})
+	}
+	return drafts
+}
+
+// ErrCut says that a stream ends within a pull request.
+var ErrCut = errors.New("the stream ends before the pull request's pr record, so it was cut short; run the earlier stages again")
+
+// CutShort returns the failed tasks of a pull request that a stream ends within.
+// There is at least one, so that the later stages learn of it.
+func CutShort(pr record.PRKey, threads []record.Thread) []Draft {
+	var ids []string
+	for _, own := range byTask(threads) {
+		ids = append(ids, own[0].Task.ID)
+	}
+	if len(ids) == 0 {
+		ids = append(ids, record.TaskID(pr.Number))
+	}
+	drafts := make([]Draft, len(ids))
+	for i, id := range ids {
+		drafts[i].Spec.ID, drafts[i].PR, drafts[i].Err = id, pr, ErrCut
 	}
 	return drafts
 }
@@ -70,6 +121,7 @@ func draftOf(repo *git.Repo, threads []record.Thread, options Options) (taskdir.
 	if err := scope.Validate(); err != nil {
 		return taskdir.Draft{}, err
 	}
+	prompt, scope := options.keepDefaults(place.ID, scope)
 	_, leftOut, err := scope.Split(repo, base, reviewed)
 	if err != nil {
 		return taskdir.Draft{}, err
@@ -81,21 +133,23 @@ func draftOf(repo *git.Repo, threads []record.Thread, options Options) (taskdir.
 	draft := taskdir.Draft{
 		Mail: taskdir.Mail(patch), Carry: carrier(repo, pr, reviewed),
 		Spec: taskdir.Spec{
-			ID: place.ID, Family: taskdir.Family, Base: string(base), Prompt: options.Prompt, Grader: taskdir.Grader,
+			ID: place.ID, Family: taskdir.Family, Base: string(base), Prompt: prompt, Grader: taskdir.Grader,
 			Score:       taskdir.Score{Metric: "recall", Max: "1.0"},
 			ReviewPatch: taskdir.PatchFile, Gold: taskdir.GoldFile, Window: options.Window,
 			SourceRepo: pr.Repo, SourcePR: pr.Number, SourceURL: pr.URL,
-			ReviewedCommit: record.Optional(reviewed), MergeCommit: pr.Merge,
+			ReviewedCommit: record.Optional(reviewed), MergeCommit: pr.Merge, MergedAt: pr.MergedAt,
 			LeftOutFiles: append([]string{}, leftOut...), GuidanceGlobs: scope.Globs, EvalDir: scope.EvalDir,
 		},
 	}
+	seen := map[string]bool{}
 	for _, thread := range threads {
 		if thread.Task.Base != place.Base || thread.Task.Reviewed != place.Reviewed {
 			return taskdir.Draft{}, fmt.Errorf("%s and %s name different revisions of one task; anchor them in one run", threads[0].ID, thread.ID)
 		}
-		if slices.ContainsFunc(draft.Gold, func(e taskdir.Entry) bool { return e.ID == thread.ID }) {
+		if seen[thread.ID] {
 			return taskdir.Draft{}, fmt.Errorf("the thread %s is in the stream twice", thread.ID)
 		}
+		seen[thread.ID] = true
 		draft.Gold = append(draft.Gold, entry(thread))
 		if first := &draft.Spec.PublicAt; thread.CreatedAt != "" {
 			*first = min(cmp.Or(*first, thread.CreatedAt), thread.CreatedAt)
@@ -109,10 +163,17 @@ func entry(thread record.Thread) taskdir.Entry {
 	if thread.Addressed == nil {
 		outcome = record.Unknown
 	}
+	var overridden []string
+	if thread.IsOverridden() {
+		overridden = append(overridden, overrides.Addressed)
+	}
+	if thread.KindBy == record.ByOverride {
+		overridden = append(overridden, overrides.Kind)
+	}
 	return taskdir.Entry{
 		ID: thread.ID, File: thread.Task.File, Line: thread.Task.Line, StartLine: thread.Task.StartLine,
-		Kind: taskdir.UnknownKind, Comment: thread.Comment, Reply: thread.Reply, URL: thread.URL, NodeID: thread.NodeID,
-		Addressed: thread.Addressed != nil && *thread.Addressed, Outcome: outcome, Confidence: thread.Confidence,
+		Kind: cmp.Or(thread.Kind, record.UnknownKind), Comment: thread.Comment, Reply: thread.Reply, URL: thread.URL, NodeID: thread.NodeID,
+		Addressed: thread.IsAddressed(), Outcome: outcome, Confidence: thread.Confidence, Overridden: overridden,
 	}
 }
 

@@ -3,7 +3,6 @@
 package guidance
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -11,15 +10,11 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
-	"go.yaml.in/yaml/v3"
 
 	"dokimi/internal/git"
 )
 
-const (
-	configPath     = ".agent-eval/repo-eval.yaml"
-	defaultEvalDir = ".agent-eval"
-)
+const defaultEvalDir = ".agent-eval"
 
 // Scope names the guidance files and the evaluation folder.
 type Scope struct {
@@ -27,13 +22,24 @@ type Scope struct {
 	EvalDir string
 }
 
-// OrDefault fills in what the scope leaves unset.
-func (s Scope) OrDefault() Scope {
-	return s.or(Scope{EvalDir: defaultEvalDir, Globs: []string{
-		"**/AGENTS.md", "**/AGENTS.*.md", "**/CLAUDE.md",
-		".github/copilot-instructions.md", ".github/instructions/*.md",
-	}})
+// FormatOneGlobs is the default of format 1. A task that names no globs still has these.
+var FormatOneGlobs = []string{
+	"**/AGENTS.md", "**/AGENTS.*.md", "**/CLAUDE.md",
+	".github/copilot-instructions.md", ".github/instructions/*.md",
 }
+
+// DefaultGlobs are the files that the common agents take guidance from.
+var DefaultGlobs = slices.Concat(FormatOneGlobs, []string{
+	"**/CLAUDE.local.md", "**/.claude/{rules,skills,agents}/**", ".github/instructions/**/*.md",
+	"**/GEMINI.md", ".gemini/styleguide.md", "**/.cursorrules", "**/.cursor/rules/**", "**/.cursor/BUGBOT.md",
+	".windsurfrules", ".clinerules", ".{windsurf,roo,amazonq}/rules/**", ".clinerules/**", ".kiro/steering/**", ".junie/guidelines.md",
+})
+
+// OrDefault fills in what the scope leaves unset.
+func (s Scope) OrDefault() Scope { return s.or(Scope{DefaultGlobs, defaultEvalDir}) }
+
+// OrFormatOne is OrDefault for a stored task.
+func (s Scope) OrFormatOne() Scope { return s.or(Scope{FormatOneGlobs, defaultEvalDir}) }
 
 func (s Scope) or(fallback Scope) Scope {
 	if s.Globs == nil {
@@ -57,46 +63,6 @@ func (s Scope) Validate() error {
 		return fmt.Errorf("the evaluation folder %q must be a folder inside the repository", s.EvalDir)
 	}
 	return nil
-}
-
-// Load completes a scope from the configuration at the repository's HEAD, and
-// then from the defaults.
-func Load(repo *git.Repo, given Scope) (Scope, error) {
-	if given.Globs != nil && given.EvalDir != "" {
-		return given.OrDefault(), given.Validate()
-	}
-	content, err := readConfig(repo)
-	if err != nil {
-		return Scope{}, fmt.Errorf("%s: %w; with both --guidance and --eval-dir it is not read", configPath, err)
-	}
-	var config struct {
-		Guidance struct {
-			Globs []string `yaml:"globs"`
-		} `yaml:"guidance"`
-		EvalDir string `yaml:"eval_dir"`
-	}
-	if err := yaml.Unmarshal([]byte(content), &config); err != nil {
-		return Scope{}, fmt.Errorf("%s: %w", configPath, err)
-	}
-	scope := given.or(Scope{config.Guidance.Globs, config.EvalDir}.OrDefault())
-	if err := scope.Validate(); err != nil {
-		return Scope{}, fmt.Errorf("%s: %w", configPath, err)
-	}
-	return scope, nil
-}
-
-func readConfig(repo *git.Repo) (string, error) {
-	head, err := repo.Resolve("HEAD")
-	if errors.Is(err, git.ErrMissing) { // a branch with no commit yet
-		return "", nil
-	} else if err != nil {
-		return "", err
-	}
-	entry, err := repo.File(head, configPath)
-	if err != nil || !entry.IsBlob() {
-		return "", err
-	}
-	return repo.Blob(entry.ID)
 }
 
 // IsGuidance reports whether a path is a guidance file.

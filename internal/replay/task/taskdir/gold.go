@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"dokimi/internal/record"
 	"dokimi/internal/stream"
@@ -33,9 +36,14 @@ func readGold(path string) ([]goldEntry, error) {
 func parseEntry(fields stream.Fields) (goldEntry, error) {
 	entry := goldEntry{fields: fields}
 	for _, name := range []string{"id", "file", "line", "addressed"} {
-		if value := string(fields.Get(name)); value == "" || value == "null" || value == `""` {
+		value := string(fields.Get(name))
+		if value == "" && name != "addressed" || value == "null" || value == `""` {
 			return entry, fmt.Errorf("field %q is missing or empty", name)
 		}
+	}
+	if id := gjson.ParseBytes(fields.Get("id")); id.Type == gjson.Number {
+		fields = slices.Clone(fields)
+		fields.Set("id", gjson.AppendJSONString(nil, id.Raw))
 	}
 	encoded, _ := fields.MarshalJSON() // never fails
 	if err := stream.Unmarshal(encoded, &entry.thread); err != nil {
@@ -44,7 +52,8 @@ func parseEntry(fields stream.Fields) (goldEntry, error) {
 	if entry.thread.Line <= 0 {
 		return entry, fmt.Errorf(`field "line" must be 1 or more, found %d`, entry.thread.Line)
 	}
-	entry.thread.Kind = cmp.Or(entry.thread.Kind, UnknownKind)
+	entry.thread.File = strings.TrimPrefix(entry.thread.File, "./")
+	entry.thread.Kind = cmp.Or(entry.thread.Kind, record.UnknownKind)
 	return entry, nil
 }
 

@@ -22,7 +22,7 @@ type fixture struct {
 }
 
 func entry(id, name string) Entry {
-	return Entry{ID: id, File: "f.go", Line: 10, Kind: UnknownKind, Comment: name, URL: record.Optional("u/" + name)}
+	return Entry{ID: id, File: "f.go", Line: 10, Kind: record.UnknownKind, Comment: name, URL: record.Optional("u/" + name)}
 }
 
 func newFixture(t *testing.T) *fixture {

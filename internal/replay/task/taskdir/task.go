@@ -11,9 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"dokimi/internal/git"
 	"dokimi/internal/record"
-	"dokimi/internal/replay/task/guidance"
 	"dokimi/internal/stream"
 	"dokimi/internal/sys/disk"
 )
@@ -25,82 +23,6 @@ const (
 	PatchFile     = "change.patch"
 	generatedFile = "generated.json"
 )
-
-// The fixed values of task.json.
-const (
-	Family        = "review"
-	Grader        = "dokimi:review_replay"
-	DefaultWindow = 5
-	UnknownKind   = "unknown"
-)
-
-// Spec is task.json.
-type Spec struct {
-	ID          string `json:"id"`
-	Family      string `json:"family"`
-	Base        string `json:"base"`
-	Prompt      string `json:"prompt"`
-	Grader      string `json:"grader"`
-	Score       Score  `json:"score"`
-	ReviewPatch string `json:"review_patch"`
-	Gold        string `json:"gold"`
-	Window      int    `json:"window,omitempty"`
-
-	SourceRepo     record.Optional `json:"source_repo,omitempty"`
-	SourcePR       int             `json:"source_pr,omitempty"`
-	SourceURL      record.Optional `json:"source_url,omitzero"`
-	ReviewedCommit record.Optional `json:"reviewed_commit,omitzero"`
-	MergeCommit    record.Optional `json:"merge_commit,omitzero"`
-	LeftOutFiles   []string        `json:"left_out_files,omitzero"`
-	GuidanceGlobs  []string        `json:"guidance_globs,omitzero"`
-	EvalDir        string          `json:"eval_dir,omitempty"`
-	PublicAt       record.Optional `json:"public_at,omitzero"`
-}
-
-// Score names the metric of a task, and its best value.
-type Score struct {
-	Metric string `json:"metric"`
-	// Max is a json.Number so that it is written as 1.0, as the format has it.
-	Max json.Number `json:"max"`
-}
-
-// UnmarshalJSON refuses other keys, as the format does.
-func (s *Score) UnmarshalJSON(data []byte) error {
-	var fields stream.Fields
-	var limit float64
-	if json.Unmarshal(data, &fields) != nil || len(fields) != 2 ||
-		json.Unmarshal(fields.Get("metric"), &s.Metric) != nil || json.Unmarshal(fields.Get("max"), &limit) != nil {
-		return errors.New(`field "score" must be an object with exactly a string "metric" and a number "max"`)
-	}
-	s.Max = json.Number(fields.Get("max"))
-	return nil
-}
-
-// Scope returns the task's guidance files and evaluation folder.
-func (s *Spec) Scope() guidance.Scope {
-	return guidance.Scope{Globs: s.GuidanceGlobs, EvalDir: s.EvalDir}.OrDefault()
-}
-
-// Validate names each field that breaks the format.
-func (s *Spec) Validate() error {
-	var problems []error
-	need := func(holds bool, field, must string) {
-		if !holds {
-			problems = append(problems, fmt.Errorf("field %q must be %s", field, must))
-		}
-	}
-	need(record.ValidTaskID(s.ID), "id", "a folder name with no space or comma")
-	need(s.Family == Family, "family", `"`+Family+`"`)
-	need(git.ParseID(s.Base) != "", "base", "a full SHA")
-	need(s.Prompt != "", "prompt", "a text that is not empty")
-	need(s.Grader == Grader, "grader", `"`+Grader+`"`)
-	need(s.Score.Metric != "", "score", `an object with "metric" and "max"`)
-	need(filepath.IsLocal(s.ReviewPatch), "review_patch", "a file inside the task directory")
-	need(filepath.IsLocal(s.Gold), "gold", "a file inside the task directory")
-	need(s.Window > 0, "window", "above 0")
-	need(s.ReviewedCommit == "" || git.ParseID(s.ReviewedCommit) != "", "reviewed_commit", "a full SHA")
-	return errors.Join(append(problems, guidance.Scope{Globs: s.GuidanceGlobs, EvalDir: s.EvalDir}.Validate())...)
-}
 
 // Entry is an entry of gold.json as it is generated.
 type Entry struct {
@@ -116,6 +38,7 @@ type Entry struct {
 	Reply      record.Optional `json:"reply"`
 	URL        record.Optional `json:"url"`
 	NodeID     record.Optional `json:"node_id,omitzero"`
+	Overridden []string        `json:"overridden,omitempty"`
 }
 
 // Task is a task directory as it is now.
@@ -132,7 +55,7 @@ type Task struct {
 
 // Load reads a task directory. An error names the file and the field.
 func Load(dir string) (*Task, error) {
-	task := &Task{Dir: dir, Spec: Spec{Window: DefaultWindow}}
+	task := &Task{Dir: dir, Spec: defaultSpec()}
 	if err := readJSON(filepath.Join(dir, SpecFile), &task.Spec, &task.specFields); err != nil {
 		return nil, err
 	}
@@ -151,13 +74,27 @@ func Load(dir string) (*Task, error) {
 	return task, err
 }
 
-// MisspelledKeys describes the unknown keys that look like known ones, misspelled.
+// MisspelledKeys describes the unknown keys that look like known ones.
 func (t *Task) MisspelledKeys() []string {
-	found := misspelledKeys[Spec](SpecFile, t.specFields)
+	var found []string
+	for _, hint := range stream.MisspelledKeys[Spec](t.specFields) {
+		found = append(found, SpecFile+": "+hint)
+	}
 	for _, entry := range t.entries {
-		found = append(found, misspelledKeys[Entry]("gold "+entry.thread.ID, entry.fields)...)
+		for _, hint := range stream.MisspelledKeys[Entry](entry.fields) {
+			found = append(found, "gold "+entry.thread.ID+": "+hint)
+		}
 	}
 	return found
+}
+
+// StoredSpec returns the task.json in dir, which is zero if it cannot be read.
+func StoredSpec(dir string) Spec {
+	spec := defaultSpec()
+	if readJSON(filepath.Join(dir, SpecFile), &spec) != nil {
+		return Spec{}
+	}
+	return spec
 }
 
 // Find returns dir if it is a task directory, and else those directly in it.

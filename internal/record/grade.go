@@ -1,0 +1,111 @@
+package record
+
+// Grade is an answer with its score.
+type Grade struct {
+	Answer
+	Grading
+}
+
+// Validate names a field that a report cannot do without.
+func (g *Grade) Validate() error {
+	switch {
+	case g.Task == "":
+		return missing("task")
+	case g.Arm == "":
+		return missing("arm")
+	case g.Metrics == nil:
+		return missing("metrics")
+	}
+	return nil
+}
+
+// Grading is the part of a grade that dokimi-grade writes.
+type Grading struct {
+	Metrics *Metrics `json:"metrics"`
+	Matches []Match  `json:"matches"`
+	// Points is nil in a grade of format 1. PointsBy is ByText or ByJudge, and
+	// Unjudged counts the comments on which the judge failed and the text stands.
+	Points   []Point `json:"points"`
+	PointsBy string  `json:"points_by,omitempty"`
+	Unjudged int     `json:"unjudged,omitempty"`
+	// Gold is the task's threads as they were when graded, less the Dropped ones.
+	Gold     []GoldThread `json:"gold"`
+	Dropped  []GoldThread `json:"dropped,omitempty"`
+	Findings []Finding    `json:"findings"`
+	Window   int          `json:"window,omitempty"`
+	// Chance is the expected score of as many findings placed at random.
+	Chance *Chance `json:"chance"`
+	// Failure says why the answer scores 0 whatever it holds.
+	Failure Optional `json:"failure"`
+	// Warning says what in the answer was not read as its writer may have meant.
+	Warning string  `json:"warning,omitempty"`
+	Source  *Source `json:"source,omitempty"`
+}
+
+// The ways in which an attempt fails.
+const (
+	FailureReviewer   = "reviewer_failed"
+	FailureNoFindings = "no_findings_block"
+)
+
+// Source is the pull request that a task was made of.
+type Source struct {
+	Repo     Optional `json:"repo"`
+	Number   int      `json:"number"`
+	URL      Optional `json:"url"`
+	MergedAt Optional `json:"merged_at"`
+	// ReviewedAt is the time of the task's first comment.
+	ReviewedAt Optional `json:"reviewed_at"`
+	// AddressedLeftOut counts its addressed comments that are in no task.
+	AddressedLeftOut int `json:"addressed_left_out"`
+}
+
+// Metrics is the score of one answer.
+type Metrics struct {
+	Recall          float64  `json:"recall"`
+	RecallAddressed *float64 `json:"recall_addressed"`
+	PrecisionProxy  float64  `json:"precision_proxy"`
+	Findings        int      `json:"n_findings"`
+	Threads         int      `json:"n_threads"`
+	Severe          int      `json:"n_severe"`
+	RecallSamePoint *float64 `json:"recall_same_point"`
+}
+
+// Chance is the score of findings placed at random on the changed lines.
+type Chance struct {
+	Recall          float64  `json:"recall"`
+	RecallAddressed *float64 `json:"recall_addressed"`
+	// ByThread is how often each comment is hit, by its id.
+	ByThread map[string]float64 `json:"by_thread,omitempty"`
+}
+
+// Match pairs a gold thread with the finding that hit its place.
+type Match struct {
+	Thread   string  `json:"thread"`
+	Distance int     `json:"distance"`
+	Finding  Finding `json:"finding"`
+}
+
+// Point pairs a gold thread with a finding that makes its point.
+type Point struct {
+	Thread  string  `json:"thread"`
+	Finding Finding `json:"finding"`
+	By      string  `json:"by"`
+	Reason  string  `json:"reason,omitempty"`
+}
+
+// GoldThread is an entry of a task's gold, as far as grading needs it.
+type GoldThread struct {
+	ID        string   `json:"id"`
+	File      string   `json:"file"`
+	Line      int      `json:"line"`
+	StartLine int      `json:"start_line,omitempty"`
+	Kind      string   `json:"kind"`
+	Comment   string   `json:"comment"`
+	Addressed bool     `json:"addressed"`
+	URL       Optional `json:"url"`
+	// Code is its lines, where the patch shows them.
+	Code string `json:"code,omitempty"`
+	// Overridden names what a person decided: "addressed", "kind" or "credit".
+	Overridden []string `json:"overridden,omitempty"`
+}

@@ -1,0 +1,165 @@
+// Package audit sums up the verdicts on threads.
+package audit
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"dokimi/internal/prose/text"
+	"dokimi/internal/record"
+	"dokimi/internal/report/document"
+	"dokimi/internal/threads/labels"
+)
+
+// Audit sums up thread records.
+type Audit struct {
+	Type string `json:"type"`
+	// Threads counts those of reviewers; Skipped the others, by reason.
+	Threads       int        `json:"threads"`
+	Addressed     int        `json:"addressed"`
+	LowConfidence int        `json:"low_confidence"`
+	InTasks       int        `json:"in_tasks"`
+	Outcomes      text.Tally `json:"outcomes"`
+	LeftOut       text.Tally `json:"left_out"`
+	Skipped       text.Tally `json:"skipped"`
+	// AddressedLeftOut counts the addressed threads that are in no task, and
+	// Overridden the verdicts that a person gave.
+	AddressedLeftOut int        `json:"addressed_left_out"`
+	Overridden       int        `json:"overridden"`
+	Labels           *Labelled  `json:"labels,omitempty"`
+	Scorecard        *Scorecard `json:"scorecard,omitempty"`
+
+	truth  labels.Labels
+	seen   map[threadKey]bool
+	judged bool
+	// kept holds the threads only if a page is to show them.
+	keep bool
+	kept []record.Thread
+}
+
+type threadKey struct {
+	pr record.PRKey
+	id string
+}
+
+// Labelled compares the verdicts with a user's labels.
+type Labelled struct {
+	labels.Agreement
+	// NoVerdict counts labelled threads that have none; they are not compared.
+	NoVerdict int `json:"no_verdict"`
+	// Unmatched counts the labels that name no thread of the input.
+	Unmatched int             `json:"unmatched"`
+	Observed  document.Number `json:"agreement"`
+	Kappa     document.Number `json:"kappa"`
+	Balanced  document.Number `json:"balanced_accuracy"`
+}
+
+// Options say what an audit holds beside its counts.
+type Options struct {
+	// Labels may be nil.
+	Labels labels.Labels
+	// By, if set, asks for a scorecard.
+	By string
+	// KeepThreads is for a page.
+	KeepThreads bool
+}
+
+// New starts an audit.
+func New(options Options) *Audit {
+	truth := options.Labels
+	a := &Audit{
+		Type: record.TypeReport, Outcomes: text.Tally{}, LeftOut: text.Tally{}, Skipped: text.Tally{},
+		truth: truth, seen: map[threadKey]bool{}, keep: options.KeepThreads,
+	}
+	if options.By != "" {
+		a.Scorecard = newScorecard(options.By)
+	}
+	if truth != nil {
+		a.Labels = &Labelled{Unmatched: len(truth)}
+		a.Labels.update()
+	}
+	return a
+}
+
+// Add counts a thread, once.
+func (a *Audit) Add(thread record.Thread) {
+	key := threadKey{thread.PR.Key(), thread.ID}
+	if a.seen[key] {
+		return
+	}
+	a.seen[key] = true
+	if label, found := a.truth.Of(&thread); found {
+		a.Labels.add(label, thread.Addressed)
+	}
+	if thread.Skip != "" {
+		a.Skipped[string(thread.Skip)]++
+		if thread.Skip == record.SkipDropped { // so that the page can take it back
+			a.keepThread(thread)
+		}
+		return
+	}
+	a.judged = a.judged || thread.Outcome != "" || thread.Addressed != nil
+	if thread.Outcome == "" {
+		thread.Outcome = record.Unknown
+	}
+	a.Threads++
+	a.Outcomes[string(thread.Outcome)]++
+	if thread.IsAddressed() {
+		a.Addressed++
+	}
+	if thread.IsAddressed() && thread.Task == nil {
+		a.AddressedLeftOut++
+	}
+	if thread.IsOverridden() {
+		a.Overridden++
+	}
+	if a.Scorecard != nil {
+		a.Scorecard.add(&thread)
+	}
+	if thread.Confidence == record.Low {
+		a.LowConfidence++
+	}
+	if thread.Task != nil {
+		a.InTasks++
+	} else if thread.LeftOut != "" {
+		a.LeftOut[string(thread.LeftOut)]++
+	}
+	a.keepThread(thread)
+}
+
+func (a *Audit) keepThread(thread record.Thread) {
+	if a.keep {
+		thread.Hunk = ""
+		a.kept = append(a.kept, thread)
+	}
+}
+
+// DoubtfulFirst returns the threads that were kept.
+func (a *Audit) DoubtfulFirst() []record.Thread {
+	doubt := func(thread record.Thread) float64 {
+		switch {
+		case thread.Confidence == record.High:
+			return 0
+		case thread.Probability == nil:
+			return 1
+		}
+		return 1 - math.Abs(*thread.Probability-0.5)
+	}
+	slices.SortStableFunc(a.kept, func(x, y record.Thread) int { return cmp.Compare(doubt(y), doubt(x)) })
+	return a.kept
+}
+
+func (l *Labelled) add(label bool, verdict *bool) {
+	l.Unmatched = max(l.Unmatched-1, 0)
+	if verdict == nil {
+		l.NoVerdict++
+		return
+	}
+	l.Add(label, *verdict)
+	l.update()
+}
+
+func (l *Labelled) update() {
+	l.Observed, l.Kappa, l.Balanced = document.Number(l.Agreement.Observed()), document.Number(l.Agreement.Kappa()), document.Number(l.Agreement.Balanced())
+}

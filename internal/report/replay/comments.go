@@ -1,0 +1,135 @@
+package replay
+
+import (
+	"cmp"
+	"slices"
+
+	"dokimi/internal/record"
+	"dokimi/internal/report/document"
+)
+
+// Comment is an entry of a task's gold, with what each answer made of it.
+type Comment struct {
+	Task    string
+	Thread  record.GoldThread
+	Dropped bool
+	Answers []Answer
+}
+
+// Answer is one answer, as far as it concerns one comment.
+type Answer struct {
+	Grade *record.Grade
+	// Credit is nil if it missed the comment.
+	Credit *record.Point
+}
+
+// Credit is a finding that caught a comment.
+type Credit struct {
+	Task    string            `json:"task"`
+	Thread  record.GoldThread `json:"thread"`
+	Arm     string            `json:"arm"`
+	Rep     int               `json:"rep"`
+	Finding record.Finding    `json:"finding"`
+	// By is "text", "judge", "override" or "place".
+	By string `json:"by"`
+}
+
+// Difference is a comment that one arm caught more often than another.
+type Difference struct {
+	Task     string            `json:"task"`
+	Thread   record.GoldThread `json:"thread"`
+	CaughtBy string            `json:"caught_by"`
+	MissedBy string            `json:"missed_by"`
+	// The shares of their repetitions in which the two arms caught it.
+	CaughtShare document.Number `json:"caught_share"`
+	MissedShare document.Number `json:"missed_share"`
+	Finding     record.Finding  `json:"finding"`
+}
+
+// comments lists the gold of all tasks, in the order of the tasks.
+func (g *Grades) comments(basis string) []*Comment {
+	creditOf := pointOf
+	if basis == BasisPlace {
+		creditOf = matchOf
+	}
+	var all []*Comment
+	byKey := map[[2]string]*Comment{}
+	commentFor := func(task string, thread record.GoldThread) *Comment {
+		key := [2]string{task, thread.ID}
+		if byKey[key] == nil {
+			byKey[key] = &Comment{Task: task, Thread: thread}
+			all = append(all, byKey[key])
+		}
+		return byKey[key]
+	}
+	for _, arm := range g.arms {
+		for grade := range arm.all {
+			for _, thread := range grade.Gold {
+				c := commentFor(grade.Task, thread)
+				c.Answers = append(c.Answers, Answer{grade, creditOf(grade, thread)})
+			}
+			for _, thread := range grade.Dropped {
+				commentFor(grade.Task, thread).Dropped = true
+			}
+		}
+	}
+	slices.SortStableFunc(all, func(a, b *Comment) int { return cmp.Compare(a.Task, b.Task) })
+	return all
+}
+
+// Counts reports whether the comment is one of those that the recalls are about.
+func (c *Comment) Counts() bool { return c.Thread.Addressed && !c.Dropped }
+
+// CaughtBy lists the arms that caught it at least once.
+func (c *Comment) CaughtBy() []string {
+	var arms []string
+	for _, answer := range c.Answers {
+		if answer.Credit != nil && !slices.Contains(arms, answer.Grade.Arm) {
+			arms = append(arms, answer.Grade.Arm)
+		}
+	}
+	return arms
+}
+
+// share is how often an arm caught the comment, with one finding that did. It is NaN if the arm has no answer.
+func (c *Comment) share(arm string) (share document.Number, by record.Finding) {
+	var answers document.Number
+	for _, answer := range slices.Backward(c.Answers) {
+		if answer.Grade.Arm != arm {
+			continue
+		}
+		answers++
+		if answer.Credit != nil {
+			share, by = share+1, answer.Credit.Finding
+		}
+	}
+	return share / answers, by
+}
+
+func creditsOf(comments []*Comment) []Credit {
+	credits := []Credit{}
+	for _, c := range comments {
+		for _, answer := range c.Answers {
+			if credit := answer.Credit; credit != nil {
+				credits = append(credits, Credit{c.Task, c.Thread, answer.Grade.Arm, answer.Grade.Rep, credit.Finding, credit.By})
+			}
+		}
+	}
+	return credits
+}
+
+// differencesOf sets each arm against the one at base, both ways.
+func differencesOf(comments []*Comment, arms []string, base int) []Difference {
+	differences := []Difference{}
+	for _, arm := range arms {
+		for _, c := range comments {
+			for _, pair := range [][2]string{{arm, arms[base]}, {arms[base], arm}} {
+				more, finding := c.share(pair[0])
+				if less, _ := c.share(pair[1]); more > less {
+					differences = append(differences, Difference{c.Task, c.Thread, pair[0], pair[1], more, less, finding})
+				}
+			}
+		}
+	}
+	return differences
+}
