@@ -17,6 +17,7 @@ builds:
     ldflags: ["-s -w -X dokimi/internal/cli.version={{ .Version }}"]
   - { <<: *build, id: anchor, main: ./cmd/dokimi-anchor, binary: dokimi-anchor }
   - { <<: *build, id: addressed, main: ./cmd/dokimi-addressed, binary: dokimi-addressed }
+  - { <<: *build, id: fit, main: ./cmd/dokimi-fit, binary: dokimi-fit }
   - { <<: *build, id: emit, main: ./cmd/dokimi-emit, binary: dokimi-emit }
   - { <<: *build, id: check, main: ./cmd/dokimi-check, binary: dokimi-check }
   - { <<: *build, id: run, main: ./cmd/dokimi-run, binary: dokimi-run }

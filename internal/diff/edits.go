@@ -101,7 +101,7 @@ func (es Edits) CarryRange(r Range) Range {
 	start, _ := es.Carry(r.Start)
 	last, _ := es.Carry(r.Last())
 	carried := Range{start, last + 1}
-	for _, edit := range es {
+	for _, edit := range es.Within(r, 1) {
 		if edit.Old.Contains(r.Start) {
 			carried.Start = edit.New.Start
 		}
@@ -115,13 +115,18 @@ func (es Edits) CarryRange(r Range) Range {
 // Within returns the edits whose old side is at most distance lines from r.
 // Distance 0 gives those that change r or insert inside it.
 func (es Edits) Within(r Range, distance int) Edits {
-	var near Edits
-	for _, edit := range es {
-		if edit.Old.Distance(r) <= distance {
-			near = append(near, edit)
-		}
+	first := sort.Search(len(es), func(i int) bool { return r.Start-es[i].Old.Last() <= distance })
+	end := sort.Search(len(es), func(i int) bool { return es[i].Old.Start-r.Last() > distance })
+	if first >= end {
+		return nil
 	}
-	return near
+	return es[first:end:end]
+}
+
+// Adds reports whether the edits bring a line of the new text.
+func (es Edits) Adds(line int) bool {
+	i := sort.Search(len(es), func(i int) bool { return es[i].New.End > line })
+	return i < len(es) && es[i].New.Contains(line)
 }
 
 // Reverse returns the edits from the new text back to the old.

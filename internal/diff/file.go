@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"slices"
 	"sort"
 	"strings"
 )
@@ -78,12 +77,6 @@ func (f *File) Lines() Text {
 		f.lines = f.Slice(f.All())
 	}
 	return f.lines
-}
-
-// MayHold is a quick test that the file may hold a text of these words, however laid out.
-func (f *File) MayHold(words []string) bool {
-	const enough = 50
-	return !slices.ContainsFunc(words[:min(len(words), enough)], func(word string) bool { return !strings.Contains(f.content, word) })
 }
 
 // Content returns the whole file.

@@ -67,3 +67,10 @@ func parseSignature(value string) (who string, when int64) {
 	when, _ = strconv.ParseInt(seconds, 10, 64) // git too reads a broken date as 0
 	return strings.Clone(value[:end]), when
 }
+
+// Message returns the whole message of a commit, which is not cached.
+func (r *Repo) Message(id ID) (string, error) {
+	content, err := r.read(id, "commit")
+	_, message, _ := strings.Cut(content, "\n\n")
+	return message, err
+}

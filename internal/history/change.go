@@ -2,6 +2,7 @@ package history
 
 import (
 	"slices"
+	"strings"
 
 	"dokimi/internal/diff"
 	"dokimi/internal/git"
@@ -12,7 +13,7 @@ type Change struct {
 	From, To      File
 	Before, After *diff.File
 	// Edits are all the differences. Branch are those that no merge of the base
-	// branch and no rebase brought, and Own those of them that no bot made.
+	// branch and no rebase brought, and Own those of them that no formatter made.
 	Edits, Branch, Own diff.Edits
 }
 
@@ -59,13 +60,25 @@ func (p *PR) compare(from File, to git.ID) (*Change, error) {
 }
 
 // ChangedSince lists the pull request's files as one revision has them, less
-// those that an earlier one has just the same.
+// those that an earlier one has just the same. The result is shared.
 func (p *PR) ChangedSince(from, to git.ID) ([]File, error) {
+	pair := [2]git.ID{from, to}
+	if files, known := p.changedSince[pair]; known {
+		return files, nil
+	}
 	files, err := p.ChangedFiles(to)
-	return slices.DeleteFunc(files, func(file File) bool {
-		namesake, _ := p.File(from, file.Path) // ChangeInto meets any error again
-		return namesake.Blob == file.Blob
-	}), err
+	if err != nil {
+		return nil, err
+	}
+	differences, err := p.Repo.Changes(from, to)
+	if err != nil {
+		return nil, err
+	}
+	p.changedSince[pair] = slices.DeleteFunc(slices.Clone(files), func(file File) bool {
+		_, differs := slices.BinarySearchFunc(differences, file.Path, func(c git.Change, path string) int { return strings.Compare(c.Path, path) })
+		return !differs
+	})
+	return p.changedSince[pair], nil
 }
 
 // ChangeInto is Change for a file that is known by its later version.
@@ -75,4 +88,27 @@ func (p *PR) ChangeInto(from git.ID, file File) (*Change, error) {
 		return nil, err
 	}
 	return p.Change(earlier, file.Commit)
+}
+
+// ChangedFiles lists the files that a commit has added or changed since its fork.
+// The result is shared.
+func (p *PR) ChangedFiles(commit git.ID) ([]File, error) {
+	if files, known := p.changedFiles[commit]; known {
+		return files, nil
+	}
+	fork, err := p.Fork(commit)
+	if err != nil || fork == "" {
+		return nil, err
+	}
+	changes, err := p.Repo.Changes(fork, commit)
+	var files []File
+	for _, change := range changes {
+		if change.New.IsBlob() {
+			files = append(files, File{commit, change.Path, change.New.ID})
+		}
+	}
+	if err == nil {
+		p.changedFiles[commit] = files
+	}
+	return files, err
 }

@@ -104,16 +104,18 @@ func (p *PR) followRename(file File, to git.ID) (File, error) {
 	pair := [2]git.ID{file.Commit, to}
 	renames, known := p.renames[pair]
 	if !known {
-		var err error
-		if renames, err = p.Repo.Renames(file.Commit, to); err != nil {
+		found, err := p.Repo.Renames(file.Commit, to)
+		if err != nil {
 			return File{}, err
+		}
+		renames = make(map[string]string, len(found))
+		for _, rename := range found {
+			renames[rename.From] = rename.To
 		}
 		p.renames[pair] = renames
 	}
-	for _, rename := range renames {
-		if rename.From == file.Path {
-			return p.File(to, rename.To)
-		}
+	if name, renamed := renames[file.Path]; renamed {
+		return p.File(to, name)
 	}
 	return File{Commit: to, Path: file.Path}, nil
 }

@@ -23,10 +23,12 @@ type PR struct {
 	recordedBase, landedOn git.ID
 
 	forks, likelyForks map[git.ID]git.ID
-	renames            map[[2]git.ID][]git.Rename
+	renames            map[[2]git.ID]map[string]string
 	diffs              map[[2]git.ID]diff.Edits
 	steps              map[[2]git.ID][]*git.Commit
 	changes            map[changeKey]*Change
+	changedFiles       map[git.ID][]File
+	changedSince       map[[2]git.ID][]File
 	texts              map[git.ID]*diff.File
 	// heldBytes is the size of texts.
 	heldBytes int
@@ -38,9 +40,10 @@ func Load(repo *git.Repo, ref record.PRRef, reviewed ...git.ID) (*PR, error) {
 	p := &PR{
 		Repo: repo, author: ref.Author,
 		forks: map[git.ID]git.ID{}, likelyForks: map[git.ID]git.ID{},
-		renames: map[[2]git.ID][]git.Rename{},
+		renames: map[[2]git.ID]map[string]string{},
 		diffs:   map[[2]git.ID]diff.Edits{}, texts: map[git.ID]*diff.File{},
 		steps: map[[2]git.ID][]*git.Commit{}, changes: map[changeKey]*Change{},
+		changedFiles: map[git.ID][]File{}, changedSince: map[[2]git.ID][]File{},
 	}
 	p.recordedBase, p.Head = p.Present(ref.Base), p.Present(ref.Head)
 	if !ref.Unmerged() {

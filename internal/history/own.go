@@ -5,9 +5,6 @@ import (
 
 	"dokimi/internal/diff"
 	"dokimi/internal/git"
-	"dokimi/internal/github"
-	"dokimi/internal/prose/words"
-	"dokimi/internal/record"
 )
 
 // withoutUpstream returns the edits that the base branch does not account for.
@@ -34,7 +31,7 @@ func (p *PR) withoutUpstream(c *Change) (diff.Edits, error) {
 		return c.Edits, err
 	}
 	upstream := newChangedLines()
-	if err := p.collect(upstream, oldBase, newBase, nil); err != nil {
+	if err := p.collect(upstream, oldBase, newBase, nil, false); err != nil {
 		return nil, err
 	}
 	oldPatch, err := p.Diff(oldBase, c.From)
@@ -46,8 +43,8 @@ func (p *PR) withoutUpstream(c *Change) (diff.Edits, error) {
 		return nil, err
 	}
 	return subtract(c, c.Edits,
-		func(line int, text string) bool { return upstream.removed[text] && !adds(oldPatch, line) },
-		func(line int, text string) bool { return upstream.added[text] && !adds(newPatch, line) },
+		func(line int, text string) bool { return upstream.removed[text] && !oldPatch.Adds(line) },
+		func(line int, text string) bool { return upstream.added[text] && !newPatch.Adds(line) },
 	), nil
 }
 
@@ -62,55 +59,14 @@ func (p *PR) changedAlone(c *Change) (bool, error) {
 	return last.Blob == c.To.Blob, err
 }
 
-func adds(patch diff.Edits, line int) bool {
-	return slices.ContainsFunc(patch, func(edit diff.Edit) bool { return edit.New.Contains(line) })
-}
-
-// withoutBots drops the edits that bots' commits account for.
-func (p *PR) withoutBots(c *Change) (diff.Edits, error) {
-	commits, _, err := p.Since(c.From.Commit, c.To.Commit)
-	if err != nil || !slices.ContainsFunc(commits, p.IsByBot) {
-		return c.Branch, err
-	}
-	bots, reviewed := newChangedLines(), words.NewBag(c.Before.Lines())
-	// A line that a bot reformats is still the author's, if the author wrote it since.
-	isAuthors := func(line string) bool { return reviewed[line] == 0 && !bots.added[line] && !diff.IsTrivial(line) }
-	for _, commit := range commits {
-		if !p.IsByBot(commit) || len(commit.Parents) == 0 {
-			continue
-		}
-		old, err := p.Follow(c.From, commit.Parents[0])
-		if err != nil {
-			return nil, err
-		}
-		updated, err := p.Follow(old, commit.ID)
-		if err == nil {
-			err = p.collect(bots, old, updated, isAuthors)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return subtract(c, c.Branch,
-		func(_ int, text string) bool { return bots.removed[text] },
-		func(_ int, text string) bool { return bots.added[text] },
-	), nil
-}
-
-// IsByBot reports whether a bot other than the pull request's author wrote a commit.
-func (p *PR) IsByBot(commit *git.Commit) bool {
-	login, isBot := github.CommitBot(commit.Author)
-	return isBot && !record.SameLogin(login, p.author)
-}
-
 // changedLines holds the lines that somebody else removed and added.
 type changedLines struct{ removed, added map[string]bool }
 
 func newChangedLines() changedLines { return changedLines{map[string]bool{}, map[string]bool{}} }
 
 // collect adds a change to l, less the lines that replace one for which
-// inherits holds.
-func (p *PR) collect(l changedLines, old, updated File, inherits func(line string) bool) error {
+// inherits holds. With onlyLayout, it leaves out the edits that change a word.
+func (p *PR) collect(l changedLines, old, updated File, inherits func(line string) bool, onlyLayout bool) error {
 	edits, err := p.Diff(old, updated)
 	if err != nil {
 		return err
@@ -125,6 +81,9 @@ func (p *PR) collect(l changedLines, old, updated File, inherits func(line strin
 	}
 	for _, edit := range edits {
 		removed := before.Slice(edit.Old)
+		if onlyLayout && !sameWords(removed, after.Slice(edit.New)) {
+			continue
+		}
 		for i, line := range after.Slice(edit.New) {
 			sources := removed
 			if len(removed) == edit.New.Len() {

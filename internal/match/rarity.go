@@ -58,3 +58,11 @@ func rarity(term string) float64 {
 func telling(terms []string) []string {
 	return slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return rarity(term) < tellingRarity })
 }
+
+// Rarity says how much it means that two texts share a term. It is 0 for one that most texts have.
+func Rarity(term string) float64 {
+	if value := rarity(term); value >= tellingRarity {
+		return value
+	}
+	return 0
+}

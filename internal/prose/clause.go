@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 )
@@ -15,14 +16,17 @@ type clause struct {
 
 var contractions = strings.NewReplacer(
 	"can't", "can not", "cannot", "can not", "won't", "will not", "let's", "let us", "n't", " not",
-	"'ll", " will", "'ve", " have", "'re", " are", "i'm", "i am", "fix'd", "fixed", "'d", " would", "'s", " is",
+	"'ll", " will", "'ve", " have", "'re", " are", "i'm", "i am", "'d", " would", "'s", " is",
 	"follow-up", "followup", "follow up", "followup", "pull request", "pr", "as-is", "as is", "e.g.", "eg", "i.e.", "ie",
-	"never mind", "nevermind", "wontfix", "will not fix", "👍", " yes ", ":+1:", " yes ", "✅", " ",
+	"never mind", "nevermind", "wontfix", "will not fix", ":+1:", " ",
 )
+
+// elided is a past tense that is written with an apostrophe, as of a verb that ends in x or k.
+var elided = regexp.MustCompile(`(\w[xk])'d\b`)
 
 // clauses cuts prose at its punctuation, and before "but".
 func clauses(prose string) []clause {
-	prose = contractions.Replace(strings.ToLower(strings.ReplaceAll(prose, "’", "'")))
+	prose = contractions.Replace(elided.ReplaceAllString(strings.ToLower(strings.ReplaceAll(prose, "’", "'")), "${1}ed"))
 	var (
 		all      []clause
 		sentence int // index of the current sentence's first clause
@@ -62,6 +66,28 @@ func clauses(prose string) []clause {
 			}
 		case strings.ContainsRune(",;:()—–", r), r == '-' && spaced:
 			endClause()
+		}
+	}
+	return all
+}
+
+// Words returns the words of a reply in lower case, with contractions spelled
+// out and a "?" after each question. A reply that is not in English has none.
+func Words(reply string) []string {
+	const fewWords = 3
+	prose := Parse(reply).Prose
+	text := clauses(prose)
+	if !IsEnglish(prose) && (wordCount(text) > fewWords || answer(text) == Discussed) {
+		return nil
+	}
+	var all []string
+	for _, c := range text {
+		if c.contrast {
+			all = append(all, "but")
+		}
+		all = append(all, c.words...)
+		if c.question {
+			all = append(all, "?")
 		}
 	}
 	return all

@@ -30,6 +30,10 @@ var (
 		"done|fixed|addressed|resolved|changed|removed|added now",
 		"this|that|it is done|fixed|addressed|resolved|gone $",
 	)
+	// explainsPast tells of how the code came to be, and of no change to it.
+	explainsPast = newPhrases(changed+"|did|made|put * on purpose", changed+"|did|made|put * intentionally|deliberately", changed+" * by design")
+	// standsIn tells of a note that was added in place of the change.
+	standsIn = newPhrases("added|left|put|adding|add a|an|the? todo|fixme")
 	saysWill = newPhrases(
 		"i|we will|can|shall "+hedge+"? "+change,
 		"^ will "+change,
@@ -118,16 +122,17 @@ var (
 		"^ nice|neat|great|cool|awesome|lovely|excellent|perfect|beautiful|clever|lgtm|thanks|thank|wow|fyi|til",
 		"^ good|very|much catch|idea|thing|job|work|call|point|nice|better|cleaner|find",
 		"i really? like|love this|that|it|the|how",
-		"looks|is|seems * good|great|nice|right|fine|correct|reasonable",
+		"looks|is|seems * good|great|nice|right|fine|correct|reasonable $", "looks|is|seems * good|great|nice|fine|reasonable to me",
 		"just a|an note|observation|remark", "note to self|myself|reviewers", "for the record", "no action|change needed|required",
 	)
+	approves = newPhrases("better|cleaner|nicer|clearer|simpler|thanks|learned|know")
 	requests = newPhrases(
 		"should|please|must|need|needs|consider|instead|missing|typo|nit|suggest|recommend|prefer|rather|maybe|perhaps|could|unused|redundant|unnecessary|wrong|avoid",
 		"^ "+change+"|keep|try|check|let|see|same",
 	)
 	complains = newPhrases(
 		"unsafe|insecure|bug|buggy|leak|leaks|broken|breaks|fails|crash|crashes|race|incorrect|slow|confusing|unclear|problem|dangerous",
-		"is|are|does|do|will|can not|never",
+		"is|are|does|do|will|can not|never", "not sure",
 	)
 	proposes   = newPhrases("can|could|should|would not? you|we|this|it|that", "why not", "how|what about", "^ maybe|perhaps|nit", "make sense to")
 	asksLayout = newPhrases(
@@ -145,21 +150,26 @@ var (
 		"not|no * need|needed|necessary|used|required",
 	)
 	asksRename = newPhrases("rename|renamed|renaming|filename", "file|module * name|named|called", "name * file|module")
+	namesFile  = newPhrases("file|files|filename|module|folder|directory|path")
+	namesCode  = newPhrases("class|function|method|variable|type|struct|interface|field|attribute|parameter|argument|constant|macro")
 	asksTest   = newPhrases("test|tests|tested|testcase|untested|coverage")
 )
 
 var (
 	interrogatives = wordSet("is are was were do does did can could should would will have has what why how which where when who if maybe or")
-	contrasts      = wordSet("but although however")
+	contrasts      = wordSet("but although however except though")
 	subordinators  = wordSet("which when where because before")
 	fillers        = wordSet("ah oh ok okay and so now also all both just yes yeah yep thanks hm hmm well then actually")
 	notActions     = wordSet("checked looked tested noticed missed tried wanted considered decided asked used opened filed " +
 		"created need wondered assumed followed benchmarked verified confirmed learned realized realised")
 )
 
-var commonWords = wordSet(`the and for not but you are was can may use all any has had its one two our out new now get set see why how who
-	this that with from have will would could should there their they them then than what when where which while here also just only
-	some more most much such like into over does done been being were because about after before other these those same both each
-	think maybe probably seems seem need needs want make sure really actually something thing things well even still rather instead
-	code link line lines case cases good better right please nit way might using used since though either again else
-	def self none true false int return void const static char`)
+// keywords are in most code, so that their coming and going says nothing.
+var keywords = wordSet(`abstract and as async await bool break case catch char class const continue def default do double else false False
+	final float for from func function if import in int is let long new nil None not null NULL or override private protected public
+	return self static string struct this throw true True try using var void while with`)
+
+// smallWords are common in English, and no words of the other languages that use its letters.
+var smallWords = wordSet(`the and for not but you are can may any has had its it one our out now see why how who is of to be i we if or this that
+	with from have would could should there they then than what when where which here just only some more because about other these those
+	same think maybe need needs make sure yes right please don doesn isn does did been were at by my your`)

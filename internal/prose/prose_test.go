@@ -11,7 +11,7 @@ import (
 func TestStance(t *testing.T) {
 	for want, threads := range map[Stance][]string{
 		Done: {
-			"Done", "Good catch, fixed.", "I've factored it out.", "Renamed it, anything else?",
+			"Done", "Erledigt.", "已修复", "Corrigé.", "修正しました", "Good catch, fixed.", "I've factored it out.", "Renamed it, anything else?",
 			"I'd rather not. | R: Please. | Fine, changed.", "Done. | R: Looks good as it is.",
 			"> won't fix\n\nFixed after all.", "Not a big deal, but I've removed it.",
 		},
@@ -24,9 +24,10 @@ func TestStance(t *testing.T) {
 		Deferred:  {"Let's do that in a separate PR.", "Out of scope here.", "Fixed in #99."},
 		Objected:  {"I don't think so.", "Good point, but it would be slower."},
 		Withdrawn: {"R: Never mind.", "It is a set. | R: Ah, you're right."},
+		Unread:    {"🙈", "这个要看上下文", "```\ndone\n```", "~~Done~~"},
 		Discussed: {
 			"Not fixed yet.", "I haven't fixed it.", "Is this fixed?", "This is not intentional.",
-			"If I removed it, what then", "```\ndone\n```", "Erledigt.", "~~Done~~",
+			"If I removed it, what then",
 		},
 	} {
 		for _, replies := range threads {

@@ -1,9 +1,11 @@
 // Package prose reads what the people in a review thread say: what the
-// first comment asks for, and where the replies leave it. It knows English only.
+// first comment asks for, and where the replies leave it. It reads English, and
+// the common short replies of other languages.
 package prose
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,6 +18,7 @@ type Stance int
 // The stances. Those from Done on settle a thread, until a later one does.
 const (
 	Silent    Stance = iota
+	Unread           // an emoji, or a language that is not known
 	Discussed        // no side is taken
 	Objected         // argued against, short of refusing
 	Agreed
@@ -42,6 +45,8 @@ type Exchange struct {
 	// Code is the inline code of the replies, and Suggestions the texts that
 	// they propose in place of the commented lines.
 	Code, Suggestions []string
+	// Blocks is their other fenced code.
+	Blocks []string
 }
 
 var (
@@ -60,38 +65,65 @@ func ReadReplies(thread *record.Mined) Exchange {
 			e.Stance, e.Commits = Done, sha.FindAllString(e.Quote, -1)
 		}
 	}
-	replies := thread.Replies
-	if len(replies) == 0 && thread.Reply != "" {
-		replies = []record.Reply{{Author: thread.PR.Author, Body: string(thread.Reply)}}
-	}
-	for _, reply := range replies {
-		b := Parse(reply.Body)
-		text := clauses(b.Prose)
-		e.Code, e.Suggestions = append(e.Code, b.Spans...), append(e.Suggestions, b.Suggestions...)
-		var stance Stance
-		if record.SameLogin(reply.Author, thread.Reviewer) {
-			stance, e.Layout = e.rejoinder(text), e.Layout || asksLayout.in(text)
-		} else {
-			stance = answer(text)
-			if stance == Discussed && wordCount(text) <= brief && (len(b.Suggestions) > 0 || sha.MatchString(reply.Body)) {
-				stance = Agreed
-			}
-			if stance > Discussed {
-				e.Accepted, e.Insisted = false, false
-			}
-		}
-		if (stance == Done || stance == Promised) && namesOtherPR(reply.Body, thread.PR.Number) {
-			stance = Deferred
-		}
-		e.Test = e.Test || (stance == Done || stance == Promised) && asksTest.in(text)
-		if stance == Done {
-			e.Commits = append(e.Commits, sha.FindAllString(reply.Body, -1)...)
-		}
-		if e.yieldsTo(stance) {
-			e.Stance, e.Quote = stance, strings.TrimSpace(b.Prose)
-		}
+	for _, reply := range RepliesOf(thread) {
+		e.read(reply.Body, record.SameLogin(reply.Author, thread.Reviewer), thread.PR.Number)
 	}
 	return e
+}
+
+// RepliesOf returns a thread's replies, of which a script may have kept only the author's first.
+func RepliesOf(thread *record.Mined) []record.Reply {
+	if len(thread.Replies) == 0 && thread.Reply != "" {
+		return []record.Reply{{Author: thread.PR.Author, Body: string(thread.Reply)}}
+	}
+	return thread.Replies
+}
+
+func (e *Exchange) read(reply string, byReviewer bool, pr int) {
+	b := Parse(reply)
+	text := clauses(b.Prose)
+	e.Code, e.Suggestions = append(e.Code, b.Spans...), append(e.Suggestions, b.Suggestions...)
+	e.Blocks = slices.Concat(e.Blocks, b.Blocks, b.Diffs)
+	var stance Stance
+	if byReviewer {
+		stance, e.Layout = e.rejoinder(text), e.Layout || asksLayout.in(text)
+	} else {
+		stance = readAnswer(reply, b, text)
+	}
+	if !byReviewer && stance > Discussed {
+		e.Accepted, e.Insisted = false, false
+	}
+	acts := stance == Done || stance == Promised
+	if acts && namesOtherPR(reply, pr) {
+		stance, acts = Deferred, false
+	}
+	e.Test = e.Test || acts && asksTest.in(text)
+	if stance == Done {
+		e.Commits = append(e.Commits, sha.FindAllString(reply, -1)...)
+	}
+	if e.yieldsTo(stance) {
+		e.Stance, e.Quote = stance, strings.TrimSpace(b.Prose)
+	}
+}
+
+// readAnswer reads a reply by the author or a bystander, in any language.
+func readAnswer(reply string, b Body, text []clause) Stance {
+	stance := answer(text)
+	if stance != Discussed && IsEnglish(b.Prose) {
+		return stance
+	}
+	if foreign := foreignStance(b.Prose); foreign != Silent {
+		return foreign
+	}
+	switch showsChange := len(b.Suggestions) > 0 || sha.MatchString(reply); {
+	case stance != Discussed:
+		return stance
+	case showsChange && wordCount(text) <= brief:
+		return Agreed
+	case !IsEnglish(b.Prose):
+		return Unread
+	}
+	return Discussed
 }
 
 func namesOtherPR(reply string, own int) bool {
@@ -120,6 +152,10 @@ func (e *Exchange) yieldsTo(next Stance) bool {
 func answer(text []clause) Stance {
 	declined, promised := declines.stated(text), saysWill.stated(text)
 	switch done := saysDone.stated(text); {
+	case done >= 0 && explainsPast.stated(text) >= done, done >= 0 && declined == done:
+		return Declined // "I added this on purpose"
+	case done >= 0 && standsIn.in(text):
+		return Deferred // "added a TODO"
 	case done >= 0:
 		return Done
 	case defers.in(text):
@@ -157,7 +193,7 @@ func wordCount(text []clause) int {
 // rejoinder reads a later comment by the reviewer.
 func (e *Exchange) rejoinder(text []clause) Stance {
 	switch {
-	case saysDone.stated(text) >= 0:
+	case saysDone.stated(text) >= 0 && !explainsPast.in(text):
 		return Done
 	case defers.in(text):
 		return Deferred

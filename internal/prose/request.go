@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"dokimi/internal/prose/words"
 )
@@ -29,22 +28,25 @@ type Request struct {
 	// Later says that the reviewer speaks of another pull request.
 	Later bool
 	// The kinds of change that the comment speaks of.
-	Layout, Move, Removal, Rename, Test bool
+	Layout, Move, Removal, RenameFile, Test bool
 	// Asks says that it holds a question.
 	Asks bool
 	// Suggestions are texts proposed in place of the commented lines.
 	Suggestions []string
 	// Diffs are the changes that it proposes in diff blocks.
 	Diffs []string
+	// Blocks is its other fenced code.
+	Blocks []string
 	// Quotes are its inline code and the lines of its code blocks.
 	Quotes []string
-	// Names are the identifiers and words that it quotes, and Words the
-	// telling ones of its prose.
-	Names, Words []string
+	// Names are the identifiers and words that it quotes, less keywords.
+	Names []string
+	// Prose is what it says, without its code.
+	Prose string
 }
 
 var (
-	substitution = regexp.MustCompile(`\bs/([^/\n]+)/([^/\n]*)`)
+	substitution = regexp.MustCompile(`(?:^|[\s(])s/([^/\n]+)/([^/\n]*)`)
 	quotation    = regexp.MustCompile(`["“]([^"”\n]{2,80})["”]`)
 )
 
@@ -53,12 +55,13 @@ func ReadRequest(comment string) Request {
 	b := Parse(comment)
 	text := clauses(b.Prose)
 	r := Request{
-		Suggestions: b.Suggestions, Diffs: b.Diffs, Later: defers.in(text),
-		Layout: asksLayout.in(text), Move: asksMove.in(text), Rename: asksRename.in(text),
+		Suggestions: b.Suggestions, Diffs: b.Diffs, Blocks: b.Blocks, Later: defers.in(text),
+		Layout: asksLayout.in(text), Move: asksMove.in(text),
 		Removal: asksRemoval.in(text), Test: asksTest.in(text),
 	}
-	quoted := slices.Concat(b.Spans, b.Blocks, b.Diffs)
-	substitutes := strings.Contains(b.Prose, "s/")
+	r.RenameFile = asksRename.in(text) && (namesFile.in(text) || !namesCode.in(text))
+	quoted := slices.Concat(b.Spans, b.Blocks)
+	substitutes := strings.Contains(b.Prose, "s/") && substitution.MatchString(b.Prose)
 	if substitutes {
 		for _, match := range substitution.FindAllStringSubmatch(b.Prose, -1) {
 			quoted = append(quoted, match[1:]...)
@@ -76,7 +79,8 @@ func ReadRequest(comment string) Request {
 	}
 	r.Quotes = strings.Split(strings.Join(quoted, "\n"), "\n")
 	r.Names = distinct(words.Split(strings.Join(quoted, " ")))
-	r.Words = Stems(b.Prose)
+	r.Names = slices.DeleteFunc(r.Names, func(name string) bool { return keywords[name] })
+	r.Prose = strings.NewReplacer(CodeWord, " ", "LINK", " ").Replace(b.Prose)
 
 	r.Asks = slices.ContainsFunc(text, func(c clause) bool { return c.question })
 	switch {
@@ -84,24 +88,23 @@ func ReadRequest(comment string) Request {
 		r.Tone = Demand
 	case r.Asks:
 		r.Tone = Question
-	case praises.in(text) && !complains.in(text) && !slices.ContainsFunc(text, func(c clause) bool { return c.contrast }), len(text) == 1 && slices.Equal(text[0].words, []string{"yes"}):
+	case onlyPraises(text), len(text) == 0 && strings.ContainsAny(comment, "👍🎉❤"):
 		r.Tone = Remark
 	}
 	return r
 }
 
-// Stems returns the telling words of prose or code, in lower case and cut so
-// that the forms of one word agree.
-func Stems(text string) []string {
-	const stemLength = 5
-	var stems []string
-	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) }) {
-		if len(word) >= 3 && !commonWords[word] {
-			word = strings.TrimSuffix(word, "s")
-			stems = append(stems, word[:min(len(word), stemLength)])
-		}
+// onlyPraises is true if nothing that follows the praise could be a complaint.
+func onlyPraises(text []clause) bool {
+	const fewWords = 2
+	first := slices.IndexFunc(text, func(c clause) bool { return praises.find(c) >= 0 })
+	if first < 0 || complains.in(text) {
+		return false
 	}
-	return distinct(stems)
+	isNeutral := func(c clause) bool {
+		return !c.contrast && (praises.find(c) >= 0 || len(c.words) <= fewWords || approves.find(c) >= 0)
+	}
+	return !slices.ContainsFunc(text, func(c clause) bool { return !isNeutral(c) })
 }
 
 func distinct(words []string) []string {

@@ -1,6 +1,9 @@
 package record
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Verdict is the part of a thread that dokimi-addressed writes.
 type Verdict struct {
@@ -63,9 +66,14 @@ type Evidence struct {
 	Kind   string `json:"kind"`
 	Commit string `json:"commit,omitempty"`
 	Detail string `json:"detail,omitempty"`
+	// Value is how far it holds, from -1 to 1, for a kind that has degrees. Absent means fully.
+	Value float64 `json:"value,omitempty"`
 	// Weight is what it adds to the log-odds that the thread was addressed.
 	Weight float64 `json:"weight,omitempty"`
 }
+
+// Degree is the Value, or 1 for evidence that has none.
+func (e Evidence) Degree() float64 { return cmp.Or(e.Value, 1) }
 
 // Excerpt is the code around a thread as reviewed and as merged.
 type Excerpt struct {

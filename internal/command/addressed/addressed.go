@@ -12,6 +12,7 @@ import (
 	"dokimi/internal/cli"
 	"dokimi/internal/cli/clone"
 	"dokimi/internal/cli/judging"
+	"dokimi/internal/cli/modelfile"
 	"dokimi/internal/cli/overriding"
 	"dokimi/internal/judge"
 	"dokimi/internal/prose/text"
@@ -41,7 +42,7 @@ func Command() cli.Command {
 			window,
 			&urfave.StringFlag{Name: "push", Usage: "examine the push `BEFORE..AFTER`; BEFORE may be empty or all zeros"},
 			&urfave.StringFlag{Name: "name", Usage: "with --push, ask the judge only about the comments of `TOOL`"},
-			&urfave.StringFlag{Name: "model", Usage: "weigh the evidence by the model in `FILE`, which dokimi-fit writes", DefaultText: "the shipped one"},
+			modelfile.Flag("weigh the evidence by the model in `FILE`, which dokimi-fit writes"),
 			&urfave.BoolFlag{Name: "propose-kinds", Usage: "ask the judge for the kind of each thread that has none, such as bug or style"},
 			overriding.Flag(),
 			cli.JobsFlag(),

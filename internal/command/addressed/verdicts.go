@@ -3,6 +3,7 @@ package addressed
 import (
 	"dokimi/internal/cli"
 	"dokimi/internal/cli/clone"
+	"dokimi/internal/cli/modelfile"
 	"dokimi/internal/cli/overriding"
 	"dokimi/internal/git"
 	"dokimi/internal/judge"
@@ -48,6 +49,9 @@ func readOptions(call *cli.Call, asker *judge.Judge) (options verdict.Options, e
 		return options, cli.Misuse("--propose-kinds needs a judge: give --judge-cmd or --judge-url")
 	}
 	if options.Rule, err = call.Choice("rule", verdict.RuleEvidence, verdict.RuleWindow); err != nil {
+		return options, err
+	}
+	if options.Model, err = modelfile.Read(call); err != nil {
 		return options, err
 	}
 	options.Overrides, err = overriding.Read(call)

@@ -186,3 +186,18 @@ func placesOf(keys []string, text diff.Text) map[string][]int {
 }
 
 func nearness(rowsBelow int) float64 { return 1 / (1 + float64(rowsBelow)/4) }
+
+// Place returns the line of a text at which a hunk most likely ends, and the support for that.
+func Place(h unified.Hunk, text diff.Text) (end int, support float64) {
+	_, keys := fragment(h)
+	if len(text) == 0 {
+		return 0, 0
+	}
+	return bestEnd(keys, text, len(text), false)
+}
+
+// MayBeIn is a quick test that a file has one of a hunk's telling rows.
+func MayBeIn(h unified.Hunk, file *diff.File) bool {
+	_, keys := fragment(h)
+	return slices.ContainsFunc(keys, func(key string) bool { return !diff.IsTrivial(key) && strings.Contains(file.Content(), key) })
+}

@@ -19,6 +19,8 @@ type Example struct {
 	Features []Feature
 	Label    bool
 	Weight   float64
+	// Offset is a part of its log-odds that is not fitted.
+	Offset float64
 }
 
 // Prior is what a weight is taken to be before any example, and how strongly
@@ -66,6 +68,7 @@ type problem struct {
 
 // margin is an example's log-odds of its own label, with that label's sign.
 func (p *problem) margin(i int, weights []float64) (margin, sign float64) {
+	margin = p.examples[i].Offset
 	for k, feature := range p.examples[i].Features {
 		margin += weights[p.columns[i][k]] * feature.Value
 	}

@@ -4,34 +4,44 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"dokimi/internal/judge"
+	"dokimi/internal/prose"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
+	"dokimi/internal/threads/verdict/evidence"
 )
 
 const judgeTask = `Decide what became of one review comment on a pull request: does the pull request,
 as merged, hold a change made in response to it? You get the comment, its replies, the
-hunk that it was written on, and the code there as reviewed and as merged.
+hunk that it was written on, which ends at the commented line, and what the pull request
+did afterwards.
+
+- A fix counts wherever it is: in a test, a document, a caller, or code that has moved.
+- A request that is met in part, or in another way, is fixed if a change was made for it.
+- A fix that later work moved, rewrote or dropped for other reasons is still fixed.
+- Code that was rewritten or deleted for other reasons, with no regard to the comment, is no fix.
+- A reply that says "done" counts unless the code shows otherwise.
 
 Answer with one JSON object and nothing else. Its key "reason" is one sentence. Its key
 "outcome" is one of:
-  fixed       a change was made in response, and is in the merged code
+  fixed       a change was made in response
   declined    the code was meant that way, or the request was refused with a reason
   deferred    left to a later pull request
   no_request  praise, a note, or a question that was simply answered
-  ignored     no answer and no change in response
-  reverted    changed in response, then undone
+  ignored     no change in response, and no reason given
+  reverted    changed in response, and then what the comment objected to came back
 `
 
 type judgeData struct {
-	Comment string          `json:"comment"`
-	Replies []judgeReply    `json:"replies"`
-	Path    string          `json:"path"`
-	Hunk    string          `json:"hunk"`
-	Code    *record.Excerpt `json:"code"`
+	Comment string       `json:"comment"`
+	Replies []judgeReply `json:"replies"`
+	Path    string       `json:"path"`
+	Hunk    string       `json:"hunk"`
+	evidence.Context
 }
 
 type judgeReply struct {
@@ -48,20 +58,33 @@ type Ruling struct {
 	Kind string
 }
 
-func dataOf(thread *record.Thread, code *record.Excerpt) judgeData {
-	const maxBytes = 6000
+// askOutcome shows the judge a thread. gathered is nil where there is only an excerpt.
+func askOutcome(thread *record.Thread, gathered *evidence.Thread) judge.Question[Ruling] {
+	const maxComment, maxHunk, maxReply, maxReplies = 6000, 3000, 2000, 12
 	hunk := string(thread.Hunk) // which ends at the commented line
-	data := judgeData{Comment: text.Cut(thread.Comment, maxBytes), Path: thread.Path, Hunk: hunk[max(len(hunk)-maxBytes, 0):], Code: code}
-	for _, reply := range thread.Replies {
+	if len(hunk) > maxHunk {
+		_, hunk, _ = strings.Cut(hunk[len(hunk)-maxHunk:], "\n")
+	}
+	data := judgeData{Comment: text.Cut(prose.Parse(thread.Comment).Shown(), maxComment), Path: thread.Path, Hunk: hunk}
+	replies := prose.RepliesOf(&thread.Mined)
+	for _, reply := range replies[max(len(replies)-maxReplies, 0):] {
 		by := "another person"
 		if record.SameLogin(reply.Author, thread.PR.Author) {
 			by = "the author"
 		} else if record.SameLogin(reply.Author, thread.Reviewer) {
 			by = "the reviewer"
 		}
-		data.Replies = append(data.Replies, judgeReply{by, text.Cut(reply.Body, maxBytes)})
+		data.Replies = append(data.Replies, judgeReply{by, text.Cut(reply.Body, maxReply)})
 	}
-	return data
+	if gathered != nil {
+		var err error
+		if data.Context, err = gathered.Context(); err != nil {
+			data.Limits = "Some of the later changes could not be read."
+		}
+	} else if thread.Code != nil {
+		data.Reviewed, data.Merged = &thread.Code.Before, &thread.Code.After
+	}
+	return judge.Question[Ruling]{Task: judgeTask, Data: data, Parse: parseRuling}
 }
 
 func parseRuling(answer gjson.Result) (Ruling, error) {
@@ -91,7 +114,7 @@ func overrule(verdict record.Verdict, answer judge.Answer[Ruling]) record.Verdic
 	if fallback == record.Fixed || fallback == record.Unknown {
 		fallback = record.Ignored
 	}
-	note := record.Evidence{Kind: kindJudge, Detail: "the offline outcome was " + string(verdict.Outcome)}
+	note := record.Evidence{Kind: evidence.Judge, Detail: "the offline outcome was " + string(verdict.Outcome)}
 	verdict.Evidence = append(slices.Clip(verdict.Evidence), note)
 	verdict.Outcome = cmp.Or(answer.Value.Outcome, fallback)
 	verdict.Addressed = new(verdict.Outcome == record.Fixed)

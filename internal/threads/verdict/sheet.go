@@ -27,15 +27,15 @@ type topic struct {
 // decision stands, and is not put to the judge.
 func Examine(repo *git.Repo, threads []record.Thread, options Options) Sheet {
 	s := Sheet{threads: slices.Clone(threads)}
-	for i, verdict := range Decide(repo, threads, options) {
+	for i, result := range decideAll(repo, threads, options) {
 		thread := &s.threads[i]
-		thread.Verdict = verdict
+		thread.Verdict = result.Verdict
 		*thread = options.Overrides.Thread(*thread)
 		if thread.Skip != "" {
 			continue
 		}
 		if options.Judged && thread.Confidence == record.Low {
-			s.ask(topic{thread: i}, judge.Question[Ruling]{Task: judgeTask, Data: dataOf(thread, verdict.Code), Parse: parseRuling})
+			s.ask(topic{thread: i}, askOutcome(thread, result.gathered))
 		}
 		if options.ProposeKinds && (thread.Kind == "" || thread.Kind == record.UnknownKind) {
 			s.ask(topic{thread: i, isKind: true}, askKind(thread))

@@ -3,12 +3,15 @@
 package verdict
 
 import (
-	"dokimi/internal/diff"
+	"slices"
+
 	"dokimi/internal/git"
 	"dokimi/internal/history"
-	"dokimi/internal/prose/text"
+	"dokimi/internal/prose"
 	"dokimi/internal/record"
 	"dokimi/internal/threads/overrides"
+	"dokimi/internal/threads/verdict/evidence"
+	"dokimi/internal/threads/verdict/model"
 )
 
 // The rules.
@@ -22,62 +25,103 @@ type Options struct {
 	Rule string
 	// Window is how many lines away a change is still near.
 	Window int
+	// Model weighs the evidence. Nil means the shipped one.
+	Model *model.Model
 	// Judged asks for questions on the doubtful verdicts, and ProposeKinds on the threads with no kind.
 	Judged, ProposeKinds bool
 	Overrides            *overrides.Set
-}
-
-// Decide gives a verdict on each thread of one pull request. Trouble with a
-// thread becomes its evidence.
-func Decide(repo *git.Repo, threads []record.Thread, options Options) []record.Verdict {
-	verdicts := make([]record.Verdict, len(threads))
-	var wanted []int
-	for i, thread := range threads {
-		if thread.Skip == "" {
-			wanted = append(wanted, i)
-		} else {
-			verdicts[i] = unknown(kindSkipped, string(thread.Skip))
-		}
-	}
-	if len(wanted) == 0 {
-		return verdicts
-	}
-	pr, err := history.LoadThreads(repo, threads)
-	decide := func(i int) (record.Verdict, error) { return byWindow(pr, &threads[i], options.Window) }
-	if err != nil {
-		decide = func(int) (record.Verdict, error) { return record.Verdict{}, err }
-	} else if options.Rule == RuleEvidence {
-		decide = byEvidence(pr, threads, options.Window)
-	}
-	for _, i := range wanted {
-		var failure error
-		verdicts[i], failure = decide(i)
-		if failure != nil {
-			verdicts[i] = unknown(kindUnreadable, failure.Error())
-		}
-	}
-	return verdicts
 }
 
 func unknown(kind, detail string) record.Verdict {
 	return record.NewVerdict(record.Unknown, record.Low, record.Evidence{Kind: kind, Detail: detail})
 }
 
-// excerpt is the code around a thread before and after.
-func excerpt(s *history.ThreadChange) *record.Excerpt {
-	const margin, maxLines, maxBytes = 5, 40, 4000
-	snippet := func(file string, content *diff.File, r diff.Range) record.Snippet {
-		r.Start = max(r.Start, r.End-maxLines)
-		return record.Snippet{File: file, Line: r.Start, Text: text.Cut(content.Slice(r).String(), maxBytes)}
+// result is a verdict, with the evidence that it was made of if there is any.
+type result struct {
+	record.Verdict
+	gathered *evidence.Thread
+}
+
+// decideAll gives a verdict on each thread of one pull request. Trouble with a
+// thread becomes its evidence.
+func decideAll(repo *git.Repo, threads []record.Thread, options Options) []result {
+	var (
+		pr       *history.PR
+		loadErr  error
+		gathered = make([]*evidence.Thread, len(threads))
+	)
+	if slices.ContainsFunc(threads, func(t record.Thread) bool { return t.Skip == "" }) {
+		pr, loadErr = history.LoadThreads(repo, threads)
 	}
-	before := s.Range.Grow(margin).Intersect(s.Before.All())
-	after := s.Edits.CarryRange(before)
-	if after.Len() > maxLines {
-		place, _ := s.Edits.Carry(s.Range.Last())
-		after = after.Intersect(diff.Span(0, place).Grow(maxLines/2 - 1))
+	if pr != nil && loadErr == nil && options.Rule == RuleEvidence {
+		gathered = evidence.Gather(pr, threads, options.Window)
 	}
-	if s.Restored { // what followed the commented line is not known
-		before.End = s.Range.End
+	results := make([]result, len(threads))
+	for i, thread := range threads {
+		var verdict record.Verdict
+		err := loadErr
+		switch {
+		case thread.Skip != "":
+			verdict, err = unknown(evidence.Skipped, string(thread.Skip)), nil
+		case err != nil:
+		case options.Rule == RuleWindow:
+			verdict, err = byWindow(pr, &thread, options.Window)
+		default:
+			verdict, err = byEvidence(gathered[i], &thread, options.Model)
+		}
+		results[i] = result{verdict, gathered[i]}
+		if err != nil {
+			results[i] = result{Verdict: unknown(evidence.Unreadable, err.Error())}
+		}
 	}
-	return &record.Excerpt{Before: snippet(s.From.Path, s.Before, before), After: snippet(s.To.Path, s.After, after), Partial: s.Restored}
+	return results
+}
+
+func byEvidence(gathered *evidence.Thread, thread *record.Thread, m *model.Model) (record.Verdict, error) {
+	if gathered.Err != nil {
+		return record.Verdict{}, gathered.Err
+	}
+	if !gathered.IsSeen() && !gathered.Evidence.Has(tellsWithoutCode...) {
+		return record.NewVerdict(record.Unknown, record.Low, gathered.Evidence...), nil
+	}
+	if m == nil {
+		m = model.Shipped()
+	}
+	weighed := m.Weigh(gathered.Evidence, &thread.Mined)
+	outcome, confidence := record.Fixed, record.Low
+	if !model.IsAddressed(weighed.Probability) {
+		outcome = whyNot(gathered.Evidence, gathered.Request)
+	}
+	if m.IsSure(weighed.Probability) {
+		confidence = record.High
+	}
+	verdict := record.NewVerdict(outcome, confidence, weighed.Evidence...)
+	verdict.Probability = &weighed.Probability
+	code, err := gathered.Excerpt()
+	verdict.Code = code
+	return verdict, err
+}
+
+// tellsWithoutCode is the evidence that is worth a verdict where the code cannot be read.
+var tellsWithoutCode = []string{
+	evidence.Remark, evidence.Outdated, evidence.NoChangeSeen, evidence.ReplyDone, evidence.ReplyPromised, evidence.ReplyAgreed,
+	evidence.ReplyObjected, evidence.ReplyDeclined, evidence.ReplyDeferred, evidence.Withdrawn,
+}
+
+// whyNot is the outcome of a thread that was not addressed.
+func whyNot(found evidence.List, request prose.Request) record.Outcome {
+	answered := found.Has(evidence.ReplyDiscussed, evidence.ReplyObjected, evidence.ReplyAgreed)
+	switch {
+	case found.Has(evidence.FixUndone):
+		return record.Reverted
+	case found.Has(evidence.ReplyDeferred):
+		return record.Deferred
+	case request.Tone == prose.Remark, request.Tone == prose.Question && answered:
+		return record.NoRequest
+	case found.Has(evidence.ReplyDeclined, evidence.Withdrawn, evidence.ReplyObjected, evidence.ReplyDiscussed):
+		return record.Declined
+	case request.Later:
+		return record.Deferred
+	}
+	return record.Ignored
 }

@@ -2,6 +2,7 @@ package verdict_test
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -58,7 +59,7 @@ var stories = []story{
 	{"suggestion applied and then dropped", suggest, nil, func(p *gittest.PR, _ *record.Thread) {
 		p.Replace(file, target, fixed)
 		p.Replace(file, fixed, "send(invoice)")
-	}, record.Reverted, "fix_made suggestion_lost"},
+	}, record.Fixed, "fix_made suggestion_lost"},
 	{"line edited", "This loses cents.", nil, replace(target, fixed), record.Fixed, "lines_changed lines_touched_up"},
 	{"line removed", "Unused, remove it.", nil, replace(target+"\n", ""), record.Fixed, "removed_as_asked"},
 	{"guard added", "Guard against a negative `count`.", nil, replace(target, "guard(count)\n"+target), record.Fixed, "added_beside names_changed words_echoed"},
@@ -81,7 +82,7 @@ var stories = []story{
 	}, record.Fixed, "test_added"},
 	{"fixed as the author proposed", "This loses cents.", []string{"I'll use `round`."}, replace(target, fixed), record.Fixed, "reply_promised reply_names_changed"},
 
-	{"only a neighbour changed", "This loses cents.", nil, replace("step(42)", "other()"), record.Ignored, "changed_nearby"},
+	{"only a neighbour changed", "This loses cents.", nil, replace("step(42)", "other()"), record.Ignored, "changed_nearby change_shares_nothing"},
 	{"a fitting change nearby", "Say why cents are lost.", nil, replace("step(42)", "# cents are lost by law\nstep(42)"), record.Fixed, "changed_nearby words_echoed"},
 	{"a neighbour changed, and done", "This loses cents.", []string{"Fixed."}, replace("step(42)", "other()"), record.Fixed, "reply_done"},
 	{"indented", "This loses cents.", nil, replace(target, "    "+target), record.Ignored, "whitespace_only"},
@@ -125,7 +126,7 @@ var stories = []story{
 	}, record.Ignored, "nothing_followed"},
 	{"done, in a file that is no text", "Update the picture too.", []string{"Done."}, func(p *gittest.PR, _ *record.Thread) {
 		p.Commit(gittest.Files{"shop.png": "\x00picture"})
-	}, record.Ignored, "-nothing_followed"},
+	}, record.Fixed, "-nothing_followed"},
 	{"done, in a file after many that are no text", "Add `guard_total`.", []string{"Done."}, func(p *gittest.PR, _ *record.Thread) {
 		files := gittest.Files{"util.py": "def guard_total(): pass\n"}
 		for n := range 40 {
@@ -147,7 +148,7 @@ var stories = []story{
 	{"argued against", "Round this.", []string{"I don't think that is needed.", "reviewer: Ok."}, farAway, record.Declined, "reply_objected reviewer_accepted"},
 	{"pressed, and made", "Call `round` here.", []string{"Hm, why?", "reviewer: Please do, we lose cents."}, replace(target, fixed), record.Fixed, "reviewer_insisted"},
 	{"withdrawn", "Round this.", []string{"reviewer: Never mind, I misread."}, replace("step(41)", "other()"), record.Declined, "reviewer_withdrew"},
-	{"agreed, and forgotten", "Round this.", []string{"Good catch!"}, farAway, record.Ignored, "reply_agreed"},
+	{"agreed, and forgotten", "Round this.", []string{"Good catch!"}, farAway, record.Ignored, "reply_agreed reply_wording"},
 	{"deferred", "Round this.", []string{"Good point, I'll do it in a follow-up."}, replace("step(41)", "other()"), record.Deferred, "reply_deferred"},
 	{"praise", "Nice, I like this!", nil, replace(target, fixed), record.NoRequest, "remark"},
 
@@ -170,7 +171,67 @@ var stories = []story{
 	{"the merged file is binary", "This loses cents.", nil, func(p *gittest.PR, _ *record.Thread) {
 		p.Commit(gittest.Files{file: "\x00binary"})
 	}, record.Unknown, "unreadable"},
+
+	{"done on purpose", "Why a product?", []string{"Done on purpose, callers pass expressions."}, replace("step(42)", "other()"), record.Declined, "reply_declined base_rate"},
+	{"added on purpose", "Remove this.", []string{"I added this on purpose."}, replace("step(42)", "other()"), record.Declined, "reply_declined -reply_wording demand"},
+	{"only a TODO", "Round this.", []string{"Added a TODO, will fix in a follow-up PR."}, replace("step(42)", "other()"), record.Deferred, "reply_deferred"},
+	{"for another day", "In a separate PR we could round this.", nil, replace("step(50)", "other()"), record.Deferred, "for_later changed_further_off"},
+	{"praise before a complaint", "Looks good except for the off-by-one.", nil, replace(target, fixed), record.Fixed, "-remark changed_next"},
+	{"thanks before a complaint", "Thanks. This drops the last row.", nil, replace(target, fixed), record.Fixed, "-remark other_threads_changed"},
+	{"a path is no sed command", "Nice, I like the layout of tests/unit.", nil, farAway, record.NoRequest, "remark"},
+	{"argued, and then made", "Call `round` here.", []string{"I don't think that is needed."}, replace(target, fixed), record.Fixed, "reply_objected new_names_added"},
+	{"an emoji", "This loses cents.", []string{"🙈"}, replace(target, fixed), record.Fixed, "reply_unread"},
+	{"done, in Chinese", "这里会丢失精度", []string{"已修改"}, replace("step(42)", "other()"), record.Fixed, "reply_done"},
+	{"fixed by a coding agent", "This loses cents.", []string{"@helper please fix this"}, func(p *gittest.PR, _ *record.Thread) {
+		asBot(p, target, fixed)
+	}, record.Fixed, "lines_changed -not_own_change"},
+	{"a class is to be renamed, and its file only moves", "Please rename the class `Shop`.", nil, rename, record.Ignored, "-file_renamed new_names_absent"},
+	{"only the test that was asked for", "Please add a test for this.", []string{"Fixed."}, func(p *gittest.PR, _ *record.Thread) {
+		p.Commit(gittest.Files{"test_shop.py": "assert bill(2, 3) == 6\n"})
+	}, record.Fixed, "test_added file_unchanged"},
+	{"documented elsewhere", "The manual should explain how cents are rounded.", []string{"Done."}, func(p *gittest.PR, _ *record.Thread) {
+		p.Commit(gittest.Files{"README": "shop\nCents are rounded down.\n"})
+	}, record.Fixed, "words_echoed_elsewhere"},
+	{"moved and fixed", "Call `round` here.", nil, func(p *gittest.PR, _ *record.Thread) {
+		block := gittest.Numbered(29, 40) + target + "\n" + gittest.Numbered(41, 44)
+		p.Commit(gittest.Files{file: strings.Replace(content, block, "", 1), "other.py": strings.Replace(block, target, fixed, 1)})
+	}, record.Fixed, "moved_and_changed"},
+	{"a bot's diff block applied", "```diff\n-" + target + "\n+" + fixed + "\n```", nil, byBot(replace(target, fixed)), record.Fixed, "suggestion_applied"},
+	{"a bot's diff block adapted", "```diff\n-" + target + "\n+total = exact(price, count, cents=True)\n```", nil,
+		byBot(replace(target, "total = exact(price, count, cents=ON)")), record.Fixed, "proposal_added proposal_removed"},
+	{"a bot's comment, swept away in a rewrite", "`count` may be negative.\n```diff\n+guard_count(count)\n```", nil,
+		byBot(replace(content, gittest.Numbered(1, 5)+"send(invoice)\n")), record.Ignored, "rewritten_around"},
+	{"a bot's comment on a file that is dropped", "`count` may overflow.", nil, byBot(func(p *gittest.PR, _ *record.Thread) {
+		p.Commit(gittest.Files{file: gittest.Gone})
+	}), record.Ignored, "file_deleted"},
+	{"proposed code added further off", "Add a helper:\n```\ndef exact(a, b): return round(a * b)\n```", []string{"Added."},
+		replace("step(75)", "def exact(a, b): return round(a * b)\nstep(75)"), record.Fixed, "proposal_added_elsewhere"},
+	{"touched in passing by a wide commit", "Possible overflow.", nil, byBot(func(p *gittest.PR, _ *record.Thread) {
+		files := gittest.Files{file: strings.Replace(content, "count", "number", 1)}
+		for n := range 100 {
+			files[fmt.Sprintf("more/%d.py", n)] = "number = 0\n"
+		}
+		p.Commit(files)
+	}), record.Ignored, "broad_commit"},
+	{"the quoted code goes", "`price * count` loses cents.", nil, replace(target, "total = exact(price, count)"), record.Fixed, "quoted_code_gone"},
+	{"the quoted code stays", "`price * count` loses cents.", nil, farAway, record.Ignored, "quoted_code_stays"},
+	{"one of several lines changes", "This loses cents.", nil, func(p *gittest.PR, t *record.Thread) {
+		t.StartLine = t.Line - 3
+		p.Replace(file, target, fixed)
+	}, record.Fixed, "lines_mostly_kept"},
+	{"the commit tells of it", "This loses cents.", nil, func(p *gittest.PR, _ *record.Thread) {
+		p.Replace(file, "step(42)", "keep()")
+		p.Git("commit", "--amend", "-m", "Review: no longer lose cents")
+	}, record.Fixed, "commit_echoes commit_answers_review"},
+	{"force-pushed with lines added below", "Guard this.", []string{"Done."}, forcePush(target, target+"\nguard()"), record.Fixed, "from_hunk hunk_resized"},
 	{"skipped", "A note.", nil, func(_ *gittest.PR, t *record.Thread) { t.Skip = record.SkipByAuthor }, record.Unknown, "skipped"},
+}
+
+func byBot(then func(*gittest.PR, *record.Thread)) func(*gittest.PR, *record.Thread) {
+	return func(p *gittest.PR, thread *record.Thread) {
+		thread.Bot = true
+		then(p, thread)
+	}
 }
 
 func asBot(p *gittest.PR, old, updated string) {
@@ -184,7 +245,7 @@ func rename(p *gittest.PR, _ *record.Thread) {
 }
 
 func decide(p *gittest.PR, rule string) record.Verdict {
-	return verdict.Decide(p.Open(), p.Anchored(), verdict.Options{Rule: rule, Window: 5})[0]
+	return verdict.Examine(p.Open(), p.Anchored(), verdict.Options{Rule: rule, Window: 5}).Finish(nil)[0].Verdict
 }
 
 func commitOf(verdict record.Verdict, kind string) (string, bool) {
@@ -206,6 +267,7 @@ func TestEvidenceRule(t *testing.T) {
 			if verdict.Outcome != s.want || s.want != record.Unknown && *verdict.Addressed != (s.want == record.Fixed) {
 				t.Errorf("outcome %s, want %s; evidence %+v", verdict.Outcome, s.want, verdict.Evidence)
 			}
+			checkProbability(t, verdict)
 			for kind := range strings.FieldsSeq(s.evidence) {
 				name, unwanted := strings.CutPrefix(kind, "-")
 				if _, found := commitOf(verdict, name); found == unwanted {
@@ -216,18 +278,33 @@ func TestEvidenceRule(t *testing.T) {
 	}
 }
 
+// checkProbability checks that the weights explain the probability, and that it gives the answer.
+func checkProbability(t *testing.T, verdict record.Verdict) {
+	t.Helper()
+	if verdict.Outcome == record.Unknown {
+		return
+	}
+	sum := 0.0
+	for _, evidence := range verdict.Evidence {
+		sum += evidence.Weight
+	}
+	if p := *verdict.Probability; math.Abs(p-1/(1+math.Exp(-sum))) > 1e-4 || (p >= 0.5) != *verdict.Addressed {
+		t.Errorf("the probability %v does not follow from the weights' sum %v, or opposes the outcome %s", p, sum, verdict.Outcome)
+	}
+}
+
 func TestEachKindHasAStoryAndIsDocumented(t *testing.T) {
 	told := []string{"judge"} // in the command tests
 	for _, s := range stories {
 		told = append(told, strings.Fields(s.evidence)...)
 	}
-	manual := gittest.Read(t, "../../../docs/addressed.md")
-	for _, match := range regexp.MustCompile(`= "(\w+)"`).FindAllStringSubmatch(gittest.Read(t, "kinds.go"), -1) {
+	manual := gittest.Read(t, "../../../docs/evidence.md")
+	for _, match := range regexp.MustCompile(`= "(\w+)"`).FindAllStringSubmatch(gittest.Read(t, "evidence/kinds.go"), -1) {
 		if !slices.Contains(told, match[1]) {
 			t.Errorf("no story has the evidence %s", match[1])
 		}
 		if !strings.Contains(manual, "`"+match[1]+"`") {
-			t.Errorf("docs/addressed.md does not explain %s", match[1])
+			t.Errorf("docs/evidence.md does not explain %s", match[1])
 		}
 	}
 }
@@ -303,11 +380,23 @@ func TestEvidenceNamesTheFixingCommit(t *testing.T) {
 	p.Squash()
 	threads := p.Anchored()
 	threads[0].Replies = []record.Reply{{Author: "author", Body: "Done in " + fix[:9] + "."}}
-	verdict := verdict.Decide(p.Open(), threads, verdict.Options{Rule: verdict.RuleEvidence, Window: 5})[0]
+	verdict := verdict.Examine(p.Open(), threads, verdict.Options{Rule: verdict.RuleEvidence, Window: 5}).Finish(nil)[0].Verdict
 	for _, kind := range []string{"lines_changed", "reply_done"} {
 		if commit, _ := commitOf(verdict, kind); commit != fix {
 			t.Errorf("%s names %q, want %s", kind, commit, fix)
 		}
+	}
+}
+
+func TestExcerptFollowsAFixThatMoved(t *testing.T) {
+	p := reviewedOnContext(t)
+	p.Replace(file, target, fixed)
+	block := gittest.Numbered(29, 40) + fixed + "\n" + gittest.Numbered(41, 42)
+	p.Commit(gittest.Files{file: strings.Replace(p.Read(file), block, "helper()\n", 1), "helper.py": block})
+	p.Squash()
+	got := decide(p, verdict.RuleEvidence)
+	if got.Outcome != record.Fixed || got.Code.After.File != "helper.py" || !strings.Contains(got.Code.After.Text, fixed) {
+		t.Errorf("got %s with %+v, want the fix in helper.py; evidence %+v", got.Outcome, got.Code.After, got.Evidence)
 	}
 }
 

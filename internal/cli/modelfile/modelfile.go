@@ -1,0 +1,34 @@
+// Package modelfile is the --model flag.
+package modelfile
+
+import (
+	"fmt"
+
+	urfave "github.com/urfave/cli/v2"
+
+	"dokimi/internal/cli"
+	"dokimi/internal/stream"
+	"dokimi/internal/threads/verdict/model"
+)
+
+// Flag is --model.
+func Flag(usage string) urfave.Flag {
+	return &urfave.StringFlag{Name: "model", Usage: usage, DefaultText: "the shipped one"}
+}
+
+// Read returns the model that the flag names, or the shipped one.
+func Read(call *cli.Call) (*model.Model, error) {
+	name := call.Flags.String("model")
+	if name == "" {
+		return model.Shipped(), nil
+	}
+	content, err := call.ReadText(name, stream.MaxValueSize)
+	if err != nil {
+		return nil, err
+	}
+	m, err := model.Parse(content)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return m, nil
+}

@@ -1,0 +1,145 @@
+package history
+
+import (
+	"path"
+	"slices"
+
+	"dokimi/internal/diff"
+	"dokimi/internal/diff/unified"
+	"dokimi/internal/history/hunk"
+	"dokimi/internal/prose/words"
+)
+
+const (
+	// A passage is some lines with those around them, by which it is known elsewhere.
+	passageAbove, passageBelow = 12, 4
+	// movedSupport is the support that it takes to believe that a passage has moved.
+	movedSupport = 0.95
+	// maxDestinations is how many files are searched for a passage.
+	maxDestinations = 30
+)
+
+// Relocate finds lines that left their place between two revisions, in what the
+// later one added: further off in the file, or in another. The result sets the
+// lines as they were against what they have become there. It is nil if they
+// are still at their place, or are found nowhere.
+func (p *PR) Relocate(change *Change, lines diff.Range) (*ThreadChange, error) {
+	passage, gone := passageAround(change, lines)
+	if len(gone.Rows) == 0 {
+		return nil, nil
+	}
+	home, err := p.destination(change, gone, change.Edits.CarryRange(lines))
+	if home == nil {
+		return nil, err
+	}
+	restored := hunk.Restore(asHunk(change.Before.Slice(passage), home.line), home.change.After)
+	shift := restored.Fragment.End - passage.End
+	moved := &Change{From: change.From, To: home.change.To, Before: restored.File, After: home.change.After}
+	moved.Edits = diff.Compare(moved.Before, moved.After)
+	moved.Branch, moved.Own = moved.Edits, moved.Edits
+	span := diff.Range{Start: lines.Start + shift, End: lines.End + shift}.Intersect(restored.Fragment)
+	if span.Len() == 0 || restored.Fragment.Distance(diff.Span(0, home.line)) > passageAbove {
+		return nil, nil
+	}
+	return &ThreadChange{Change: moved, Range: span, Known: restored.Fragment}, nil
+}
+
+// passageAround returns the lines around some that went with them, as a range and
+// as a hunk. The hunk is empty if the lines, or a likeness of them, have stayed.
+func passageAround(change *Change, lines diff.Range) (diff.Range, unified.Hunk) {
+	const longest = 25
+	touching := change.Edits.Within(lines, 0)
+	if len(touching) == 0 {
+		return diff.Range{}, unified.Hunk{}
+	}
+	// A diff leaves the blank lines and braces of a moved passage behind.
+	near := change.Edits.Within(lines, 2)
+	passage := diff.Range{Start: near[0].Old.Start, End: near[len(near)-1].Old.End}
+	passage = passage.Intersect(diff.Range{Start: min(lines.Start, lines.End-passageAbove), End: lines.End + passageBelow})
+	passage = diff.Range{Start: max(min(passage.Start, lines.Start), lines.End-longest), End: max(passage.End, lines.End)}
+	old := change.Before.Slice(passage)
+	inPlace := change.After.Slice(change.Edits.CarryRange(passage))
+	if len(inPlace) < 4*longest && words.Similarity(words.Split(old.String()), words.Split(inPlace.String())) >= 0.5 {
+		return diff.Range{}, unified.Hunk{}
+	}
+	return passage, asHunk(old, passage.Last())
+}
+
+// asHunk returns lines as a hunk that is expected to end at a line.
+func asHunk(lines diff.Text, last int) unified.Hunk {
+	h := unified.Hunk{New: diff.Range{Start: last + 1 - len(lines), End: last + 1}}
+	for _, line := range lines {
+		h.Rows = append(h.Rows, unified.Row{Mark: unified.Context, Text: diff.TrimEnding(line)})
+	}
+	return h
+}
+
+// home is the line of a file at which a moved passage ends.
+type home struct {
+	change  *Change
+	line    int
+	support float64
+}
+
+func (p *PR) destination(from *Change, passage unified.Hunk, oldPlace diff.Range) (*home, error) {
+	best := &home{support: movedSupport}
+	consider := func(change *Change) {
+		// Only new lines count, so that a look-alike which was there before is passed over.
+		for _, edit := range change.Branch {
+			if change == from && edit.New.Distance(oldPlace) <= 1 && edit.New.Len() < 4*len(passage.Rows) {
+				continue
+			}
+			if end, support := hunk.Place(passage, change.After.Slice(edit.New)); support > best.support {
+				best = &home{change, edit.New.Start - 1 + end, support}
+			}
+		}
+	}
+	consider(from)
+	files, err := p.ChangedSince(from.From.Commit, from.To.Commit)
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range nearestFirst(files, from.From.Path, maxDestinations) {
+		if file.Path == from.To.Path {
+			continue
+		}
+		text, err := p.Text(file)
+		if IsUnreadable(err) || err == nil && !hunk.MayBeIn(passage, text) {
+			continue
+		}
+		change, err := p.ChangeInto(from.From.Commit, file)
+		if err != nil && !IsUnreadable(err) {
+			return nil, err
+		} else if err == nil {
+			consider(change)
+		}
+	}
+	if best.change == nil {
+		return nil, nil
+	}
+	return best, nil
+}
+
+// nearestFirst returns the files that are most like a path: by name, by type, and by folder.
+func nearestFirst(files []File, like string, most int) []File {
+	if len(files) <= most {
+		return files
+	}
+	var ranks [4][]File
+	for _, file := range files {
+		rank := 3
+		switch {
+		case path.Base(file.Path) == path.Base(like):
+			rank = 0
+		case path.Ext(file.Path) != path.Ext(like):
+		case path.Dir(file.Path) == path.Dir(like):
+			rank = 1
+		default:
+			rank = 2
+		}
+		if len(ranks[rank]) < most {
+			ranks[rank] = append(ranks[rank], file)
+		}
+	}
+	return slices.Concat(ranks[:]...)[:most]
+}

@@ -1,0 +1,144 @@
+package evidence
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"dokimi/internal/diff"
+	"dokimi/internal/diff/unified"
+	"dokimi/internal/history"
+	"dokimi/internal/prose/text"
+	"dokimi/internal/record"
+)
+
+// Context is what a reader needs beside the thread, to tell what became of it.
+type Context struct {
+	// Limits says what cannot be seen.
+	Limits string `json:"limits,omitempty"`
+	// Reviewed is left out where the reviewed commit is gone.
+	Reviewed *record.Snippet `json:"code_as_reviewed,omitempty"`
+	Merged   *record.Snippet `json:"code_as_merged,omitempty"`
+	MovedTo  string          `json:"the_code_moved,omitempty"`
+	// FirstChange is shown where later work has changed the same lines again.
+	FirstChange string `json:"first_change_at_the_comment,omitempty"`
+	// Diff is the pull request's own later change to the file, the nearest parts if not all fit.
+	Diff string `json:"later_diff_of_the_file,omitempty"`
+	// FinalDiff stands in for it where the reviewed commit is gone.
+	FinalDiff string    `json:"whole_pull_requests_diff_of_the_file_as_merged,omitempty"`
+	Related   []Related `json:"later_changes_elsewhere,omitempty"`
+	Files     []string  `json:"files_changed_later,omitempty"`
+	AllFiles  []string  `json:"files_of_the_pull_request,omitempty"`
+	Commits   []string  `json:"later_commits,omitempty"`
+}
+
+// Related is a later change that shares names or words with the comment.
+type Related struct {
+	File    string `json:"file"`
+	Removed string `json:"removed,omitempty"`
+	Added   string `json:"added,omitempty"`
+}
+
+// The budget of a context, in bytes and items.
+const (
+	diffBudget, firstChangeBudget, relatedBudget = 8000, 3000, 700
+	maxRelated, maxListed                        = 5, 25
+)
+
+// Context gathers it.
+func (t *Thread) Context() (Context, error) {
+	if t.seen == nil {
+		return Context{Limits: "The code cannot be read. Go by the conversation and the hunk."}, nil
+	}
+	s, line := t.seen, t.mergedLine()
+	const margin = 20
+	around := diff.Span(0, line).Grow(margin)
+	c := Context{Merged: &record.Snippet{File: s.To.Path, Line: around.Start, Text: text.Cut(s.After.Slice(around).String(), firstChangeBudget)}}
+	if !s.To.Exists() {
+		c.Merged, c.MovedTo = nil, "The file is not in the merged pull request."
+	} else if t.hasMoved() || s.From.Path != s.To.Path && !s.Restored {
+		c.MovedTo = t.newPlace()
+	}
+	commits, err := t.commitsSince()
+	for _, commit := range commits[:min(len(commits), maxListed)] {
+		subject := text.OneLine(commit.Subject, 120)
+		if commit.ID == t.fix {
+			subject += " [the first to change the code at the comment]"
+		}
+		c.Commits = append(c.Commits, subject)
+	}
+	if err != nil {
+		return c, err
+	}
+	if s.Restored {
+		return c, t.addFinalDiff(&c)
+	}
+	return c, t.addLaterWork(&c)
+}
+
+func (t *Thread) addFinalDiff(c *Context) error {
+	c.Limits = "The reviewed commit is gone, so the hunk is all that is known of the reviewed code, and it ends at the commented line. " +
+		"The diff is against the base branch: it holds what was there at the review as well as what came after."
+	base, err := t.pr.AtFork(t.seen.To)
+	if err != nil {
+		return readable(err)
+	}
+	before, beforeErr := t.pr.Text(base)
+	edits, err := t.pr.Diff(base, t.seen.To)
+	if err := cmp.Or(beforeErr, err); err != nil {
+		return readable(err)
+	}
+	line, _ := edits.Reverse().Carry(t.mergedLine())
+	c.FinalDiff = nearestDiff(&history.Change{Before: before, After: t.seen.After}, edits, diff.Span(0, line), diffBudget)
+	files, err := t.pr.ChangedFiles(t.pr.Final())
+	for _, file := range files[:min(len(files), maxListed)] {
+		c.AllFiles = append(c.AllFiles, file.Path)
+	}
+	return err
+}
+
+func (t *Thread) addLaterWork(c *Context) error {
+	s := t.inPlace
+	c.Reviewed = &ExcerptOf(s).Before
+	c.Diff = cmp.Or(nearestDiff(s.Change, s.Own, s.Range, diffBudget), "The pull request did not change this file after the comment.")
+	if at := t.atFix; at != nil && at.To.Blob != s.To.Blob {
+		first, last := at.Own.Within(at.Range, t.window), s.Own.Within(s.Range, t.window)
+		if deltaOf(at.Change, first) != deltaOf(s.Change, last) {
+			c.FirstChange = nearestDiff(at.Change, first, at.Range, firstChangeBudget)
+		}
+	}
+	work, err := t.workSince(s.From.Commit)
+	if err != nil {
+		return readable(err)
+	}
+	for _, file := range work.files[:min(len(work.files), maxListed)] {
+		if len(file.pieces) > 0 {
+			c.Files = append(c.Files, file.path)
+		}
+	}
+	related := slices.DeleteFunc(t.relatedPieces(work), func(r relatedPiece) bool { return r.path == s.To.Path })
+	slices.SortStableFunc(related, func(a, b relatedPiece) int { return cmp.Compare(b.nameDegree+b.wordDegree, a.nameDegree+a.wordDegree) })
+	for _, r := range related[:min(len(related), maxRelated)] {
+		c.Related = append(c.Related, Related{r.path, text.Cut(r.removed, relatedBudget), text.Cut(r.added, relatedBudget)})
+	}
+	return nil
+}
+
+// nearestDiff shows as many edits as fit in a budget, chosen by their distance from some lines.
+func nearestDiff(change *history.Change, edits diff.Edits, lines diff.Range, budget int) string {
+	nearest := slices.SortedStableFunc(slices.Values(edits), func(a, b diff.Edit) int { return a.Old.Distance(lines) - b.Old.Distance(lines) })
+	shown, size := 0, 0
+	for _, edit := range nearest {
+		size += len(unified.Format(diff.Edits{edit}, change.Before, change.After))
+		if size > budget {
+			break
+		}
+		shown++
+	}
+	chosen := slices.SortedFunc(slices.Values(nearest[:shown]), func(a, b diff.Edit) int { return a.New.Start - b.New.Start })
+	patch := unified.Format(chosen, change.Before, change.After)
+	if shown < len(edits) {
+		patch += fmt.Sprintf("(%s not shown, being too large or further off)\n", text.Count(len(edits)-shown, "more change"))
+	}
+	return patch
+}

@@ -1,0 +1,52 @@
+package evidence
+
+import (
+	"cmp"
+
+	"dokimi/internal/diff"
+	"dokimi/internal/history"
+	"dokimi/internal/prose/text"
+	"dokimi/internal/record"
+)
+
+// Excerpt is the code around the thread as reviewed, and as merged where it went.
+func (t *Thread) Excerpt() (*record.Excerpt, error) {
+	if t.seen == nil {
+		return nil, nil
+	}
+	excerpt := ExcerptOf(t.inPlace)
+	merged := t.seen
+	// A line that was fixed and then moved is known by its fixed form.
+	if at := t.atFix; !t.hasMoved() && at != nil && at.To.Exists() && at.To.Blob != t.seen.To.Blob {
+		onward, err := t.pr.Change(at.To, t.pr.Final())
+		if err != nil {
+			return excerpt, readable(err)
+		}
+		moved, err := t.pr.Relocate(onward, at.Edits.CarryRange(at.Range))
+		if err != nil {
+			return nil, err
+		}
+		merged = cmp.Or(moved, merged)
+	}
+	excerpt.After = ExcerptOf(merged).After
+	return excerpt, nil
+}
+
+// ExcerptOf is the code around some lines before and after a change.
+func ExcerptOf(s *history.ThreadChange) *record.Excerpt {
+	const margin, maxLines, maxBytes = 5, 40, 4000
+	snippet := func(file string, content *diff.File, r diff.Range) record.Snippet {
+		r.Start = max(r.Start, r.End-maxLines)
+		return record.Snippet{File: file, Line: r.Start, Text: text.Cut(content.Slice(r).String(), maxBytes)}
+	}
+	before := s.Range.Grow(margin).Intersect(s.Before.All())
+	after := s.Edits.CarryRange(before)
+	if after.Len() > maxLines {
+		place, _ := s.Edits.Carry(s.Range.Last())
+		after = after.Intersect(diff.Span(0, place).Grow(maxLines/2 - 1))
+	}
+	if s.Restored { // only the hunk's own lines are known
+		before = before.Intersect(s.Known)
+	}
+	return &record.Excerpt{Before: snippet(s.From.Path, s.Before, before), After: snippet(s.To.Path, s.After, after), Partial: s.Restored}
+}

@@ -1,0 +1,98 @@
+package evidence
+
+import (
+	"slices"
+	"strings"
+
+	"dokimi/internal/diff"
+	"dokimi/internal/history"
+	"dokimi/internal/prose/words"
+)
+
+// This file says what became of the commented lines themselves.
+
+// substantial returns the pull request's own edits in the thread's block, less
+// the ones that alter no token, unless the comment asks for such a change.
+func (t *Thread) substantial(s *history.ThreadChange) diff.Edits {
+	edits := s.Own.Within(s.Range, max(sameBlock, t.window))
+	if t.wantsLayout(s) {
+		return edits
+	}
+	return slices.DeleteFunc(slices.Clone(edits), func(edit diff.Edit) bool {
+		return diff.SameButForSpace(s.Before.Slice(edit.Old).String(), s.After.Slice(edit.New).String())
+	})
+}
+
+func (t *Thread) wantsLayout(s *history.ThreadChange) bool {
+	return t.Request.Layout || t.Request.Move || slices.ContainsFunc(t.Request.Suggestions, func(suggested string) bool {
+		return diff.SameButForSpace(suggested, s.Before.Slice(s.Range).String())
+	})
+}
+
+// fate is what became of the commented lines themselves.
+type fate int
+
+const (
+	untouched fate = iota
+	relaidOut
+	rewritten
+)
+
+func (t *Thread) fate(s *history.ThreadChange, edits diff.Edits) fate {
+	if s.Removed {
+		// The removal is undone, or replaced, by lines added in its place.
+		if slices.ContainsFunc(edits.Within(s.Range, 1), func(edit diff.Edit) bool { return edit.New.Len() > 0 }) {
+			return rewritten
+		}
+		return untouched
+	}
+	commented, reach := diff.Squeeze(s.Before.Slice(s.Range).String()), 0
+	if commented == "" { // a diff cannot tell which of two blank lines went
+		reach = 1
+	}
+	if len(edits.Within(s.Range, reach)) == 0 {
+		if len(s.Own.Within(s.Range, 0)) > 0 {
+			return relaidOut
+		}
+		return untouched
+	}
+	switch {
+	case t.wantsLayout(s) || diff.IsTrivial(commented):
+	case keeps(s.After.Slice(s.Edits.CarryRange(s.Range)), s.Before.Slice(s.Range)):
+		return relaidOut
+	}
+	return rewritten
+}
+
+// keeps reports whether text has the run of lines, white space aside.
+func keeps(text, run diff.Text) bool {
+	run = slices.DeleteFunc(slices.Clone(run), isBlank)
+	for start := range text {
+		matched := 0
+		for _, line := range text[start:] {
+			if matched == len(run) || !isBlank(line) && !diff.SameButForSpace(line, run[matched]) {
+				break
+			} else if !isBlank(line) {
+				matched++
+			}
+		}
+		if matched == len(run) {
+			return true
+		}
+	}
+	return false
+}
+
+func isBlank(line string) bool { return strings.TrimSpace(line) == "" }
+
+// isTouchUp reports whether some of the added lines are the old ones, edited a little.
+func isTouchUp(old, added diff.Text) bool {
+	const alike, maxTried = 0.7, 200
+	tokens := words.Tokens(old.String())
+	for i := range min(len(added), maxTried) {
+		if words.Similarity(tokens, words.Tokens(added[i:min(i+len(old), len(added))].String())) > alike {
+			return true
+		}
+	}
+	return false
+}

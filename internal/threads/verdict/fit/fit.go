@@ -1,0 +1,88 @@
+// Package fit learns a verdict's model from labelled threads, and measures it
+// on threads that it did not learn from.
+package fit
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"dokimi/internal/record"
+	"dokimi/internal/sys/logistic"
+	"dokimi/internal/threads/verdict/evidence"
+	"dokimi/internal/threads/verdict/model"
+)
+
+// Case is a thread with its verdict, and a label that says whether it was addressed.
+type Case struct {
+	Thread    *record.Thread
+	Addressed bool
+}
+
+// How strongly a weight is pulled to where it starts. From a model that already
+// knows much, a few labels should move it only a little.
+const (
+	pullToStart = 3
+	pullToZero  = 0.4
+	// Each thread has one kind for what became of its lines, and that should carry the weight.
+	pullBaseRate = 100
+)
+
+// notAddressedWeight is what a thread that was not addressed counts. They are
+// the fewer, and to call one addressed is the dearer mistake.
+const notAddressedWeight = 1.5
+
+// Learner fits models.
+type Learner struct {
+	Start *model.Model
+	// FromScratch forgets the weights of Start, but for those that are set by hand.
+	FromScratch bool
+}
+
+// Fit returns a model for some cases.
+func (l Learner) Fit(cases []Case) (*model.Model, error) {
+	examples := make([]logistic.Example, len(cases))
+	for i, c := range cases {
+		examples[i] = l.example(c)
+	}
+	learned, err := logistic.Fit(examples, l.prior)
+	if err != nil {
+		return nil, err
+	}
+	fitted := *l.Start
+	fitted.Weights = maps.Clone(l.Start.Weights)
+	if l.FromScratch {
+		maps.DeleteFunc(fitted.Weights, func(name string, _ float64) bool { return !l.isSetByHand(name) })
+	}
+	for name, weight := range learned {
+		fitted.Weights[name] = math.Round(100*weight) / 100
+	}
+	return &fitted, nil
+}
+
+func (l Learner) example(c Case) logistic.Example {
+	example := logistic.Example{Label: c.Addressed, Weight: 1}
+	if !c.Addressed {
+		example.Weight = notAddressedWeight
+	}
+	for _, e := range l.Start.Complete(c.Thread.Evidence, &c.Thread.Mined) {
+		if l.isSetByHand(e.Kind) {
+			example.Offset += l.Start.Weights[e.Kind] * e.Degree()
+		} else {
+			example.Features = append(example.Features, logistic.Feature{Name: e.Kind, Value: e.Degree()})
+		}
+	}
+	return example
+}
+
+func (l Learner) isSetByHand(name string) bool { return slices.Contains(l.Start.SetByHand, name) }
+
+func (l Learner) prior(name string) logistic.Prior {
+	if l.FromScratch && name == evidence.BaseRate {
+		return logistic.Prior{Strength: pullBaseRate}
+	}
+	if l.FromScratch {
+		return logistic.Prior{Strength: pullToZero}
+	}
+	return logistic.Prior{Mean: l.Start.Weights[name], Strength: pullToStart}
+}

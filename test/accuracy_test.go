@@ -1,0 +1,124 @@
+package test
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"dokimi/internal/stream"
+	"dokimi/internal/threads/labels"
+	"dokimi/internal/threads/verdict/fit"
+	"dokimi/internal/threads/verdict/model"
+)
+
+// corpusLabel is a line of the corpus's labels.ndjson.
+type corpusLabel struct {
+	URL       string `json:"url"`
+	Addressed bool   `json:"addressed"`
+	Sample    string `json:"sample"`
+}
+
+// unreadRepos are those whose errors were not looked at while the evidence was written.
+var unreadRepos = []string{"TokTok/c-toxcore", "langfuse/langfuse", "tokio-rs/tokio"}
+
+// TestAccuracy tests each repository of the corpus with a model that is fitted on
+// the others. docs/addressed.md says how to run it, and gives its figures.
+func TestAccuracy(t *testing.T) {
+	corpus, clones := os.Getenv("DOKIMI_CORPUS"), os.Getenv("DOKIMI_CLONES")
+	if corpus == "" || clones == "" {
+		t.Skip("the labelled corpus is not at hand: set DOKIMI_CORPUS and DOKIMI_CLONES")
+	}
+	all := readCorpusLabels(t, filepath.Join(corpus, "labels.ndjson"))
+	predictions, err := fit.Learner{Start: model.Shipped(), FromScratch: true}.CrossValidate(corpusCases(t, corpus, clones, all), fit.ByRepo)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Logf("%d of %d labelled threads have a verdict", len(predictions), len(all))
+	sample := func(p fit.Prediction) string { return all[string(p.Thread.URL)].Sample }
+	isUnread := func(p fit.Prediction) bool { return slices.Contains(unreadRepos, string(p.Thread.PR.Repo)) }
+	score := func(name string, holds func(fit.Prediction) bool) fit.Score {
+		s := fit.ScoreOf(slices.DeleteFunc(slices.Clone(predictions), func(p fit.Prediction) bool { return !holds(p) }))
+		t.Logf("%-28s %4d threads, found %.1f%% and %.1f%%, balanced %.1f%%; sure of %.1f%%, right on %.1f%%; calibration error %.3f",
+			name, s.All.Total(), 100*s.All.Sensitivity(), 100*s.All.Specificity(), 100*s.All.Balanced(),
+			100*sureShare(s), 100*s.Sure.Observed(), s.CalibrationError)
+		return s
+	}
+	people := score("random, by people", func(p fit.Prediction) bool { return sample(p) == "random" && !p.Thread.Bot })
+	bots := score("by bots", func(p fit.Prediction) bool { return p.Thread.Bot })
+	random := score("random", func(p fit.Prediction) bool { return sample(p) == "random" })
+	score("discussed", func(p fit.Prediction) bool { return sample(p) == "discussed" })
+	score("all but doubtful", func(p fit.Prediction) bool { return sample(p) != "doubtful" })
+	score("unread, by people", func(p fit.Prediction) bool { return isUnread(p) && sample(p) != "doubtful" && !p.Thread.Bot })
+	score("unread, by bots", func(p fit.Prediction) bool { return isUnread(p) && p.Thread.Bot })
+
+	for name, holds := range map[string]bool{
+		"a verdict on nearly every thread": len(predictions) >= len(all)*99/100,
+		"balanced accuracy on people":      people.All.Balanced() >= 0.91,
+		"balanced accuracy on bots":        bots.All.Balanced() >= 0.83,
+		"the share of high confidence":     sureShare(random) >= 0.70,
+		"the accuracy of high confidence":  random.Sure.Observed() >= 0.98,
+		"the calibration":                  random.CalibrationError <= 0.04,
+	} {
+		if !holds {
+			t.Errorf("%s has fallen below its floor", name)
+		}
+	}
+}
+
+func sureShare(s fit.Score) float64 { return float64(s.Sure.Total()) / float64(s.All.Total()) }
+
+func readCorpusLabels(t *testing.T, name string) map[string]corpusLabel {
+	t.Helper()
+	content, err := os.ReadFile(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	all := map[string]corpusLabel{}
+	for _, label := range decodeLines[corpusLabel](t, string(content)) {
+		all[label.URL] = label
+	}
+	return all
+}
+
+// corpusCases runs the first three stages on each repository that has labels.
+func corpusCases(t *testing.T, corpus, clones string, all map[string]corpusLabel) []fit.Case {
+	t.Helper()
+	known := labels.Labels{}
+	var repos []string
+	for url, label := range all {
+		known[url] = label.Addressed
+		repo, _, _ := strings.Cut(strings.TrimPrefix(url, "https://github.com/"), "/pull/")
+		repos = append(repos, repo)
+	}
+	slices.Sort(repos)
+	var verdicts strings.Builder
+	for _, repo := range slices.Compact(repos) {
+		clone := strings.NewReplacer("{owner}", path.Dir(repo), "{name}", path.Base(repo)).Replace(clones)
+		recording := filepath.Join(corpus, fmt.Sprintf("%s.threads.json.gz", path.Base(repo)))
+		sh := shell{TB: t, env: []string{"DOKIMI_REPO=" + clone, "RECORDING=" + recording}}
+		verdicts.WriteString(sh.run(`dokimi-mine --reviewers all "$RECORDING" | dokimi-anchor | dokimi-addressed`))
+	}
+	cases, err := fit.ReadCases(stream.Groups(stream.Objects("verdicts", strings.NewReader(verdicts.String()))), known, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return cases
+}
+
+func decodeLines[T any](t *testing.T, lines string) []T {
+	t.Helper()
+	var values []T
+	for object, err := range stream.Objects("lines", strings.NewReader(lines)) {
+		var value T
+		if err := cmp.Or(err, object.Decode(&value)); err != nil {
+			t.Fatal(err)
+		}
+		values = append(values, value)
+	}
+	return values
+}
