@@ -72,34 +72,3 @@ func (r *Repo) treeRenames(old, updated ID) ([]Rename, error) {
 	})
 	return renames, err
 }
-
-// Patch returns the diff between two commits as git apply reads it, with
-// renames and three lines of context, less the excluded paths. Binary files
-// are included if asked for, and else only named.
-func (r *Repo) Patch(from, to ID, excluded []string, binary bool) (string, error) {
-	old, updated, err := r.treesOf(from, to)
-	if err != nil {
-		return "", err
-	}
-	// Excluded paths are put back as they were: a pathspec for each could
-	// outgrow the command line.
-	restored := make([]Change, len(excluded))
-	for i, path := range excluded {
-		entry, err := r.Lookup(old, path)
-		if err != nil {
-			return "", err
-		}
-		restored[i].Path = path
-		if !entry.isTree() {
-			restored[i].New = entry
-		}
-	}
-	if updated, err = r.EditTree(updated, restored); err != nil {
-		return "", err
-	}
-	args := []string{"diff-tree", "-r", "-p", "-M", renameLimit, "--full-index"}
-	if binary {
-		args = append(args, "--binary")
-	}
-	return r.inScratch(append(args, string(old), string(updated))...).output()
-}

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -51,13 +52,24 @@ func (r *Repo) Export(dir string, history ...Snapshot) error {
 	if err != nil {
 		return err
 	}
-	// The pack goes by way of a pipe: git would write it in the scratch
-	// repository and rename it, which fails across file systems.
-	pack := r.inScratch("pack-objects", "--revs", "--quiet", "--stdout", "--window=0", "--compression=0").withInput([]byte(head + "\n"))
-	if err := pack.into(r.inScratch("index-pack", "--stdin").withEnv("GIT_DIR=" + gitDir)); err != nil {
+	return r.fill(dir, head)
+}
+
+// fill packs a commit's objects into a new repository, and checks the commit out
+// meanwhile. Until both are done, the repository borrows from the scratch one.
+func (r *Repo) fill(dir string, head ID) error {
+	gitDir := filepath.Join(dir, ".git")
+	if err := lend(gitDir, filepath.Join(r.scratch, "objects")); err != nil {
 		return err
 	}
-	checkout := r.inScratch("read-tree", "--reset", "-u", "HEAD").withEnv("GIT_DIR="+gitDir, "GIT_WORK_TREE="+dir)
-	checkout.dir = dir
-	return checkout.run()
+	inExport := func(args ...string) call {
+		c := r.inScratch(args...).withEnv("GIT_DIR="+gitDir, "GIT_WORK_TREE="+dir)
+		c.dir = dir
+		return c
+	}
+	pack := inExport("pack-objects", "--revs", "--quiet", "--window=0", "--compression=0", filepath.Join(gitDir, "objects", "pack", "pack"))
+	packed := make(chan error)
+	go func() { packed <- pack.withInput([]byte(head + "\n")).run() }()
+	checkoutErr := inExport("read-tree", "--reset", "-u", "HEAD").run()
+	return cmp.Or(<-packed, checkoutErr, os.Remove(alternatesOf(gitDir)))
 }

@@ -2,6 +2,7 @@ package git
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -19,17 +20,35 @@ type index struct {
 func (r *Repo) withIndex(root ID, edit func(index) error) (ID, error) {
 	dir, err := os.MkdirTemp(r.scratch, "index-")
 	if err != nil {
-		return "", err
+		return "", noRoom(err)
 	}
 	defer os.RemoveAll(dir)
 	ix := index{r, dir}
+	edited, err := ix.edit(root, edit)
+	if err != nil {
+		return "", cmp.Or(ix.checkRoom(), err)
+	}
+	return edited, nil
+}
+
+func (ix index) edit(root ID, edit func(index) error) (ID, error) {
 	if err := ix.git("read-tree", string(root)).run(); err != nil {
 		return "", err
 	}
 	if err := edit(ix); err != nil {
 		return "", err
 	}
-	return ix.git("write-tree", "--missing-ok").id()
+	return ix.repo.writing(ix.git("write-tree", "--missing-ok")).id()
+}
+
+// checkRoom fails on a full disk, which git does not always name: it may cut a
+// file short, and then call it corrupt.
+func (ix index) checkRoom() error {
+	const room = 1 << 20
+	if err := os.WriteFile(filepath.Join(ix.dir, "room"), make([]byte, room), 0o666); err != nil {
+		return noRoom(err)
+	}
+	return os.Remove(filepath.Join(ix.dir, "room"))
 }
 
 func (ix index) git(args ...string) call {
@@ -68,12 +87,37 @@ func (r *Repo) ApplyMail(root ID, mail []byte) (ID, error) {
 		if !strings.Contains(headers, "Email: ") {
 			return fmt.Errorf("the patch is no mail with a From header, so git am refuses it; make it with git format-patch")
 		}
-		return ix.git("apply", "--cached", "--whitespace=nowarn", patch).run()
+		if err := cmp.Or(ix.checkRoom(), ix.copyPatched(root, patch)); err != nil {
+			return err
+		}
+		return r.writing(ix.git("apply", "--cached", "--whitespace=nowarn", patch)).run()
 	})
+}
+
+// copyPatched copies the files that a patch reads to where a writing call sees them.
+func (ix index) copyPatched(root ID, patch string) error {
+	// In reverse, a renamed or copied file is listed by its old name.
+	listed, err := ix.git("apply", "--reverse", "--numstat", "-z", patch).output()
+	if err != nil {
+		return err
+	}
+	var blobs []byte
+	for line := range strings.SplitSeq(listed, "\x00") {
+		fields := strings.SplitN(line, "\t", 3) // added, removed, path
+		entry, err := ix.repo.Lookup(root, fields[len(fields)-1])
+		if err != nil {
+			return err
+		}
+		if entry.IsBlob() {
+			blobs = append(blobs, entry.ID+"\n"...)
+		}
+	}
+	pack := ix.git("pack-objects", "--quiet", "--stdout", "--window=0", "--compression=0").withInput(blobs)
+	return pack.into(ix.repo.writing(ix.git("unpack-objects", "-q")))
 }
 
 // WriteBlob stores a file's content in the scratch repository.
 func (r *Repo) WriteBlob(content string) (Entry, error) {
-	id, err := r.inScratch("hash-object", "-w", "--stdin").withInput([]byte(content)).id()
+	id, err := r.writing(r.inScratch("hash-object", "-w", "--stdin")).withInput([]byte(content)).id()
 	return Entry{modeFile, id}, err
 }

@@ -3,6 +3,7 @@ package git
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -66,6 +67,10 @@ func (r *Repo) inScratch(args ...string) call {
 func (r *Repo) revList(args ...string) call {
 	return r.inScratch(append([]string{"rev-list"}, args...)...).withEnv("GIT_FLUSH=0")
 }
+
+// writing hides the clone's objects from a call that makes some. Git would
+// otherwise touch each pack that already has one of them.
+func (r *Repo) writing(c call) call { return c.withEnv("GIT_OBJECT_DIRECTORY=" + r.madeDir()) }
 
 func (c call) withEnv(entries ...string) call {
 	c.env = slices.Concat(c.env, entries)
@@ -137,7 +142,7 @@ func (c call) failure(err error, stderr string) error {
 		return c.ctx.Err()
 	}
 	if said := strings.TrimSpace(stderr); said != "" {
-		return fmt.Errorf("git %s: %s", c.verb, strings.Join(strings.FieldsFunc(said, func(r rune) bool { return r == '\n' }), "; "))
+		err = errors.New(strings.Join(strings.FieldsFunc(said, func(r rune) bool { return r == '\n' }), "; "))
 	}
 	return fmt.Errorf("git %s: %w", c.verb, err)
 }

@@ -22,6 +22,9 @@ import (
 // ErrMissing says that the clone lacks an object.
 var ErrMissing = errors.New("not in the clone")
 
+// ErrNoRoom says that the scratch repository cannot be written.
+var ErrNoRoom = errors.New("the temporary folder is full, or cannot be written to")
+
 // ID is the full hexadecimal name of an object.
 type ID string
 
@@ -49,6 +52,7 @@ type Repo struct {
 	shallow        bool
 
 	objects, differs *pool
+	patchers         *pool
 	commits          *cache[ID, *Commit]
 	mainlines        *cache[ID, []DatedCommit]
 	trees            *cache[string, tree]
@@ -90,15 +94,20 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 		return nil, fmt.Errorf("unexpected answer from git rev-parse, %q; git 2.39 or later is needed", out)
 	}
 	r.format, r.objectDir = facts[0], facts[1]
-	if r.scratch, err = os.MkdirTemp("", "dokimi-git-"); err != nil {
+	temporary, err := filepath.Abs(os.TempDir()) // since git runs in other folders
+	if err != nil {
 		return nil, err
+	}
+	if r.scratch, err = os.MkdirTemp(temporary, "dokimi-git-"); err != nil {
+		return nil, noRoom(err)
 	}
 	r.objects = &pool{share: 8, start: r.inScratch("cat-file", "--batch-command", "--buffer").startPipe}
 	r.differs = &pool{share: 1, start: r.inScratch("diff-tree", "--stdin", "-r", "-z", "-M", renameLimit,
 		"--name-status", "--diff-filter=R").startPipe}
+	r.patchers = &pool{share: 2, start: r.inScratch(append(patchOptions, "--binary", "--stdin")...).startPipe}
 	r.refs = sync.OnceValues(r.readRefs)
 	if err := r.borrow(facts[1], facts[2]); err != nil {
-		return nil, errors.Join(err, r.Close())
+		return nil, errors.Join(noRoom(err), r.Close())
 	}
 	return r, nil
 }
@@ -108,10 +117,7 @@ func (r *Repo) borrow(objectDir, shallowFile string) error {
 	if err := r.layOut(r.scratch, true); err != nil {
 		return err
 	}
-	if strings.ContainsAny(objectDir, "\"\n") {
-		objectDir = strconv.Quote(objectDir)
-	}
-	if err := os.WriteFile(filepath.Join(r.scratch, "objects", "info", "alternates"), []byte(objectDir+"\n"), 0o666); err != nil {
+	if err := errors.Join(os.Mkdir(r.madeDir(), 0o777), lend(r.scratch, objectDir, r.madeDir())); err != nil {
 		return err
 	}
 	boundary, err := os.ReadFile(shallowFile)
@@ -120,6 +126,30 @@ func (r *Repo) borrow(objectDir, shallowFile string) error {
 	}
 	r.shallow = true
 	return errors.Join(err, os.WriteFile(filepath.Join(r.scratch, "shallow"), boundary, 0o666))
+}
+
+// madeDir holds the objects that the Repo makes.
+func (r *Repo) madeDir() string { return filepath.Join(r.scratch, "made") }
+
+func alternatesOf(gitDir string) string {
+	return filepath.Join(gitDir, "objects", "info", "alternates")
+}
+
+// lend lets a repository read the objects in some folders.
+func lend(gitDir string, objectDirs ...string) error {
+	var list strings.Builder
+	for _, dir := range objectDirs {
+		if strings.ContainsAny(dir, "\"\n") {
+			dir = strconv.Quote(dir)
+		}
+		list.WriteString(dir + "\n")
+	}
+	return os.WriteFile(alternatesOf(gitDir), []byte(list.String()), 0o666)
+}
+
+// noRoom explains a failure to write in the scratch repository.
+func noRoom(err error) error {
+	return fmt.Errorf("%w: %w; make room in %s, or set TMPDIR", ErrNoRoom, err, os.TempDir())
 }
 
 // layOut writes an empty git directory. Unlike git init, it costs no process
@@ -144,6 +174,7 @@ func (r *Repo) layOut(gitDir string, bare bool) error {
 func (r *Repo) Close() error {
 	r.objects.close()
 	r.differs.close()
+	r.patchers.close()
 	return os.RemoveAll(r.scratch)
 }
 

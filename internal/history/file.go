@@ -65,6 +65,7 @@ func (p *PR) Text(file File) (*diff.File, error) {
 	if p.heldBytes > maxHeldBytes {
 		clear(p.texts)
 		clear(p.changes)
+		clear(p.added)
 		p.heldBytes = len(content)
 	}
 	p.texts[file.Blob] = text

@@ -27,6 +27,7 @@ type PR struct {
 	diffs              map[[2]git.ID]diff.Edits
 	steps              map[[2]git.ID][]*git.Commit
 	changes            map[changeKey]*Change
+	added              map[changeKey]map[string]bool
 	changedFiles       map[git.ID][]File
 	changedSince       map[[2]git.ID][]File
 	texts              map[git.ID]*diff.File
@@ -42,7 +43,7 @@ func Load(repo *git.Repo, ref record.PRRef, reviewed ...git.ID) (*PR, error) {
 		forks: map[git.ID]git.ID{}, likelyForks: map[git.ID]git.ID{},
 		renames: map[[2]git.ID]map[string]string{},
 		diffs:   map[[2]git.ID]diff.Edits{}, texts: map[git.ID]*diff.File{},
-		steps: map[[2]git.ID][]*git.Commit{}, changes: map[changeKey]*Change{},
+		steps: map[[2]git.ID][]*git.Commit{}, changes: map[changeKey]*Change{}, added: map[changeKey]map[string]bool{},
 		changedFiles: map[git.ID][]File{}, changedSince: map[[2]git.ID][]File{},
 	}
 	p.recordedBase, p.Head = p.Present(ref.Base), p.Present(ref.Head)

@@ -3,9 +3,11 @@ package history
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"dokimi/internal/diff"
 	"dokimi/internal/diff/unified"
+	"dokimi/internal/git"
 	"dokimi/internal/history/hunk"
 	"dokimi/internal/prose/words"
 )
@@ -103,8 +105,10 @@ func (p *PR) destination(from *Change, passage unified.Hunk, oldPlace diff.Range
 		if file.Path == from.To.Path {
 			continue
 		}
-		text, err := p.Text(file)
-		if IsUnreadable(err) || err == nil && !hunk.MayBeIn(passage, text) {
+		added, err := p.addedSince(from.From.Commit, file)
+		if err != nil && !IsUnreadable(err) {
+			return nil, err
+		} else if !hunk.MayBeIn(passage, added) {
 			continue
 		}
 		change, err := p.ChangeInto(from.From.Commit, file)
@@ -118,6 +122,31 @@ func (p *PR) destination(from *Change, passage unified.Hunk, oldPlace diff.Range
 		return nil, nil
 	}
 	return best, nil
+}
+
+// addedSince returns the lines of a file that an earlier commit lacks, less their indentation.
+func (p *PR) addedSince(from git.ID, file File) (map[string]bool, error) {
+	if added, known := p.added[changeKey{file, from}]; known {
+		return added, nil
+	}
+	earlier, err := p.Follow(file, from)
+	if err != nil {
+		return nil, err
+	}
+	edits, err := p.Diff(earlier, file)
+	if err != nil {
+		return nil, err
+	}
+	text, err := p.Text(file)
+	if err != nil {
+		return nil, err
+	}
+	added := map[string]bool{}
+	for _, line := range edits.Added(text) {
+		added[strings.TrimSpace(line)] = true
+	}
+	p.added[changeKey{file, from}] = added
+	return added, nil
 }
 
 // nearestFirst returns the files that are most like a path: by name, by type, and by folder.

@@ -196,8 +196,7 @@ func Place(h unified.Hunk, text diff.Text) (end int, support float64) {
 	return bestEnd(keys, text, len(text), false)
 }
 
-// MayBeIn is a quick test that a file has one of a hunk's telling rows.
-func MayBeIn(h unified.Hunk, file *diff.File) bool {
-	_, keys := fragment(h)
-	return slices.ContainsFunc(keys, func(key string) bool { return !diff.IsTrivial(key) && strings.Contains(file.Content(), key) })
+// MayBeIn is a quick test that some lines, less their indentation, have one of a hunk's telling rows.
+func MayBeIn(h unified.Hunk, lines map[string]bool) bool {
+	return slices.ContainsFunc(h.Rows, func(row unified.Row) bool { return lines[strings.TrimSpace(row.Text)] && !diff.IsTrivial(row.Text) })
 }

@@ -2,6 +2,8 @@
 package workspace
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -38,10 +40,7 @@ func Open(repo *git.Repo, task *taskdir.Task) (*Source, error) {
 	if s.Base, err = repo.TreeOf(base); err != nil {
 		return nil, err
 	}
-	if s.Patched, err = repo.ApplyMail(s.Base, task.Mail); err != nil {
-		return nil, fmt.Errorf("%s does not apply to the base: %w", task.ReviewPatch, err)
-	}
-	if s.Changes, err = repo.TreeChanges(s.Base, s.Patched); err != nil {
+	if err := s.apply(base); err != nil {
 		return nil, err
 	}
 	needed, scope := copied(diff), task.Scope()
@@ -55,6 +54,50 @@ func Open(repo *git.Repo, task *taskdir.Task) (*Source, error) {
 	}
 	s.Missing, err = repo.MissingFiles(s.Base)
 	return s, err
+}
+
+// apply sets Patched and Changes.
+func (s *Source) apply(base git.ID) (err error) {
+	if s.takeReviewed(base) {
+		return nil
+	}
+	s.Patched, err = s.repo.ApplyMail(s.Base, s.Task.Mail)
+	if errors.Is(err, git.ErrNoRoom) {
+		return err
+	} else if err != nil {
+		return fmt.Errorf("%s does not apply to the base: %w", s.Task.ReviewPatch, err)
+	}
+	s.Changes, err = s.repo.TreeChanges(s.Base, s.Patched)
+	return err
+}
+
+// takeReviewed knows what a patch gives without applying it, which takes several
+// processes: it is, byte for byte, git's own diff to the reviewed commit. After
+// any failure the patch is applied, which names the cause.
+func (s *Source) takeReviewed(base git.ID) bool {
+	reviewed, err := s.repo.TreeWithout(base, git.ParseID(s.Task.ReviewedCommit), s.Task.LeftOutFiles)
+	if err != nil {
+		return false
+	}
+	changes, err := s.repo.TreeChanges(s.Base, reviewed)
+	if err != nil || len(changes) == 0 || slices.ContainsFunc(changes, mayBeRefused) {
+		return false
+	}
+	patch, err := s.repo.TreePatch(s.Base, reviewed)
+	if err != nil || !bytes.Equal(taskdir.Mail(patch), s.Task.Mail) {
+		return false
+	}
+	s.Patched, s.Changes = reviewed, changes
+	return true
+}
+
+// gitsOwnName matches each spelling of a path that git may refuse to write, and a few more.
+var gitsOwnName = regexp.MustCompile(`(?i)(^|/)(\.git([^a-z]|$)|git~|\.\.?(/|$))|[\\\x{200c}-\x{206f}\x{feff}]`)
+
+// mayBeRefused reports whether git could refuse to apply its own diff of a change.
+func mayBeRefused(change git.Change) bool {
+	isLink := func(entry git.Entry) bool { return entry.IsSymlink() || entry.IsSubmodule() }
+	return isLink(change.Old) || isLink(change.New) || gitsOwnName.MatchString(change.Path)
 }
 
 var copyHeader = regexp.MustCompile(`\nsimilarity index \d+%\ncopy from (.*)`)
