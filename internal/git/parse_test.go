@@ -21,7 +21,7 @@ func FuzzCommit(f *testing.F) {
 func FuzzTrees(f *testing.F) {
 	f.Add("100644 a\x00id40000 b\x00id", "40000 a\x00id100644 b\x00i")
 	f.Fuzz(func(t *testing.T, a, b string) {
-		old, updated := tree{a, 2}, tree{b, 2}
+		old, updated := tree{content: a, idSize: 2}, tree{content: b, idSize: 2}
 		same := slices.Equal(slices.Collect(old.all), slices.Collect(updated.all))
 		if changes := differingEntries(old, updated); same != (len(changes) == 0) {
 			t.Errorf("the changes are %v", changes)

@@ -104,7 +104,7 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	r.objects = &pool{share: 8, start: r.inScratch("cat-file", "--batch-command", "--buffer").startPipe}
 	r.differs = &pool{share: 1, start: r.inScratch("diff-tree", "--stdin", "-r", "-z", "-M", renameLimit,
 		"--name-status", "--diff-filter=R").startPipe}
-	r.patchers = &pool{share: 2, start: r.inScratch(append(patchOptions, "--binary", "--stdin")...).startPipe}
+	r.patchers = &pool{share: 8, start: r.inScratch(append(patchOptions, "--binary", "--stdin")...).startPipe}
 	r.refs = sync.OnceValues(r.readRefs)
 	if err := r.borrow(facts[1], facts[2]); err != nil {
 		return nil, errors.Join(noRoom(err), r.Close())

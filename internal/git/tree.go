@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path"
 	"strings"
+	"sync"
 )
 
 // Entry is a file, folder, symlink or submodule of a tree. The zero Entry is
@@ -41,6 +42,27 @@ func (e Entry) isTree() bool { return e.Mode == modeTree || e.Mode == "0"+modeTr
 type tree struct {
 	content string
 	idSize  int
+	// byName is set for a tree that is too long to scan for each of its names.
+	byName func() map[string]rawEntry
+}
+
+// longTree is the size of about 2,000 entries.
+const longTree = 80 << 10
+
+func newTree(content string, idSize int) (t tree, size int) {
+	t = tree{content: content, idSize: idSize}
+	if len(content) < longTree {
+		return t, len(content)
+	}
+	scanned := t
+	t.byName = sync.OnceValue(func() map[string]rawEntry {
+		entries := map[string]rawEntry{}
+		for entry := range scanned.all {
+			entries[entry.name] = entry
+		}
+		return entries
+	})
+	return t, 3 * len(content)
 }
 
 // rawEntry is an entry whose id is still binary.
@@ -65,7 +87,7 @@ func (t tree) cut() (first rawEntry, rest tree) {
 	if space < 0 || end < space || len(t.content) < next {
 		return rawEntry{}, tree{}
 	}
-	return rawEntry{t.content[:space], t.content[space+1 : end], t.content[end+1 : next]}, tree{t.content[next:], t.idSize}
+	return rawEntry{t.content[:space], t.content[space+1 : end], t.content[end+1 : next]}, tree{content: t.content[next:], idSize: t.idSize}
 }
 
 func (t tree) all(yield func(rawEntry) bool) {
@@ -75,6 +97,9 @@ func (t tree) all(yield func(rawEntry) bool) {
 }
 
 func (t tree) find(name string) Entry {
+	if t.byName != nil {
+		return t.byName()[name].entry()
+	}
 	for raw := range t.all {
 		if raw.name == name {
 			return raw.entry()
@@ -100,7 +125,8 @@ func (r *Repo) folder(root ID, dir string) (tree, error) {
 	name := strings.TrimSuffix(string(root)+":"+dir, ":")
 	return r.trees.get(name, func() (tree, int, error) {
 		content, err := r.readNamed(name, "tree")
-		return tree{content, len(root) / 2}, len(content), err
+		t, size := newTree(content, len(root)/2)
+		return t, size, err
 	})
 }
 

@@ -1,9 +1,6 @@
 package history
 
 import (
-	"slices"
-	"strings"
-
 	"dokimi/internal/diff"
 	"dokimi/internal/git"
 )
@@ -66,19 +63,22 @@ func (p *PR) ChangedSince(from, to git.ID) ([]File, error) {
 	if files, known := p.changedSince[pair]; known {
 		return files, nil
 	}
-	files, err := p.ChangedFiles(to)
+	all, err := p.ChangedFiles(to)
 	if err != nil {
 		return nil, err
 	}
-	differences, err := p.Repo.Changes(from, to)
-	if err != nil {
-		return nil, err
+	var files []File
+	for _, file := range all {
+		earlier, err := p.Repo.File(from, file.Path)
+		if err != nil {
+			return nil, err
+		}
+		if earlier.ID != file.Blob {
+			files = append(files, file)
+		}
 	}
-	p.changedSince[pair] = slices.DeleteFunc(slices.Clone(files), func(file File) bool {
-		_, differs := slices.BinarySearchFunc(differences, file.Path, func(c git.Change, path string) int { return strings.Compare(c.Path, path) })
-		return !differs
-	})
-	return p.changedSince[pair], nil
+	p.changedSince[pair] = files
+	return files, nil
 }
 
 // ChangeInto is Change for a file that is known by its later version.
