@@ -66,7 +66,7 @@ func Main(command Command) {
 func tuneCollector() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(200)
-		debug.SetMemoryLimit(200 << 20)
+		debug.SetMemoryLimit(240 << 20)
 	}
 }
 

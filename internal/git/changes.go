@@ -32,11 +32,7 @@ func (r *Repo) compareTrees(prefix string, oldID, newID ID, changes []Change) ([
 	if oldID == newID {
 		return changes, nil
 	}
-	old, err := r.tree(oldID)
-	if err != nil {
-		return nil, err
-	}
-	updated, err := r.tree(newID)
+	old, updated, err := r.treePair(oldID, newID)
 	if err != nil {
 		return nil, err
 	}

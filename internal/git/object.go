@@ -35,43 +35,69 @@ func readHeader(answers *bufio.Reader) (header, error) {
 	return header{ID(fields[0]), fields[1], size}, err
 }
 
+// object has no content if it is missing or too large.
+type object struct {
+	header
+	content string
+}
+
+func readObject(answers *bufio.Reader) (object, error) {
+	head, err := readHeader(answers)
+	if err != nil || head.kind == "" {
+		return object{}, err
+	}
+	if head.size > MaxBlobSize {
+		_, err = answers.Discard(head.size + len("\n"))
+		return object{header: head}, err
+	}
+	content := make([]byte, head.size+len("\n"))
+	_, err = io.ReadFull(answers, content)
+	// Nothing else has the bytes, and a copy of each file would cost a tenth of a run.
+	return object{head, unsafe.String(unsafe.SliceData(content), head.size)}, err
+}
+
+func (o object) check(name, kind string) error {
+	switch {
+	case o.kind != kind:
+		return fmt.Errorf("%s %s is %w", kind, name, ErrMissing)
+	case o.size > MaxBlobSize:
+		return fmt.Errorf("%s %s is %w", kind, name, ErrTooLarge)
+	}
+	return nil
+}
+
 // read returns the content of an object of the given kind.
 func (r *Repo) read(id ID, kind string) (string, error) {
 	if ParseID(id) == "" {
 		return "", fmt.Errorf("%s %q is %w", kind, id, ErrMissing)
 	}
-	return r.readNamed(string(id), kind)
+	read, err := r.readNamed(string(id), kind)
+	return read.content, err
 }
 
 // readNamed is read for any name that git knows, which must be one line.
-func (r *Repo) readNamed(name, kind string) (string, error) {
-	var (
-		head    header
-		content []byte
-	)
-	err := r.objects.ask("contents "+name+"\nflush\n", func(answers *bufio.Reader) (err error) {
-		head, err = readHeader(answers)
-		if err != nil || head.kind == "" {
-			return err
-		}
-		if head.size > MaxBlobSize {
-			_, err = answers.Discard(head.size + len("\n"))
-			return err
-		}
-		content = make([]byte, head.size+len("\n"))
-		_, err = io.ReadFull(answers, content)
-		return err
-	})
-	switch {
-	case err != nil:
-		return "", err
-	case head.kind != kind:
-		return "", fmt.Errorf("%s %s is %w", kind, name, ErrMissing)
-	case head.size > MaxBlobSize:
-		return "", fmt.Errorf("%s %s is %w", kind, name, ErrTooLarge)
+func (r *Repo) readNamed(name, kind string) (object, error) {
+	objects, err := r.readAll(name)
+	if err != nil {
+		return object{}, err
 	}
-	// Nothing else has the bytes, and a copy of each file would cost a tenth of a run.
-	return unsafe.String(unsafe.SliceData(content), head.size), nil
+	return objects[0], objects[0].check(name, kind)
+}
+
+// readAll asks for a few objects at once, since waking git costs more than a small one does.
+func (r *Repo) readAll(names ...string) (objects []object, err error) {
+	request := "contents " + strings.Join(names, "\ncontents ") + "\nflush\n"
+	err = r.objects.ask(request, func(answers *bufio.Reader) error {
+		for range names {
+			read, err := readObject(answers)
+			if err != nil {
+				return err
+			}
+			objects = append(objects, read)
+		}
+		return nil
+	})
+	return objects, err
 }
 
 // info looks up an object by its name, which must be hexadecimal.
@@ -89,26 +115,6 @@ func (r *Repo) Blob(id ID) (string, error) {
 		content, err := r.read(id, "blob")
 		return content, len(content), err
 	})
-}
-
-// HasFile reports whether the clone holds an entry's content. A submodule or
-// an absent entry has none to lack.
-func (r *Repo) HasFile(entry Entry) (bool, error) {
-	if !entry.IsBlob() {
-		return true, nil
-	}
-	return r.present.get(entry.ID, func() (bool, int, error) {
-		head, err := r.info(string(entry.ID))
-		return head.kind != "", 0, err
-	})
-}
-
-// HasChange reports whether the clone holds both sides of a change.
-func (r *Repo) HasChange(change Change) (bool, error) {
-	if has, err := r.HasFile(change.Old); !has {
-		return false, err
-	}
-	return r.HasFile(change.New)
 }
 
 // Expand returns the commit that an abbreviated SHA names, or "".

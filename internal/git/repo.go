@@ -56,6 +56,7 @@ type Repo struct {
 	commits          *cache[ID, *Commit]
 	mainlines        *cache[ID, []DatedCommit]
 	trees            *cache[string, tree]
+	folderIDs        *cache[string, ID]
 	blobs            *cache[ID, string]
 	present          *cache[ID, bool]
 	missingBelow     *cache[ID, []string]
@@ -70,7 +71,7 @@ type Repo struct {
 const (
 	commitBudget = 32 << 20
 	treeBudget   = 16 << 20
-	blobBudget   = 48 << 20
+	blobBudget   = 80 << 20
 )
 
 // Open opens the work tree, bare clone or partial clone at dir.
@@ -80,6 +81,7 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 		commits:      newCache[ID, *Commit](commitBudget),
 		mainlines:    newCache[ID, []DatedCommit](commitBudget),
 		trees:        newCache[string, tree](treeBudget),
+		folderIDs:    newCache[string, ID](treeBudget / 4),
 		blobs:        newCache[ID, string](blobBudget),
 		present:      newCache[ID, bool](treeBudget),
 		missingBelow: newCache[ID, []string](treeBudget),

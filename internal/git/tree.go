@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"encoding/hex"
 	"fmt"
 	"io/fs"
@@ -116,6 +117,32 @@ func (r *Repo) tree(id ID) (tree, error) {
 	return r.folder(id, "")
 }
 
+// treePair reads two trees, with one request where it can.
+func (r *Repo) treePair(oldID, newID ID) (old, updated tree, err error) {
+	_, hasOld := r.trees.peek(string(oldID))
+	_, hasNew := r.trees.peek(string(newID))
+	if !hasOld && !hasNew && ParseID(oldID) != "" && ParseID(newID) != "" {
+		// After a failure they are read one by one, which reports it.
+		objects, _ := r.readAll(string(oldID), string(newID))
+		for _, read := range objects {
+			if read.check("", "tree") == nil {
+				r.keepTree(read)
+			}
+		}
+	}
+	old, err = r.tree(oldID)
+	if err == nil {
+		updated, err = r.tree(newID)
+	}
+	return old, updated, err
+}
+
+func (r *Repo) keepTree(read object) tree {
+	t, size := newTree(read.content, len(read.id)/2)
+	r.trees.put(string(read.id), t, size)
+	return t
+}
+
 // folder has git find a folder of a tree, which takes one request at any depth.
 // Unless dir is empty, it must end in a slash.
 func (r *Repo) folder(root ID, dir string) (tree, error) {
@@ -123,11 +150,16 @@ func (r *Repo) folder(root ID, dir string) (tree, error) {
 		return tree{}, fmt.Errorf("tree %q is %w", root, ErrMissing)
 	}
 	name := strings.TrimSuffix(string(root)+":"+dir, ":")
-	return r.trees.get(name, func() (tree, int, error) {
-		content, err := r.readNamed(name, "tree")
-		t, size := newTree(content, len(root)/2)
-		return t, size, err
-	})
+	id, _ := r.folderIDs.peek(name)
+	if t, cached := r.trees.peek(cmp.Or(string(id), name)); cached {
+		return t, nil
+	}
+	read, err := r.readNamed(name, "tree")
+	if err != nil {
+		return tree{}, err
+	}
+	r.folderIDs.put(name, read.id, len(name))
+	return r.keepTree(read), nil
 }
 
 // TreeOf returns a commit's tree.
@@ -176,35 +208,4 @@ func (r *Repo) Lookup(root ID, file string) (Entry, error) {
 		current = t.find(name)
 	}
 	return current, nil
-}
-
-// MissingFiles lists the paths in a tree whose content the clone lacks. The
-// answer is kept for each folder, since related commits share most of theirs.
-func (r *Repo) MissingFiles(root ID) ([]string, error) {
-	return r.missingBelow.get(root, func() ([]string, int, error) {
-		t, err := r.tree(root)
-		if err != nil {
-			return nil, 0, err
-		}
-		var missing []string
-		for raw := range t.all {
-			switch entry := raw.entry(); {
-			case entry.isTree():
-				below, err := r.MissingFiles(entry.ID)
-				if err != nil {
-					return nil, 0, err
-				}
-				for _, path := range below {
-					missing = append(missing, raw.name+"/"+path)
-				}
-			default:
-				if has, err := r.HasFile(entry); err != nil {
-					return nil, 0, err
-				} else if !has {
-					missing = append(missing, strings.Clone(raw.name))
-				}
-			}
-		}
-		return missing, len(missing) * entryOverhead, nil
-	})
 }
