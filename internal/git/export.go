@@ -5,11 +5,13 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"sync"
 )
 
-// Snapshot is a tree to become a commit.
+// Snapshot is a tree, with some edits, to become a commit.
 type Snapshot struct {
 	Tree    ID
+	Edits   []Change
 	Message string
 }
 
@@ -22,54 +24,79 @@ var neutralIdentity = []string{
 // noConversion keeps a tree's own attributes from changing the bytes checked out.
 const noConversion = "* -text -filter -ident -working-tree-encoding\n"
 
-// Export makes dir a new repository whose whole history is the snapshots, with
-// the last one checked out. It holds no other object and no link to the clone.
-// Git writes the files, and never does so through a symlink.
-func (r *Repo) Export(dir string, history ...Snapshot) error {
-	var head ID
-	for _, snapshot := range history {
-		args := []string{"commit-tree", string(snapshot.Tree)}
-		if head != "" {
-			args = append(args, "-p", string(head))
-		}
-		var err error
-		if head, err = r.inScratch(args...).withEnv(neutralIdentity...).withInput([]byte(snapshot.Message + "\n")).id(); err != nil {
-			return err
-		}
-	}
+// Export makes dir a new repository whose whole history is two commits, with
+// head checked out. It holds no other object and no link to the clone. Git
+// writes the files, and never does so through a symlink.
+func (r *Repo) Export(dir string, base, head Snapshot) error {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return err
 	}
-	gitDir := filepath.Join(dir, ".git")
-	if err := r.layOut(gitDir, false); err != nil {
+	e := export{r, dir, filepath.Join(dir, ".git")}
+	if err := e.create(); err != nil {
 		return err
 	}
-	err = errors.Join(
-		os.WriteFile(filepath.Join(gitDir, "info", "attributes"), []byte(noConversion), 0o666),
-		os.WriteFile(filepath.Join(gitDir, "refs", "heads", "main"), []byte(head+"\n"), 0o666),
+	// The files and the history take about as long as each other, and are made at once.
+	headTree := sync.OnceValues(func() (ID, error) { return r.EditTree(head.Tree, head.Edits) })
+	checkedOut := make(chan error)
+	go func() { checkedOut <- e.checkOut(headTree) }()
+	historyErr := e.writeHistory(base, head.Message, headTree)
+	return cmp.Or(<-checkedOut, historyErr, os.Remove(alternatesOf(e.gitDir)))
+}
+
+// export is a repository being made. Until it is whole, it borrows from the scratch one.
+type export struct {
+	from        *Repo
+	dir, gitDir string
+}
+
+func (e export) create() error {
+	if err := e.from.layOut(e.gitDir, false); err != nil {
+		return err
+	}
+	return errors.Join(
+		os.WriteFile(filepath.Join(e.gitDir, "info", "attributes"), []byte(noConversion), 0o666),
+		lend(e.gitDir, filepath.Join(e.from.scratch, "objects")),
 	)
+}
+
+func (e export) git(args ...string) call {
+	c := e.from.inScratch(args...).withEnv("GIT_DIR="+e.gitDir, "GIT_WORK_TREE="+e.dir)
+	c.dir = e.dir
+	return c
+}
+
+func (e export) checkOut(headTree func() (ID, error)) error {
+	root, err := headTree()
 	if err != nil {
 		return err
 	}
-	return r.fill(dir, head)
+	return e.git("read-tree", "--reset", "-u", string(root)).run()
 }
 
-// fill packs a commit's objects into a new repository, and checks the commit out
-// meanwhile. Until both are done, the repository borrows from the scratch one.
-func (r *Repo) fill(dir string, head ID) error {
-	gitDir := filepath.Join(dir, ".git")
-	if err := lend(gitDir, filepath.Join(r.scratch, "objects")); err != nil {
+func (e export) writeHistory(base Snapshot, message string, headTree func() (ID, error)) error {
+	root, err := e.from.EditTree(base.Tree, base.Edits)
+	if err != nil {
 		return err
 	}
-	inExport := func(args ...string) call {
-		c := r.inScratch(args...).withEnv("GIT_DIR="+gitDir, "GIT_WORK_TREE="+dir)
-		c.dir = dir
-		return c
+	parent, err := e.commit(base.Message, string(root))
+	if err != nil {
+		return err
 	}
-	pack := inExport("pack-objects", "--revs", "--quiet", "--window=0", "--compression=0", filepath.Join(gitDir, "objects", "pack", "pack"))
-	packed := make(chan error)
-	go func() { packed <- pack.withInput([]byte(head + "\n")).run() }()
-	checkoutErr := inExport("read-tree", "--reset", "-u", "HEAD").run()
-	return cmp.Or(<-packed, checkoutErr, os.Remove(alternatesOf(gitDir)))
+	if root, err = headTree(); err != nil {
+		return err
+	}
+	head, err := e.commit(message, string(root), "-p", string(parent))
+	if err != nil {
+		return err
+	}
+	pack := e.git("pack-objects", "--revs", "--quiet", "--window=0", "--compression=0", filepath.Join(e.gitDir, "objects", "pack", "pack"))
+	if err := pack.withInput([]byte(head + "\n")).run(); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(e.gitDir, "refs", "heads", "main"), []byte(head+"\n"), 0o666)
+}
+
+func (e export) commit(message string, args ...string) (ID, error) {
+	return e.from.inScratch(append([]string{"commit-tree"}, args...)...).withEnv(neutralIdentity...).withInput([]byte(message + "\n")).id()
 }

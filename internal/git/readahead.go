@@ -12,7 +12,7 @@ import (
 const (
 	// After bulkAfter commits in all, the newest recentHistory are read, which
 	// is about what the cache holds.
-	bulkAfter, recentHistory = 1000, 30000
+	bulkAfter, recentHistory = 3000, 30000
 	// After each readAheadAfter commits of one walk, the next walkAhead are read.
 	readAheadAfter, walkAhead = 200, 2000
 )

@@ -133,7 +133,7 @@ func (r *Replay) scopeSection() document.Section {
 	case r.LeftOutIsWhole && n == 0:
 		section.Note("Every addressed comment is in a task.")
 	case r.LeftOutIsWhole:
-		section.Note("In no task, and so not counted: %d of %s. With --per revision most get one.", n, text.Count(n+r.Arms[0].Addressed.Comments, "addressed comment"))
+		section.Note("In no task, and so not counted: %d of %s. --per revision and --fetch keep more.", n, text.Count(n+r.Arms[0].Addressed.Comments, "addressed comment"))
 	case len(r.PullRequests) > 0:
 		section.Note("In no task, and so not counted: %s of these pull requests.", text.Count(n, "addressed comment"))
 	}

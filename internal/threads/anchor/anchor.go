@@ -69,6 +69,9 @@ type placer struct {
 	// reviewedAt the time of its first comment.
 	reviewed   git.ID
 	reviewedAt record.Optional
+	// paths are the commented files.
+	paths []string
+	bases map[git.ID]git.ID
 }
 
 func newPlacer(repo *git.Repo, threads []record.Thread, options Options) (*placer, error) {
@@ -76,7 +79,12 @@ func newPlacer(repo *git.Repo, threads []record.Thread, options Options) (*place
 	if err != nil {
 		return nil, err
 	}
-	p := &placer{Options: options, pr: pr}
+	p := &placer{Options: options, pr: pr, bases: map[git.ID]git.ID{}}
+	for _, thread := range threads {
+		if thread.Skip == "" {
+			p.paths = append(p.paths, thread.Path)
+		}
+	}
 	p.chooseReviewed(threads)
 	return p, nil
 }

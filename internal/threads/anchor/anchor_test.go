@@ -198,3 +198,44 @@ func TestNameThatIsNoUTF8CostsOnlyItsThreads(t *testing.T) {
 		t.Errorf("anchors %+v and %+v, left out for %q", got[0].Anchor, got[1].Anchor, got[1].LeftOut)
 	}
 }
+
+func TestStackedPullRequestStartsWhereItsParentEnded(t *testing.T) {
+	squash := (*gittest.PR).Squash
+	for name, c := range map[string]struct {
+		land      func(*gittest.PR)
+		commented string
+		isStacked bool
+	}{
+		"squashed": {squash, file, true},
+		"merged":   {(*gittest.PR).Merge, file, true},
+		"rebased":  {func(p *gittest.PR) { p.Land(func() { p.Git("cherry-pick", "main..pr1") }) }, file, true},
+		"changed in review, then squashed": {func(p *gittest.PR) {
+			p.Replace("base.py", "step(105)", "better()")
+			p.Squash()
+		}, file, true},
+		"the review is of the parent's file": {squash, "base.py", false},
+		"the parent never lands":             {func(p *gittest.PR) { p.Git("switch", "main"); p.Commit(gittest.Files{"c.py": "c\n"}) }, file, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			parent := newPR(t)
+			want := parent.Commit(gittest.Files{"base.py": gittest.Numbered(101, 110)})
+			child := parent.OpenPR(nil)
+			child.Git("reset", "--hard", want)
+			child.Replace(file, "step(50)", "childs_work()")
+			child.Comment(c.commented, "step(1", "Why?")
+			child.Git("switch", "pr1")
+			c.land(parent)
+			if !c.isStacked {
+				want = string(child.Ref.Base)
+			}
+			child.Ref.Base = record.Optional(child.Head()) // GitHub moves it to the base branch
+			child.Git("switch", "pr2")
+			child.Git("merge", "--strategy-option=theirs", "main")
+			child.Squash()
+			if got := child.Anchored()[0]; got.Task == nil || got.Task.Base != want {
+				t.Errorf("task %+v, left out for %q; want the base %s", got.Task, got.LeftOut, want)
+			}
+		})
+	}
+}

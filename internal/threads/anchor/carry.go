@@ -1,7 +1,9 @@
 package anchor
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"dokimi/internal/diff"
 	"dokimi/internal/git"
@@ -37,12 +39,39 @@ func (p *placer) showable(base git.ID, file history.File) error {
 	return err
 }
 
+// baseOf is the commit against which a task shows a revision. That leaves out a
+// pull request below it in a stack, unless the review was of that one's files.
+func (p *placer) baseOf(reviewed git.ID) (git.ID, error) {
+	if base, known := p.bases[reviewed]; known {
+		return base, nil
+	}
+	fork, forkErr := p.pr.Fork(reviewed)
+	base, err := p.pr.OwnStart(reviewed)
+	if err := cmp.Or(forkErr, err); err != nil {
+		return "", err
+	}
+	if base != fork && slices.ContainsFunc(p.paths, func(path string) bool {
+		return p.differs(path, fork, reviewed) && !p.differs(path, base, reviewed)
+	}) {
+		base = fork
+	}
+	p.bases[reviewed] = base
+	return base, nil
+}
+
+// differs leaves a failure to the thread on that file, which reports it.
+func (p *placer) differs(path string, from, to git.ID) bool {
+	old, _ := p.pr.Repo.File(from, path)
+	updated, _ := p.pr.Repo.File(to, path)
+	return old != updated
+}
+
 // carry takes an anchor from the thread's own commit to the reviewed revision.
 func (p *placer) carry(thread *record.Thread, commit git.ID, anchor record.Anchor, reviewed git.ID) (*record.Placement, error) {
 	if p.Scope.Covers(anchor.File) {
 		return nil, refusal(record.LeftGuidance)
 	}
-	base, err := p.pr.Fork(reviewed)
+	base, err := p.baseOf(reviewed)
 	if err != nil {
 		return nil, err
 	}

@@ -128,17 +128,10 @@ func (s *Source) Build(dir string, guidance []git.Change) error {
 			edits = append(edits, git.Change{Path: file})
 		}
 	}
-	base, err := s.repo.EditTree(s.Base, append(edits, guidance...))
-	if err != nil {
-		return err
-	}
-	head := s.Patched
-	if base != s.Base {
-		if head, err = s.repo.EditTree(base, s.Changes); err != nil {
-			return err
-		}
-	}
-	return s.repo.Export(dir, git.Snapshot{Tree: base, Message: "Base"}, git.Snapshot{Tree: head, Message: "Change under review"})
+	edits = append(edits, guidance...)
+	return s.repo.Export(dir,
+		git.Snapshot{Tree: s.Base, Edits: edits, Message: "Base"},
+		git.Snapshot{Tree: s.Base, Edits: slices.Concat(edits, s.Changes), Message: "Change under review"})
 }
 
 func (s *Source) basePaths() ([]string, error) { return s.repo.TreePaths(s.Base) }

@@ -68,7 +68,10 @@ func (s Scope) Validate() error {
 // IsGuidance reports whether a path is a guidance file.
 func (s Scope) IsGuidance(file string) bool {
 	return slices.ContainsFunc(s.Globs, func(glob string) bool {
-		return doublestar.MatchUnvalidated(strings.TrimPrefix(glob, "./"), file)
+		glob = strings.TrimPrefix(glob, "./")
+		// Every file of a tree is tested, and its ending rules out most.
+		ending := glob[strings.LastIndexAny(glob, `*?]}\/`)+1:]
+		return strings.HasSuffix(file, ending) && doublestar.MatchUnvalidated(glob, file)
 	})
 }
 
