@@ -14,6 +14,8 @@ linters:
   settings:
     gocognit:
       min-complexity: 30
+    misspell:
+      ignore-rules: [intencional] # Spanish and Portuguese
   exclusions:
     presets:
       - std-error-handling

@@ -128,3 +128,11 @@ func TestAnEnterpriseServerGetsItsOwnToken(t *testing.T) {
 	b.run("GH_HOST=git.example.invalid GH_ENTERPRISE_TOKEN=" + token + " GH_TOKEN=other " + postPlan)
 	b.expect("a.go:13")
 }
+
+func TestAReplyOfBracketsIsRefusedAtOnce(t *testing.T) {
+	b := newBot(t)
+	b.plan(finding("a.go", 13, "One."))
+	b.github.faults["read"] = []fault{answer(200, strings.Repeat("[", 20<<20))}
+	b.postFails("is a JSON array")
+	b.expect("")
+}

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/aymanbagabas/go-udiff"
+
 	"dokimi/internal/diff"
 )
 
@@ -61,4 +63,27 @@ func FuzzDiff(f *testing.F) {
 	f.Add("", "\n")
 	f.Add("a\nb\nc\nd\ne", "a\nb\nc\nd\ne")
 	f.Fuzz(checkDiff)
+}
+
+// BenchmarkCompare has five edits in 15,000 lines, as two versions of a source file often do.
+func BenchmarkCompare(b *testing.B) {
+	var old, updated strings.Builder
+	for n := range 15000 {
+		line := fmt.Sprintf("    total = add(total, price_%d)\n", n)
+		old.WriteString(line)
+		if n%3000 == 1000 {
+			line = "    check(total)\n" + strings.ToUpper(line)
+		}
+		updated.WriteString(line)
+	}
+	b.Run("ours", func(b *testing.B) {
+		for b.Loop() {
+			diff.Compare(diff.NewFile(old.String()), diff.NewFile(updated.String()))
+		}
+	})
+	b.Run("go-udiff", func(b *testing.B) {
+		for b.Loop() {
+			udiff.Lines(old.String(), updated.String())
+		}
+	})
 }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -133,5 +135,42 @@ func TestCommitsReadTheSameInBulk(t *testing.T) {
 		if got, err := inBulk.Commit(git.ID(id)); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("read %+v, %v; want %+v", got, err, want)
 		}
+	}
+}
+
+func TestMakingObjectsLeavesThePacksAlone(t *testing.T) {
+	r := gittest.New(t, gittest.Files{"a": "a\n", "b": "b\n"})
+	base := git.ID(r.Git("rev-parse", "HEAD^{tree}"))
+	r.Commit(gittest.Files{"a": gittest.Gone, "moved": "a\n", "b": "changed\n"})
+	mail, want := r.Git("format-patch", "-1", "--stdout")+"\n", git.ID(r.Git("rev-parse", "HEAD^{tree}"))
+	r.Git("repack", "-ad")
+	packs, _ := filepath.Glob(filepath.Join(r.Dir, ".git", "objects", "pack", "*.pack"))
+	if err := os.Chtimes(packs[0], r.Now, r.Now); err != nil {
+		t.Fatal(err)
+	}
+	repo := r.Open()
+	if got, err := repo.ApplyMail(base, []byte(mail)); got != want {
+		t.Errorf("the patch gives %s, %v; want %s", got, err, want)
+	}
+	if err := repo.Export(t.TempDir(), git.Snapshot{Tree: base}, git.Snapshot{Tree: want, Edits: []git.Change{{Path: "b"}}}); err != nil {
+		t.Error(err)
+	}
+	if info, err := os.Stat(packs[0]); err != nil || !info.ModTime().Equal(r.Now) {
+		t.Errorf("the pack was touched: %v, %v", info, err)
+	}
+}
+
+func TestATemporaryFolderThatTakesNothingIsNamed(t *testing.T) {
+	r, temporary := gittest.New(t, gittest.Files{"a": "a\n"}), t.TempDir()
+	t.Setenv("TMPDIR", temporary)
+	repo := r.Open()
+	if err := os.RemoveAll(temporary); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := repo.ApplyMail(git.ID(r.Git("rev-parse", "HEAD^{tree}")), nil); !errors.Is(err, git.ErrNoRoom) {
+		t.Errorf("applying a patch: %v", err)
+	}
+	if _, err := git.Open(t.Context(), r.Dir); !errors.Is(err, git.ErrNoRoom) {
+		t.Errorf("opening: %v", err)
 	}
 }

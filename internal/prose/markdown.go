@@ -177,14 +177,14 @@ func DiffSides(block string) (old, updated string) {
 
 // Shown returns the text with its code blocks after it.
 func (b Body) Shown() string {
-	shown := strings.TrimSpace(b.Text())
+	shown := []string{strings.TrimSpace(b.Text())}
 	for _, kind := range []struct {
 		language string
 		blocks   []string
 	}{{"", b.Blocks}, {"diff", b.Diffs}, {"suggestion", b.Suggestions}} {
 		for _, block := range kind.blocks {
-			shown += "\n```" + kind.language + "\n" + block + "```"
+			shown = append(shown, "```"+kind.language+"\n"+block+"```")
 		}
 	}
-	return strings.TrimSpace(shown)
+	return strings.TrimSpace(strings.Join(shown, "\n"))
 }

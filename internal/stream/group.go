@@ -1,6 +1,7 @@
 package stream
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
@@ -42,10 +43,7 @@ func Groups(objects iter.Seq2[Object, error]) iter.Seq2[Group, error] {
 			return len(done.Objects) == 0 || yield(done, nil)
 		}
 		for object, err := range objects {
-			if err == nil && object.Type() == "" {
-				err = object.Errorf(`field "type" is missing; if this is a recording, pass it through dokimi-mine first`)
-			}
-			if err != nil {
+			if err := cmp.Or(err, checkTyped(object)); err != nil {
 				yield(Group{}, err)
 				return
 			}
@@ -65,6 +63,13 @@ func Groups(objects iter.Seq2[Object, error]) iter.Seq2[Group, error] {
 		current.Cut = sawPR && len(current.Objects) > 0
 		flush()
 	}
+}
+
+func checkTyped(object Object) error {
+	if object.Type() == "" {
+		return object.Errorf(`field "type" is missing; if this is a recording, pass it through dokimi-mine first`)
+	}
+	return nil
 }
 
 func prKey(object Object) (key record.PRKey, belongs bool) {

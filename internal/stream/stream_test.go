@@ -60,3 +60,28 @@ func FuzzObjects(f *testing.F) {
 		}
 	})
 }
+
+// BenchmarkObjects cuts a stream into records of a thread's size.
+func BenchmarkObjects(b *testing.B) {
+	input := strings.Repeat(`{"type":"thread","line":12,"hunk":"`+strings.Repeat(`+    total = add(total, price)\n`, 100)+`"}`+"\n", 1000)
+	b.Run("ours", func(b *testing.B) {
+		b.SetBytes(int64(len(input)))
+		for b.Loop() {
+			for _, err := range Objects("in", strings.NewReader(input)) {
+				if err != nil {
+					b.Fatal(err)
+				}
+			}
+		}
+	})
+	b.Run("encoding-json", func(b *testing.B) {
+		b.SetBytes(int64(len(input)))
+		for b.Loop() {
+			for decoder := json.NewDecoder(strings.NewReader(input)); decoder.More(); {
+				if err := decoder.Decode(new(json.RawMessage)); err != nil {
+					b.Fatal(err)
+				}
+			}
+		}
+	})
+}

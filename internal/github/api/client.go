@@ -74,6 +74,9 @@ func (c *Client) do(ctx context.Context, query string, variables any) (data gjso
 	if err != nil {
 		return data, c.failure(Unsure, err.Error())
 	}
+	if response.StatusCode == http.StatusOK && bytes.HasPrefix(body, []byte("[")) {
+		return data, c.failure(Refused, "GitHub: the reply is a JSON array, which no GraphQL server sends; check the address")
+	}
 	var answer gjson.Result
 	if json.Valid(body) { // which refuses deep nesting at once, where gjson would recurse
 		answer = gjson.ParseBytes(body)

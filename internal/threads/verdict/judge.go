@@ -22,8 +22,10 @@ did afterwards.
 
 - A fix counts wherever it is: in a test, a document, a caller, or code that has moved.
 - A request that is met in part, or in another way, is fixed if a change was made for it.
+- A change that the thread's replies led to counts, even if the first comment only asked.
 - A fix that later work moved, rewrote or dropped for other reasons is still fixed.
 - Code that was rewritten or deleted for other reasons, with no regard to the comment, is no fix.
+  Nor is a tidy-up in passing, after the request was refused.
 - A reply that says "done" counts unless the code shows otherwise.
 
 Answer with one JSON object and nothing else. Its key "reason" is one sentence. Its key

@@ -3,10 +3,13 @@ package evidence
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
+	"strings"
 
 	"dokimi/internal/diff"
 	"dokimi/internal/diff/unified"
+	"dokimi/internal/git"
 	"dokimi/internal/history"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
@@ -60,20 +63,31 @@ func (t *Thread) Context() (Context, error) {
 		c.MovedTo = t.newPlace()
 	}
 	commits, err := t.commitsSince()
-	for _, commit := range commits[:min(len(commits), maxListed)] {
-		subject := text.OneLine(commit.Subject, 120)
-		if commit.ID == t.fix {
-			subject += " [the first to change the code at the comment]"
-		}
-		c.Commits = append(c.Commits, subject)
-	}
 	if err != nil {
 		return c, err
 	}
+	c.Commits = t.subjects(commits)
 	if s.Restored {
 		return c, t.addFinalDiff(&c)
 	}
 	return c, t.addLaterWork(&c)
+}
+
+// subjects lists the first commits, and the one that changed the code wherever it stands.
+func (t *Thread) subjects(commits []*git.Commit) []string {
+	var listed []string
+	for i, commit := range commits {
+		subject := text.OneLine(commit.Subject, 120)
+		if commit.ID == t.fix {
+			listed = append(listed, subject+" [the first to change code at or near the comment]")
+		} else if i < maxListed {
+			listed = append(listed, subject)
+		}
+	}
+	if len(listed) < len(commits) {
+		listed = append(listed, fmt.Sprintf("(%s not shown)", text.Count(len(commits)-len(listed), "more commit")))
+	}
+	return listed
 }
 
 func (t *Thread) addFinalDiff(c *Context) error {
@@ -116,17 +130,43 @@ func (t *Thread) addLaterWork(c *Context) error {
 			c.Files = append(c.Files, file.path)
 		}
 	}
-	related := slices.DeleteFunc(t.relatedPieces(work), func(r relatedPiece) bool { return r.path == s.To.Path })
+	related := slices.DeleteFunc(append(t.namedPieces(work), t.relatedPieces(work)...), func(r relatedPiece) bool {
+		const telling = 0.15 // a word or two in common is chance
+		return r.path == s.To.Path || r.nameDegree+r.wordDegree < telling
+	})
 	slices.SortStableFunc(related, func(a, b relatedPiece) int { return cmp.Compare(b.nameDegree+b.wordDegree, a.nameDegree+a.wordDegree) })
-	for _, r := range related[:min(len(related), maxRelated)] {
-		c.Related = append(c.Related, Related{r.path, text.Cut(r.removed, relatedBudget), text.Cut(r.added, relatedBudget)})
+	for _, r := range related {
+		shown := Related{r.path, text.Cut(r.removed, relatedBudget), text.Cut(r.added, relatedBudget)}
+		if len(c.Related) < maxRelated && !slices.Contains(c.Related, shown) {
+			c.Related = append(c.Related, shown)
+		}
 	}
 	return nil
+}
+
+// namedPieces returns the first changes of each file that the thread speaks of by its name.
+func (t *Thread) namedPieces(work *laterWork) []relatedPiece {
+	said := []string{t.thread.Comment}
+	for _, reply := range t.thread.Replies {
+		said = append(said, reply.Body)
+	}
+	var named []relatedPiece
+	for _, file := range work.files {
+		if slices.ContainsFunc(said, func(body string) bool { return strings.Contains(body, path.Base(file.path)) }) {
+			for _, p := range file.pieces[:min(len(file.pieces), 2)] {
+				named = append(named, relatedPiece{path: file.path, piece: p, nameDegree: 1})
+			}
+		}
+	}
+	return named
 }
 
 // nearestDiff shows as many edits as fit in a budget, chosen by their distance from some lines.
 func nearestDiff(change *history.Change, edits diff.Edits, lines diff.Range, budget int) string {
 	nearest := slices.SortedStableFunc(slices.Values(edits), func(a, b diff.Edit) int { return a.Old.Distance(lines) - b.Old.Distance(lines) })
+	if len(nearest) > 0 && len(unified.Format(nearest[:1], change.Before, change.After)) > budget {
+		return partOfEdit(change, nearest[0], lines, budget)
+	}
 	shown, size := 0, 0
 	for _, edit := range nearest {
 		size += len(unified.Format(diff.Edits{edit}, change.Before, change.After))
@@ -141,4 +181,16 @@ func nearestDiff(change *history.Change, edits diff.Edits, lines diff.Range, bud
 		patch += fmt.Sprintf("(%s not shown, being too large or further off)\n", text.Count(len(edits)-shown, "more change"))
 	}
 	return patch
+}
+
+// partOfEdit shows an edit that is too large where it is nearest to some lines.
+func partOfEdit(change *history.Change, edit diff.Edit, lines diff.Range, budget int) string {
+	const margin = 25
+	offset := min(max(lines.Last()-edit.Old.Start, 0), edit.Old.Len())
+	side := func(file *diff.File, whole diff.Range, offset int) string {
+		return text.Cut(file.Slice(diff.Span(0, whole.Start+offset).Grow(margin).Intersect(whole)).String(), budget/2)
+	}
+	return fmt.Sprintf("(The nearest change puts %s in place of %d, and only its nearest part is shown.)\nRemoved:\n%s\nAdded:\n%s",
+		text.Count(edit.New.Len(), "line"), edit.Old.Len(),
+		side(change.Before, edit.Old, offset), side(change.After, edit.New, offset*edit.New.Len()/max(edit.Old.Len(), 1)))
 }

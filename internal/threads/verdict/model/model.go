@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"sync"
@@ -66,6 +67,14 @@ func (m *Model) Validate() error {
 		return errors.New(`field "weights" is missing or empty`)
 	case m.SureBelow < 0 || m.SureBelow > 0.5 || m.SureAbove < 0.5 || m.SureAbove > 1:
 		return errors.New(`"sure_below" must be from 0 to 0.5, and "sure_above" from 0.5 to 1`)
+	}
+	const heaviest = 1000 // so that no sum overflows
+	for _, weights := range []map[string]float64{m.Weights, m.Wording} {
+		for _, name := range slices.Sorted(maps.Keys(weights)) {
+			if math.Abs(weights[name]) > heaviest {
+				return fmt.Errorf("the weight of %q must be from -%d to %d", name, heaviest, heaviest)
+			}
+		}
 	}
 	return nil
 }
