@@ -53,6 +53,7 @@ func (r Reader) Read(output string) ([]Finding, error) {
 	found, err := r.read(strings.TrimSpace(strings.TrimPrefix(output, "\ufeff")))
 	for i := range found {
 		found[i].File = r.relative(found[i].File)
+		found[i].Message = colours.ReplaceAllString(found[i].Message, "")
 	}
 	return found, err
 }
@@ -98,7 +99,7 @@ func (r Reader) readWhole(output string) ([]Finding, error) {
 
 func (r Reader) readJSON(output string) ([]Finding, error) {
 	found, events := []Finding{}, 0
-	for object, err := range stream.ObjectsUpTo(MaxSize, "line", strings.NewReader(output)) {
+	for object, err := range stream.ObjectsUpTo(MaxSize, "JSON", strings.NewReader(output)) {
 		if err != nil {
 			return nil, fmt.Errorf("%w; so there are %w", err, ErrNone)
 		}

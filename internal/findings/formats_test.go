@@ -82,6 +82,7 @@ func TestFormats(t *testing.T) {
 		`{"message": "m", "location": {"path": "a.go", "range": {"start": {"line": 2}}}, "suggestions": [{"range": {"start": {"line": 2}}, "text": ""}]}`:   `a.go:2-2 minor  m => ""`,
 		`{"message": "m", "location": {"path": "a.go", "range": {"start": {"line": 2}}}, "suggestions": [{"range": {"start": {"line": 2}}, "text": "x"}]}`:  `a.go:2-2 minor  m => "x\n"`,
 		`{"message": "m", "location": {"path": "a.go", "range": {"start": {"line": 2}}}, "suggestions": [{"range": {"start": {"line": 99}}, "text": "x"}]}`: `a.go:2-2 minor  m`,
+		`{"file": "a.go", "line": 1, "message": "\u001b[32mm\u001b[0m"}`:                                                                                    "a.go:1-1   m",
 		`{"source": {"name": "lint"}}`: "", "0 issues.": "",
 		`{"type": "result", "result": "Hm.\n` + "```json" + `\n[{\"path\": \"a.go\", \"line\": \"10-12\"}]\n` + "```" + `"}`:      "a.go:10-12   ",
 		`{"type": "result", "result": "", "structured_output": {"findings": [{"file": "a.go", "start_line": 3, "end_line": 4}]}}`: "a.go:3-4   ",

@@ -27,6 +27,8 @@ func warnOfThreads(call *cli.Call, pr *record.PR, threads []record.Thread) {
 func warnOfFindings(call *cli.Call, review plan.Review, made plan.Plan) {
 	if review.Silent && call.Flags.Bool("exhaustive") {
 		call.Warn("a file of findings is empty, as after a crash, so nothing is resolved; a clean run in SARIF or JSON is not empty")
+	} else if review.Silent {
+		call.Warn("a file of findings is empty, and is taken for no findings; did the tool run?")
 	}
 	lacking := text.Tally{}
 	for _, finding := range review.Findings {
