@@ -88,6 +88,10 @@ func TestALongPageLaysOutOnlyWhatIsNear(t *testing.T) {
 	if filled := page.MustEval(`() => document.querySelectorAll("blockquote, img").length`).Int(); filled != 100 {
 		t.Errorf("%d cards are laid out, want 100", filled)
 	}
+	page.MustSetViewport(500, 600, 1, false).MustWaitStable().Keyboard.MustType(input.KeyJ, input.KeyJ)
+	if page.MustEval(`() => document.querySelector(".current").getBoundingClientRect().top < document.querySelector("nav").offsetHeight`).Bool() {
+		t.Error("the toolbar covers the current card")
+	}
 	page.MustEval(`() => document.querySelector('[data-id="t4999"]').scrollIntoView()`)
 	if got := page.MustElement(`[data-id="t4999"] blockquote p`).MustText(); got != "<img src=x onerror=alert(1)> 4999" {
 		t.Errorf("the last card shows %q", got)

@@ -227,6 +227,10 @@ window.addEventListener("storage", () => {
   showAll();
 });
 
+// The toolbar wraps in a narrow window, and must not cover the card that a key moves to.
+const toolbar = document.getElementById("cards");
+new ResizeObserver(() => (document.documentElement.style.scrollPaddingTop = `${toolbar.offsetHeight}px`)).observe(toolbar);
+
 addAll(applied, [...cards.map(decisionsShownBy), ...JSON.parse(document.body.dataset.overrides)]);
 restore();
 const nearView = new IntersectionObserver(
