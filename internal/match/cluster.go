@@ -69,9 +69,12 @@ func themeOf(texts []*Text, members []int) string {
 		for _, e := range slices.Concat(texts[member].topics, texts[member].terms) {
 			counts[e.term]++
 		}
-		for _, word := range words.Split(texts[member].Plain) {
-			if terms := words.Terms(word); len(terms) == 1 && spelled[terms[0]] == "" {
-				spelled[terms[0]] = strings.ToLower(word)
+		// A stem is no word to show. It stands for the shortest word or identifier that has it.
+		for _, word := range words.Split(texts[member].Shown()) {
+			for _, term := range words.Terms(word) {
+				if spelled[term] == "" || len(word) < len(spelled[term]) {
+					spelled[term] = word
+				}
 			}
 		}
 	}
@@ -82,7 +85,11 @@ func themeOf(texts []*Text, members []int) string {
 	slices.SortStableFunc(shared, func(a, b string) int { return cmp.Compare(weight(b), weight(a)) })
 	var theme []string
 	for _, term := range first(shared, mostWords) {
-		if word := cmp.Or(spelled[term], strings.TrimPrefix(term, "#")); !slices.Contains(theme, word) {
+		word := cmp.Or(spelled[term], strings.TrimPrefix(term, "#"))
+		if !words.IsIdentifier(word) {
+			word = strings.ToLower(word)
+		}
+		if !slices.Contains(theme, word) {
 			theme = append(theme, word)
 		}
 	}

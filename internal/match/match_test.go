@@ -2,6 +2,7 @@ package match
 
 import (
 	"math"
+	"strings"
 	"testing"
 )
 
@@ -63,4 +64,14 @@ func FuzzScore(f *testing.F) {
 			t.Error("the score is no number")
 		}
 	})
+}
+
+func TestAThemeIsMadeOfWholeWords(t *testing.T) {
+	var texts []*Text
+	for _, message := range []string{"Sort `parse_clauses` results.", "Please sort the `parse_clauses` results."} {
+		texts = append(texts, Prepare(Remark{Message: message}))
+	}
+	if got := Clusters(texts)[0].Theme; !strings.Contains(got, "parse_clauses") || strings.Contains(got+",", "claus,") {
+		t.Errorf("the theme is %q", got)
+	}
 }
