@@ -34,6 +34,7 @@ archives:
       - README.md
       - pipeline.sh
       - bot.sh
+      - action.yml
       - completions
       - docs
       - testdata/demo
