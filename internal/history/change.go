@@ -56,6 +56,17 @@ func (p *PR) compare(from File, to git.ID) (*Change, error) {
 	return c, err
 }
 
+// Touches reports whether another revision differs within a distance of some lines.
+// It is cheaper than Change, since it does not ask whose the difference is.
+func (p *PR) Touches(from File, to git.ID, lines diff.Range, distance int) (bool, error) {
+	target, err := p.Follow(from, to)
+	if err != nil {
+		return false, err
+	}
+	edits, err := p.Diff(from, target)
+	return len(edits.Within(lines, distance)) > 0, err
+}
+
 // ChangedSince lists the pull request's files as one revision has them, less
 // those that an earlier one has just the same. The result is shared.
 func (p *PR) ChangedSince(from, to git.ID) ([]File, error) {

@@ -18,18 +18,26 @@ func (t *Thread) Excerpt() (*record.Excerpt, error) {
 	merged := t.seen
 	// A line that was fixed and then moved is known by its fixed form.
 	if at := t.atFix; !t.hasMoved() && at != nil && at.To.Exists() && at.To.Blob != t.seen.To.Blob {
-		onward, err := t.pr.Change(at.To, t.pr.Final())
+		moved, err := t.movedOn(at.To, at.Edits.CarryRange(at.Range))
 		if err != nil {
 			return excerpt, readable(err)
-		}
-		moved, err := t.pr.Relocate(onward, at.Edits.CarryRange(at.Range))
-		if err != nil {
-			return nil, err
 		}
 		merged = cmp.Or(moved, merged)
 	}
 	excerpt.After = ExcerptOf(merged).After
 	return excerpt, nil
+}
+
+// movedOn returns where some lines went on the way to the merge, or nil if they stayed.
+func (t *Thread) movedOn(file history.File, lines diff.Range) (*history.ThreadChange, error) {
+	if changed, err := t.pr.Touches(file, t.pr.Final(), lines, 0); err != nil || !changed {
+		return nil, err
+	}
+	onward, err := t.pr.Change(file, t.pr.Final())
+	if err != nil {
+		return nil, err
+	}
+	return t.pr.Relocate(onward, lines)
 }
 
 // ExcerptOf is the code around some lines before and after a change.

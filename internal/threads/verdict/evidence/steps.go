@@ -62,12 +62,7 @@ func (t *Thread) linesAt(commit git.ID) (*history.ThreadChange, error) {
 
 // changedWithin reports whether a commit differs from the thread's own close to its lines.
 func (t *Thread) changedWithin(commit git.ID, distance int) (bool, error) {
-	file, err := t.pr.Follow(t.inPlace.From, commit)
-	if err != nil {
-		return false, err
-	}
-	edits, err := t.pr.Diff(t.inPlace.From, file)
-	return len(edits.Within(t.inPlace.Range, distance)) > 0, err
+	return t.pr.Touches(t.inPlace.From, commit, t.inPlace.Range, distance)
 }
 
 // laterCommits leads from the thread's commit to the merge.
