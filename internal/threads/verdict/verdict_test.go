@@ -156,6 +156,22 @@ func TestEvidenceNamesTheFixingCommit(t *testing.T) {
 	}
 }
 
+func TestOneRequestOfSeveralPlacesNeedsAFixInEach(t *testing.T) {
+	p := gittest.New(t, gittest.Files{"README": "shop\n"}).OpenPR(gittest.Files{file: content, "other.py": content})
+	p.Comment(file, target, "Please use `Decimal`.")
+	p.Comment(file, "step(75)", "Please use `Decimal`.")
+	p.Comment("other.py", target, "Please use `Decimal`.")
+	p.Replace(file, target, "total = Decimal(price) * count")
+	p.Squash()
+	decided := verdict.Examine(p.Open(), p.Anchored(), verdict.Options{Rule: verdict.RuleEvidence, Window: 5}).Finish(nil)
+	for i, want := range []record.Outcome{record.Fixed, record.Ignored, record.Ignored} {
+		got := decided[i].Verdict
+		if _, credited := commitOf(got, "names_changed_elsewhere"); credited || got.Outcome != want {
+			t.Errorf("thread %d is %s, want %s with no credit from elsewhere; evidence %+v", i, got.Outcome, want, got.Evidence)
+		}
+	}
+}
+
 func TestExcerptFollowsAFixThatMoved(t *testing.T) {
 	p := reviewedOnContext(t)
 	p.Replace(file, target, fixed)

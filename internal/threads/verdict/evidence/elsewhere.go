@@ -137,7 +137,7 @@ func (t *Thread) relatedPieces(work *laterWork) []relatedPiece {
 			r := relatedPiece{path: file.path, piece: p, names: p.shifted(names)}
 			r.wordDegree, r.words = p.news.echo(t.terms)
 			r.nameDegree = math.Sqrt(float64(len(r.names)) / float64(max(len(names), 1)))
-			if r.nameDegree+r.wordDegree > 0 {
+			if r.nameDegree+r.wordDegree > 0 && !t.answersTwin(file.path, p.New, r.names) {
 				related = append(related, r)
 			}
 		}

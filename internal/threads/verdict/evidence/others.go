@@ -15,7 +15,7 @@ func (t *Thread) answeredInstead(edits diff.Edits) *Thread {
 		return nil
 	}
 	place := edits[0].New
-	for _, other := range t.neighbours(place) {
+	for _, other := range t.neighbours(t.seen.To.Path, place) {
 		if other == t {
 			continue
 		}
@@ -38,10 +38,23 @@ func (t *Thread) answeredInstead(edits diff.Edits) *Thread {
 	return nil
 }
 
-// neighbours returns the threads whose merged place is closest to some lines.
-func (t *Thread) neighbours(place diff.Range) []*Thread {
+// answersTwin reports whether some merged lines replace those of another thread that
+// asks for the same names. One request that is made of two places needs a fix in each.
+func (t *Thread) answersTwin(file string, place diff.Range, names []string) bool {
+	return len(names) > 0 && slices.ContainsFunc(t.neighbours(file, place), func(other *Thread) bool {
+		isUnnamed := func(name string) bool { return !slices.Contains(other.Request.Names, name) }
+		isThere := func(edit diff.Edit) bool { return edit.New.Distance(place) == 0 }
+		if other == t || slices.ContainsFunc(names, isUnnamed) {
+			return false
+		}
+		return slices.ContainsFunc(other.edits.Within(other.seen.Range, 0), isThere)
+	})
+}
+
+// neighbours returns the threads whose merged place is closest to some lines of a file.
+func (t *Thread) neighbours(file string, place diff.Range) []*Thread {
 	const eitherSide = 6
-	inFile := t.byFile[t.seen.To.Path]
+	inFile := t.byFile[file]
 	at := sort.Search(len(inFile), func(i int) bool { return inFile[i].mergedLine() >= place.Start })
 	return inFile[max(at-eitherSide, 0):min(at+eitherSide, len(inFile))]
 }
