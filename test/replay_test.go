@@ -77,7 +77,14 @@ func TestAwkwardTrees(t *testing.T) {
 				records.WriteString(toJSON(t, thread.Mined) + "\n")
 			}
 			s.env = []string{"OUT=" + t.TempDir(), "RECORDS=" + records.String()}
-			s.run(`dokimi-anchor <<<"$RECORDS" | dokimi-addressed | dokimi-emit --out "$OUT/tasks"`)
+			const emitInto = `dokimi-anchor <<<"$RECORDS" | dokimi-addressed | dokimi-emit --out `
+			r.Git("config", "core.quotePath", "true")
+			s.run(emitInto + `"$OUT/tasks"`)
+
+			// How the user's git prints such names changes nothing.
+			r.Git("config", "core.quotePath", "false")
+			s.run(emitInto + `"$OUT/unquoted"`)
+			s.run(`diff -r "$OUT/tasks" "$OUT/unquoted" >&2`)
 
 			// Real git am rebuilds the reviewed tree, less the guidance.
 			r.Git("switch", "--detach", string(p.Ref.Base))

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"dokimi/internal/github/saved"
+	"dokimi/internal/record"
 	"dokimi/internal/stream"
 	"dokimi/internal/threads/mine"
 )
@@ -161,6 +162,24 @@ func TestMiningRules(t *testing.T) {
 		}
 		if got := strings.Join(skips, ","); got != c.want {
 			t.Errorf("%+v skips %q, want %q", c.rules, got, c.want)
+		}
+	}
+}
+
+func TestADeletedAccountsReplyIsKeptAndIsNotTheAuthors(t *testing.T) {
+	answered := pr(1, "", thread(comment(user("reviewer"), "Why?"), comment("null", "Done.")))
+	for name, input := range map[string]string{
+		"the author is known":       answered,
+		"the author is deleted too": strings.Replace(answered, user("author"), "null", 1),
+	} {
+		results, problems, err := mined(input, mine.Rules{Reviewers: mine.Humans})
+		if err != nil || problems != "" {
+			t.Fatalf("%s: %v %s", name, err, problems)
+		}
+		got := results[0].Threads[0]
+		want := []record.Reply{{Body: "Done.", CreatedAt: "2024-01-01T00:00:00Z"}}
+		if !slices.Equal(got.Replies, want) || got.Reply != "" {
+			t.Errorf("%s: the replies are %+v, and the author's is %q", name, got.Replies, got.Reply)
 		}
 	}
 }
