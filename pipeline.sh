@@ -125,6 +125,7 @@ replay() {
 
 demonstrate() {
 	local demo=$here/testdata/demo work
+	[[ -d $demo ]] || misuse "the demonstration needs testdata/demo beside this script, as in a checkout or a release archive"
 	work=$(mktemp -d "${TMPDIR:-/tmp}/dokimi-demo.XXXXXX")
 	echo "A demonstration, on a made-up repository with a toy reviewer. Its files are in $work." >&2
 	"$demo/make-repo.sh" "$work/repo"

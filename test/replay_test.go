@@ -43,6 +43,16 @@ func TestDemonstration(t *testing.T) {
 	}
 }
 
+func TestAScriptInstalledAloneSaysWhereTheDemonstrationIs(t *testing.T) {
+	t.Parallel()
+	s := shell{TB: t, dir: t.TempDir()}
+	script, _ := filepath.Abs("../pipeline.sh")
+	_, stderr, err := s.try(fmt.Sprintf("cp %q . && ./pipeline.sh", script))
+	if err == nil || !strings.Contains(stderr, "a checkout or a release archive") {
+		t.Errorf("got %v: %s", err, stderr)
+	}
+}
+
 // TestAwkwardTrees takes one pull request with every kind of file from its threads to a workspace.
 func TestAwkwardTrees(t *testing.T) {
 	names := []string{"café/x.go", "my dir/a b.go", `q"x.go`, "-rf", ":(glob)*", "日本語.txt", "tab\there", "dos.txt", "latin1.txt"}
