@@ -41,14 +41,24 @@ func (t *Thread) answeredInstead(edits diff.Edits) *Thread {
 // answersTwin reports whether some merged lines replace those of another thread that
 // asks for the same names. One request that is made of two places needs a fix in each.
 func (t *Thread) answersTwin(file string, place diff.Range, names []string) bool {
-	return len(names) > 0 && slices.ContainsFunc(t.neighbours(file, place), func(other *Thread) bool {
-		isUnnamed := func(name string) bool { return !slices.Contains(other.Request.Names, name) }
-		isThere := func(edit diff.Edit) bool { return edit.New.Distance(place) == 0 }
-		if other == t || slices.ContainsFunc(names, isUnnamed) {
-			return false
+	if len(names) == 0 {
+		return false
+	}
+	isThere := func(edit diff.Edit) bool { return edit.New.Distance(place) == 0 }
+	for _, other := range t.neighbours(file, place) {
+		if other == t || !other.asksForAll(names) {
+			continue
 		}
-		return slices.ContainsFunc(other.edits.Within(other.seen.Range, 0), isThere)
-	})
+		onTheirLines := other.edits.Within(other.seen.Range, 0)
+		if slices.ContainsFunc(onTheirLines, isThere) {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *Thread) asksForAll(names []string) bool {
+	return !slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(t.Request.Names, name) })
 }
 
 // neighbours returns the threads whose merged place is closest to some lines of a file.
