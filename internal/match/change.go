@@ -23,13 +23,13 @@ type change struct {
 
 func changeOf(body prose.Body, code string) change {
 	var c change
-	for _, suggested := range body.Suggestions {
+	for _, suggested := range body.Texts(prose.Suggestion) {
 		c.add(code, suggested)
 	}
-	for _, block := range body.Diffs {
+	for _, block := range body.Texts(prose.Diff) {
 		c.add(prose.DiffSides(block))
 	}
-	for _, block := range body.Blocks {
+	for _, block := range body.Texts(prose.CodeBlock) {
 		c.added = append(c.added, missingFrom(code, block)...)
 	}
 	return c

@@ -61,9 +61,10 @@ func Prepare(remark Remark) *Text {
 	remark.Code = text.Cut(remark.Code, maxCodeBytes)
 	body := prose.Parse(text.Cut(remark.Message, maxBytes))
 	if remark.Suggestion != nil {
-		body.Suggestions = append(body.Suggestions, text.Cut(*remark.Suggestion, maxCodeBytes))
+		suggested := text.Cut(*remark.Suggestion, maxCodeBytes)
+		body = append(body, prose.Segment{Kind: prose.Suggestion, Language: "suggestion", Text: suggested})
 	}
-	t := &Text{Remark: remark, body: body, Plain: strings.TrimSpace(strings.ReplaceAll(body.Text(), "LINK", ""))}
+	t := &Text{Remark: remark, body: body, Plain: strings.TrimSpace(body.Text())}
 	change := changeOf(body, remark.Code)
 	said := words.Terms(t.Plain)
 	shown := first(words.Terms(change.text()), max(maxTerms-len(said), 0))
@@ -87,12 +88,12 @@ func Prepare(remark Remark) *Text {
 	own := slices.DeleteFunc(slices.Clone(claimed), func(term string) bool { return inCode[term] > 0 || len(term) == 1 })
 	t.ownWords, t.speaks = len(telling(own)), len(own) > 0
 	t.size = len(telling(said)) + len(telling(shown))
-	t.shows = len(body.Suggestions) > 0 && len(telling(claimed)) < 5
+	t.shows = len(body.Texts(prose.Suggestion)) > 0 && len(telling(claimed)) < 5
 	return t
 }
 
 // Shown is what it says and the code that it proposes, for a judge to read.
-func (t *Text) Shown() string { return t.body.Shown() }
+func (t *Text) Shown() string { return t.body.Markdown() }
 
 // Size counts the words that say something.
 func (t *Text) Size() int { return t.size }
@@ -116,8 +117,8 @@ func letterRuns(terms []string) []string {
 // The code says what a remark is about, and the words what is wrong with it.
 func splitProse(body prose.Body) (plain, code string) {
 	var plainWords strings.Builder
-	quoted := slices.Clone(body.Spans)
-	for line := range strings.Lines(strings.NewReplacer(prose.CodeWord, " ", "LINK", " ").Replace(body.Prose)) {
+	quoted := body.Texts(prose.InlineCode)
+	for line := range strings.Lines(body.Prose()) {
 		for _, field := range strings.FieldsFunc(line, unicode.IsSpace) {
 			if looksLikeCode(field) {
 				quoted = append(quoted, field)

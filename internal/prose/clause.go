@@ -75,9 +75,9 @@ func clauses(prose string) []clause {
 // out and a "?" after each question. A reply that is not in English has none.
 func Words(reply string) []string {
 	const fewWords = 3
-	prose := Parse(reply).Prose
-	text := clauses(prose)
-	if !IsEnglish(prose) && (wordCount(text) > fewWords || answer(text) == Discussed) {
+	body := Parse(reply)
+	text := clauses(body.spoken())
+	if !IsEnglish(body.Prose()) && (wordCount(text) > fewWords || answer(text) == Discussed) {
 		return nil
 	}
 	var all []string

@@ -60,7 +60,7 @@ func foreignStance(reply string) Stance {
 // One of a word or two may have none.
 func IsEnglish(prose string) bool {
 	small, all := 0, 0
-	for _, word := range words.Split(strings.ReplaceAll(prose, CodeWord, " ")) {
+	for _, word := range words.Split(prose) {
 		first, _ := utf8.DecodeRuneInString(word)
 		switch word = strings.ToLower(word); {
 		case smallWords[word]:

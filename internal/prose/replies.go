@@ -5,7 +5,6 @@ package prose
 
 import (
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -81,9 +80,9 @@ func RepliesOf(thread *record.Mined) []record.Reply {
 
 func (e *Exchange) read(reply string, byReviewer bool, pr int) {
 	b := Parse(reply)
-	text := clauses(b.Prose)
-	e.Code, e.Suggestions = append(e.Code, b.Spans...), append(e.Suggestions, b.Suggestions...)
-	e.Blocks = slices.Concat(e.Blocks, b.Blocks, b.Diffs)
+	text := clauses(b.spoken())
+	e.Code, e.Suggestions = append(e.Code, b.Texts(InlineCode)...), append(e.Suggestions, b.Texts(Suggestion)...)
+	e.Blocks = append(e.Blocks, b.Texts(CodeBlock, Diff)...)
 	var stance Stance
 	if byReviewer {
 		stance, e.Layout = e.rejoinder(text), e.Layout || asksLayout.in(text)
@@ -102,25 +101,25 @@ func (e *Exchange) read(reply string, byReviewer bool, pr int) {
 		e.Commits = append(e.Commits, sha.FindAllString(reply, -1)...)
 	}
 	if e.yieldsTo(stance) {
-		e.Stance, e.Quote = stance, strings.TrimSpace(b.Prose)
+		e.Stance, e.Quote = stance, strings.TrimSpace(b.Text())
 	}
 }
 
 // readAnswer reads a reply by the author or a bystander, in any language.
 func readAnswer(reply string, b Body, text []clause) Stance {
 	stance := answer(text)
-	if stance != Discussed && IsEnglish(b.Prose) {
+	if stance != Discussed && IsEnglish(b.Prose()) {
 		return stance
 	}
-	if foreign := foreignStance(b.Prose); foreign != Silent {
+	if foreign := foreignStance(b.Prose()); foreign != Silent {
 		return foreign
 	}
-	switch showsChange := len(b.Suggestions) > 0 || sha.MatchString(reply); {
+	switch showsChange := len(b.Texts(Suggestion)) > 0 || sha.MatchString(reply); {
 	case stance != Discussed:
 		return stance
 	case showsChange && wordCount(text) <= brief:
 		return Agreed
-	case !IsEnglish(b.Prose):
+	case !IsEnglish(b.Prose()):
 		return Unread
 	}
 	return Discussed

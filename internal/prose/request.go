@@ -47,32 +47,32 @@ type Request struct {
 
 var (
 	substitution = regexp.MustCompile(`(?:^|[\s(])s/([^/\n]+)/([^/\n]*)`)
-	quotation    = regexp.MustCompile(`["“]([^"”\n]{2,80})["”]`)
+	inQuotes     = regexp.MustCompile(`["“]([^"”\n]{2,80})["”]`)
 )
 
 // ReadRequest reads a thread's first comment.
 func ReadRequest(comment string) Request {
 	b := Parse(comment)
-	text := clauses(b.Prose)
+	text := clauses(b.spoken())
 	r := Request{
-		Suggestions: b.Suggestions, Diffs: b.Diffs, Blocks: b.Blocks, Later: defers.in(text),
-		Layout: asksLayout.in(text), Move: asksMove.in(text),
+		Prose: b.Prose(), Suggestions: b.Texts(Suggestion), Diffs: b.Texts(Diff), Blocks: b.Texts(CodeBlock),
+		Later: defers.in(text), Layout: asksLayout.in(text), Move: asksMove.in(text),
 		Removal: asksRemoval.in(text), Test: asksTest.in(text),
 	}
 	r.RenameFile = asksRename.in(text) && (namesFile.in(text) || !namesCode.in(text))
-	quoted := slices.Concat(b.Spans, b.Blocks)
-	substitutes := strings.Contains(b.Prose, "s/") && substitution.MatchString(b.Prose)
+	quoted := b.Texts(InlineCode, CodeBlock)
+	substitutes := strings.Contains(r.Prose, "s/") && substitution.MatchString(r.Prose)
 	if substitutes {
-		for _, match := range substitution.FindAllStringSubmatch(b.Prose, -1) {
+		for _, match := range substitution.FindAllStringSubmatch(r.Prose, -1) {
 			quoted = append(quoted, match[1:]...)
 		}
 	}
-	if strings.ContainsAny(b.Prose, `"“`) {
-		for _, match := range quotation.FindAllStringSubmatch(b.Prose, -1) {
+	if strings.ContainsAny(r.Prose, `"“`) {
+		for _, match := range inQuotes.FindAllStringSubmatch(r.Prose, -1) {
 			quoted = append(quoted, match[1])
 		}
 	}
-	for _, word := range words.Split(b.Prose) {
+	for _, word := range words.Split(r.Prose) {
 		if words.IsIdentifier(word) {
 			quoted = append(quoted, word)
 		}
@@ -80,11 +80,10 @@ func ReadRequest(comment string) Request {
 	r.Quotes = strings.Split(strings.Join(quoted, "\n"), "\n")
 	r.Names = distinct(words.Split(strings.Join(quoted, " ")))
 	r.Names = slices.DeleteFunc(r.Names, func(name string) bool { return keywords[name] })
-	r.Prose = strings.NewReplacer(CodeWord, " ", "LINK", " ").Replace(b.Prose)
 
 	r.Asks = slices.ContainsFunc(text, func(c clause) bool { return c.question })
 	switch {
-	case len(b.Suggestions)+len(b.Blocks)+len(b.Diffs) > 0, substitutes, proposes.in(text), requests.stated(text) >= 0:
+	case slices.ContainsFunc(b, Segment.IsBlock), substitutes, proposes.in(text), requests.stated(text) >= 0:
 		r.Tone = Demand
 	case r.Asks:
 		r.Tone = Question

@@ -41,7 +41,7 @@ func questionOn(thread *record.Thread, change *history.Change, edits diff.Edits,
 		return nil
 	}
 	data := judgeData{
-		Comment: text.Cut(prose.Parse(thread.Comment).Shown(), maxShown), Path: change.From.Path,
+		Comment: text.Cut(prose.Parse(thread.Comment).Markdown(), maxShown), Path: change.From.Path,
 		Lines: change.Before.Slice(place).String(), Diff: patch,
 	}
 	return &judge.Question[judge.YesNo]{Task: judgeTask, Data: data, Parse: judge.ParseYesNo("fixed")}

@@ -153,12 +153,12 @@ func (c *comment) isNewerThanPush() (bool, error) {
 // proof says what shows a comment to be fixed, or is empty.
 func proof(thread *record.Thread, now *history.ThreadChange) string {
 	body := prose.Parse(thread.Comment)
-	if slices.ContainsFunc(body.Suggestions, func(suggested string) bool { return suggestion.Proven(now, suggested) }) {
+	if slices.ContainsFunc(body.Texts(prose.Suggestion), func(suggested string) bool { return suggestion.Proven(now, suggested) }) {
 		return "its suggestion was applied"
 	}
 	// Several blocks may be the parts of one fix.
-	lacking := slices.ContainsFunc(body.Diffs, func(block string) bool { return !suggestion.BlockProven(now, block) })
-	if len(body.Diffs) > 0 && !lacking {
+	lacking := slices.ContainsFunc(body.Texts(prose.Diff), func(block string) bool { return !suggestion.BlockProven(now, block) })
+	if len(body.Texts(prose.Diff)) > 0 && !lacking {
 		return "its diff was applied"
 	}
 	return ""

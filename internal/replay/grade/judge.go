@@ -64,7 +64,7 @@ func (s Sheet) Questions() []judge.Question[Choice] {
 			continue
 		}
 		thread := s.grading.Gold[t]
-		shown := text.Cut(prose.Parse(thread.Comment).Shown(), 2*maxBytes)
+		shown := text.Cut(prose.Parse(thread.Comment).Markdown(), 2*maxBytes)
 		data := judgeData{Comment: judgeComment{thread.File, thread.Line, text.Cut(thread.Code, maxBytes), shown}}
 		for i, candidate := range inAnswerOrder(ranked) {
 			f := candidate.finding

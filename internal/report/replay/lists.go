@@ -81,15 +81,16 @@ func placeOf(thread record.GoldThread) string {
 // gist is what a comment says, in a line.
 func gist(thread record.GoldThread) string {
 	body := prose.Parse(thread.Comment)
+	suggestions := body.Texts(prose.Suggestion)
 	switch said := strings.TrimSpace(body.Text()); {
 	case said != "":
 		return said
-	case len(body.Suggestions) == 0:
+	case len(suggestions) == 0:
 		return thread.Comment
-	case strings.TrimSpace(body.Suggestions[0]) == "":
+	case strings.TrimSpace(suggestions[0]) == "":
 		return "Suggests removing: " + cmp.Or(strings.TrimSpace(thread.Code), "an empty line")
 	}
-	return "Suggests: " + body.Suggestions[0]
+	return "Suggests: " + suggestions[0]
 }
 
 func (r *Replay) details() []document.Section {

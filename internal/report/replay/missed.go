@@ -74,7 +74,7 @@ func (r *Replay) DraftRules(ctx context.Context, j *judge.Judge) {
 		}
 		var examples []draftExample
 		for _, c := range group.Comments[:min(len(group.Comments), maxExamples)] {
-			examples = append(examples, draftExample{c.File, text.Cut(c.Code, maxBytes), text.Cut(prose.Parse(c.Comment).Shown(), maxBytes)})
+			examples = append(examples, draftExample{c.File, text.Cut(c.Code, maxBytes), text.Cut(prose.Parse(c.Comment).Markdown(), maxBytes)})
 		}
 		questions = append(questions, judge.Question[string]{Task: draftTask, Data: examples, Parse: judge.ParseText("rule")})
 	}

@@ -32,7 +32,7 @@ func askKind(thread *record.Thread) judge.Question[Ruling] {
 		Path    string `json:"path"`
 		Code    string `json:"code"`
 		Comment string `json:"comment"`
-	}{Path: thread.Path, Comment: text.Cut(prose.Parse(thread.Comment).Shown(), maxBytes)}
+	}{Path: thread.Path, Comment: text.Cut(prose.Parse(thread.Comment).Markdown(), maxBytes)}
 	if thread.Code != nil {
 		data.Code = thread.Code.Before.Text
 	}

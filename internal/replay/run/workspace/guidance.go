@@ -142,7 +142,7 @@ var importLine = regexp.MustCompile(`(?:^|\s)@([\w.~/-]*[\w/])`)
 
 // followImports brings the files that a text names after an @, as its arm has them.
 func (g *gatherer) followImports(text Text) error {
-	for _, found := range importLine.FindAllStringSubmatch(prose.Parse(text.Content).Prose, -1) {
+	for _, found := range importLine.FindAllStringSubmatch(prose.Parse(text.Content).Prose(), -1) {
 		written := found[1]
 		file := path.Join(path.Dir(text.Path), written)
 		if g.imported[file] {
