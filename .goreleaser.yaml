@@ -35,6 +35,7 @@ archives:
       - pipeline.sh
       - bot.sh
       - action.yml
+      - action
       - completions
       - docs
       - testdata/demo

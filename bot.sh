@@ -4,32 +4,72 @@ set -euo pipefail
 
 usage() {
 	cat <<'END'
-usage: bot.sh --pr NUMBER --from LOGIN --findings FILE [--before SHA] [--dry-run] [dokimi-dedup options]
+usage: bot.sh --pr NUMBER --from LOGIN --findings FILE [--before SHA] [options]
 
 Run it in a full clone, with the pull request's head checked out. It needs gh, and
-a token in GH_TOKEN. --before is the head before this push.
+a token in GH_TOKEN.
+
+  --before SHA  the head before this push
+  --base SHA    what the head is to be compared with, in place of the pull request's base
+
+--dry-run, --annotations, --job-summary and --workflow go to dokimi-post, and all
+other options to dokimi-dedup. With --annotations and --base, no token or --pr is needed.
 END
 }
 
-number='' from='' before='' shared=() plan=() post=()
-while (($# > 0)); do
-	if [[ $1 == --*=* && $1 =~ ^--(pr|from|before|name|judge-[a-z-]+)= ]]; then
-		set -- "${1%%=*}" "${1#*=}" "${@:2}"
-	fi
-	case $1 in
-	-h | --help) usage && exit ;;
-	--pr) number=${2-} && shift ;;
-	--from) from=${2-} && shift ;;
-	--before) before=${2-} && shift ;;
-	--dry-run) post+=("$1") ;;
-	--name | --judge-*) shared+=("$1" "${2-}") && shift ;;
-	*) plan+=("$1") ;;
-	esac
-	shift || break
-done
-if [[ -z $number || -z $from ]]; then
+misuse() {
+	echo "bot.sh: $1" >&2
 	usage >&2
 	exit 2
+}
+
+read_arguments() {
+	while (($# > 0)); do
+		if [[ $1 =~ ^--(pr|from|before|base|name|job-summary|pass-env|judge-[a-z-]+)= ]]; then
+			set -- "${1%%=*}" "${1#*=}" "${@:2}"
+		fi
+		case $1 in
+		-h | --help) usage && exit ;;
+		--pr) number=${2-} && shift ;;
+		--from) from=${2-} && shift ;;
+		--before) before=${2-} && shift ;;
+		--base) base=${2-} && shift ;;
+		--annotations) post+=("$1") && annotates=true ;;
+		--dry-run | --workflow) post+=("$1") ;;
+		--job-summary) post+=("$1" "${2-}") && shift ;;
+		--name | --pass-env | --judge-*) addressed+=("$1" "${2-}") && dedup+=("$1" "${2-}") && shift ;;
+		*) dedup+=("$1") ;;
+		esac
+		shift || break
+	done
+}
+
+# record prints the pull request. Annotations can do without its threads, and then count every finding.
+record() {
+	if [[ -n $number ]] && gh api graphql --paginate -F owner='{owner}' -F name='{repo}' -F number="$number" \
+		-f query="$(dokimi-mine --print-pr-query)" >"$work/pr.json"; then
+		cat "$work/pr.json"
+	elif $annotates && [[ -n $base ]]; then
+		[[ -z $number ]] || echo "bot.sh: the pull request cannot be read, so no dismissal is known" >&2
+		printf '{"number": %d, "state": "OPEN", "reviewThreads": {"nodes": []}}\n' "${number:-1}"
+	else
+		echo "bot.sh: the pull request cannot be read; the token needs pull-requests: read" >&2
+		return 1
+	fi
+}
+
+number='' from='' before='' base='' annotates=false
+# The arrays hold each stage's options. None is empty, which an old bash would refuse.
+mine=(dokimi-mine) addressed=(dokimi-addressed) dedup=(dokimi-dedup) post=(dokimi-post)
+read_arguments "$@"
+if [[ -z $from ]]; then
+	misuse "--from is required"
+elif [[ -z $number ]] && ! { $annotates && [[ -n $base ]]; }; then
+	misuse "--pr is required"
+fi
+if [[ -n $base ]]; then
+	base=$(git rev-parse --verify --quiet --end-of-options "$base^{commit}") || misuse "--base is not in the clone; fetch it"
+	mine+=(--jq "if .type == \"pr\" then .base = \"$base\" else .pr.base = \"$base\" end")
 fi
 
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
@@ -41,16 +81,12 @@ trap 'rm -rf "$work"' EXIT
 if [[ $before =~ ^[0-9a-f]*[1-9a-f][0-9a-f]*$ ]] && ! git cat-file -e "$before" 2>/dev/null; then
 	git fetch --quiet origin "$before" || true
 fi
-gh api graphql --paginate -F owner='{owner}' -F name='{repo}' -F number="$number" \
-	-f query="$(dokimi-mine --print-pr-query)" >"$work/pr.json"
-dokimi-mine --from "$from" "$work/pr.json" |
-	dokimi-anchor --fetch |
-	dokimi-addressed --push "$before..HEAD" ${shared[@]+"${shared[@]}"} >"$work/pushed.ndjson"
+record | "${mine[@]}" --from "$from" | dokimi-anchor --fetch | "${addressed[@]}" --push "$before..HEAD" >"$work/pushed.ndjson"
 
 # Under --fail-on the plan is whole and the status is 1. After an error there is no plan.
 status=0
-dokimi-dedup ${shared[@]+"${shared[@]}"} ${plan[@]+"${plan[@]}"} -- "$work/pushed.ndjson" >"$work/plan.ndjson" || status=$?
+"${dedup[@]}" -- "$work/pushed.ndjson" >"$work/plan.ndjson" || status=$?
 if [[ -s $work/plan.ndjson ]]; then
-	dokimi-post ${post[@]+"${post[@]}"} --where '.type == "action"' "$work/plan.ndjson"
+	"${post[@]}" --where '.type == "action"' "$work/plan.ndjson"
 fi
 exit "$status"

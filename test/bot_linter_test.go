@@ -53,9 +53,10 @@ func TestAFailedRunResolvesNothing(t *testing.T) {
 		t.Errorf("with two files the plan is %s", plan)
 	}
 	if plan := b.run(`sed -E 's/"reviewThreads":\{/&"pageInfo":{"hasNextPage":true},/' "$FILES/pr" | dokimi-mine --from 'acme[bot]' | dokimi-anchor |
-		dokimi-addressed --push HEAD..HEAD | dokimi-dedup --findings "$FILES/clean"` + b.dedup); plan != "" {
+		dokimi-addressed --push HEAD..HEAD | dokimi-dedup --findings "$FILES/clean"` + b.dedup); strings.Contains(plan, `"action"`) {
 		t.Errorf("on a recording that lacks a page the plan is %s", plan)
 	}
+	b.Replace("a.go", "open(path)", "open(p)")
 	b.planFrom(`{"runs": [{"results": []}]}`)
 	b.run(postPlan)
 	b.expect("a.go:13+x")
@@ -72,9 +73,8 @@ func TestOtherToolsThreadsAreLeftAlone(t *testing.T) {
 	// What was posted before the tool had a name is neither posted again nor resolved.
 	b.dedup = " --name lint --exhaustive"
 	b.pushTwice("a.go:43 a.go:13 a.go:14 a.go:13 a.go:14", tooLong("a.go", 43), tooLong("a.go", 13), tooLong("a.go", 14))
-	b.planFrom("[]")
-	b.run(postPlan)
-	b.expect("a.go:43 a.go:13 a.go:14 a.go:13+x a.go:14+x")
+	b.Replace("a.go", "open(path)", "open(p)")
+	b.pushOutput("a.go:43 a.go:13 a.go:14 a.go:13+x a.go:14+x", "[]")
 }
 
 func TestAFloodGoesIntoOneSummary(t *testing.T) {
@@ -87,15 +87,16 @@ func TestAFloodGoesIntoOneSummary(t *testing.T) {
 	worst := record.Finding{File: "a.go", Line: 43, Severity: "blocker", Message: "Deadlock."}
 	b.pushTwice("a.go:43 a.go:10 a.go:13", append(old, tooLong("a.go", 13), worst)...)
 	summary := func() string { return b.github.notes[0]["body"].(string) }
-	if !strings.Contains(summary(), "1999 findings") || !strings.Contains(summary(), "are left out") || strings.Contains(summary(), "@team") {
+	if !strings.Contains(summary(), "1999 findings") || !strings.Contains(summary(), "are left out") || strings.Contains(summary(), " @team") {
 		t.Errorf("the summary is %.500s", summary())
 	}
+	b.Replace("a.go", "open(path)", "open(p)")
 	b.pushTwice("a.go:43+x a.go:10 a.go:13+x a.go:10", old[:5]...)
 	if !strings.Contains(summary(), "3 findings without a comment on the code (3 outside the diff)") {
 		t.Errorf("the summary is %s", summary())
 	}
 	b.pushTwice("a.go:43+x a.go:10 a.go:13+x a.go:10", old[:2]...)
-	if len(b.github.notes) != 1 || !strings.Contains(summary(), "2 findings, all in comments") {
+	if len(b.github.notes) != 1 || !strings.Contains(summary(), "2 open threads.") {
 		t.Errorf("the notes are %v", b.github.notes)
 	}
 }

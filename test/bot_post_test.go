@@ -33,9 +33,9 @@ func TestPostLosesNothingAndDoublesNothing(t *testing.T) {
 	if out := b.run(`GH_TOKEN= GITHUB_TOKEN= dokimi-post --dry-run "$FILES/plan"`); strings.Count(out, `"status":"dry_run"`) != 3 {
 		t.Errorf("a dry run gives %s", out)
 	}
-	b.github.draft = true
+	b.github.draft = "User"
 	b.postFails("pending review")
-	b.github.draft = false
+	b.github.draft = "Bot"
 	b.github.faults["review"] = []fault{answer(200, `{"data": {"addPullRequestReview": {"pullRequestReview": {"id": "R"}}}}`)}
 	b.postFails("not posted")
 	b.expect("")
@@ -135,4 +135,63 @@ func TestAReplyOfBracketsIsRefusedAtOnce(t *testing.T) {
 	b.github.faults["read"] = []fault{answer(200, strings.Repeat("[", 20<<20))}
 	b.postFails("is a JSON array")
 	b.expect("")
+}
+
+func TestALargeReviewLandsInParts(t *testing.T) {
+	for largest, wantReviews := range map[int]int{30: 5, 12: 10} {
+		t.Run(fmt.Sprint(largest), func(t *testing.T) {
+			b := newBot(t)
+			b.github.largest = largest
+			b.Commit(gittest.Files{"new.go": gittest.Numbered(1, 100)})
+			var findings []record.Finding
+			for line := 1; line <= 100; line++ {
+				findings = append(findings, tooLong("new.go", line))
+			}
+			b.plan(findings...)
+			b.run(postPlan)
+			if len(b.github.threads) != 100 || b.github.reviews != wantReviews {
+				t.Errorf("%d comments in %d reviews", len(b.github.threads), b.github.reviews)
+			}
+		})
+	}
+}
+
+func TestAPipeFailsWithDedup(t *testing.T) {
+	b := newBot(t)
+	b.plan(finding("a.go", 13, "One."))
+	for options, want := range map[string]string{
+		`--findings absent`: "the stage before has failed", `--findings "$FILES/findings" --fail-on nit`: "the gate fails",
+	} {
+		_, stderr, err := b.try(`set +o pipefail; dokimi-dedup "$FILES/pushed" ` + options + ` | dokimi-post --dry-run`)
+		if err == nil || !strings.Contains(stderr, want) {
+			t.Errorf("%s gives %v: %s", options, err, stderr)
+		}
+	}
+}
+
+func TestAWorkflowIsToldWhatHappened(t *testing.T) {
+	b := newBot(t)
+	const post = `GITHUB_OUTPUT="$FILES/outputs" ` + postPlan + ` --workflow --job-summary "$FILES/summary" && cat "$FILES/summary" "$FILES/outputs"`
+	forbidden := answer(200, `{"errors": [{"type": "FORBIDDEN", "message": "Resource not accessible by integration"}]}`)
+	contains := func(output string, wanted ...string) {
+		t.Helper()
+		for _, want := range wanted {
+			if strings.Count(output, want) != 1 {
+				t.Errorf("the run does not show %q once:\n%s", want, output)
+			}
+		}
+	}
+	hostile := record.Finding{File: "a.go", Line: 11, Severity: "major", Message: "100%\n::error::x ##[error]y"}
+	b.plan(suggesting(13, "open(safe)"), suggesting(43, "lock(row)"), hostile)
+	b.github.faults["review"] = []fault{forbidden}
+	contains(b.run(post), "::error file=a.go,line=11,endLine=11,title=Review major::100%25%0A: :error::x ## [error]y\n", "::the token cannot write")
+
+	b.run(`rm "$FILES/summary" "$FILES/outputs"`)
+	contains(b.run(post), "### Posted", "posted=3")
+
+	b.Commit(gittest.Files{"a.go": strings.NewReplacer("(path)", "(safe)", "(table)", "(row)").Replace(b.Read("a.go"))})
+	b.planFrom("[]")
+	b.github.faults["resolve"] = []fault{forbidden}
+	contains(b.run(post), "::the token cannot resolve", "left-open=3", "nothing shows that it is fixed")
+	b.expect("a.go:11 a.go:13+ a.go:43+")
 }

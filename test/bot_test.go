@@ -90,13 +90,21 @@ func (b *bot) pushTwice(want string, findings ...record.Finding) {
 	}
 }
 
-// expect describes each thread as its place, a + for each reply and an x for each resolve.
+// pushOutput is push for the output of a tool.
+func (b *bot) pushOutput(want, output string) {
+	b.Helper()
+	b.planFrom(output)
+	b.run(postPlan + " && " + postPlan)
+	b.expect(want)
+}
+
+// expect describes each thread as its place, a + for each reply, an x for each resolve and an o for each reopening.
 func (b *bot) expect(want string) {
 	b.Helper()
 	var got []string
 	for _, t := range b.github.threads {
 		place := fmt.Sprintf("%s:%d-%d", t.path, t.start, t.line)
-		got = append(got, strings.Replace(place, ":0-", ":", 1)+strings.Repeat("+", len(t.bodies)-1)+strings.Repeat("x", t.resolves))
+		got = append(got, strings.Replace(place, ":0-", ":", 1)+strings.Repeat("+", len(t.bodies)-1)+strings.Repeat("x", t.resolves)+strings.Repeat("o", t.reopenings))
 	}
 	if strings.Join(got, " ") != want {
 		b.Fatalf("the threads are %q, want %q; the plan was\n%.2000s", got, want, b.run(`cat "$FILES/plan"`))
@@ -262,7 +270,7 @@ func TestInDoubtACommentStaysOpen(t *testing.T) {
 
 	// Nothing is resolved on a recording that lacks replies, or a stream cut short.
 	partial := `sed 's/"comments":{/&"totalCount":101,/g' "$FILES/pr" | dokimi-mine --from 'acme[bot]' | dokimi-anchor | dokimi-addressed --push HEAD~..HEAD`
-	if plan := b.run(partial + saysSo + ` | dokimi-dedup --findings /dev/null`); plan != "" {
+	if plan := b.run(partial + saysSo + ` | dokimi-dedup --findings /dev/null`); strings.Contains(plan, `"action"`) {
 		t.Errorf("on partial data the plan is %s", plan)
 	}
 	for _, cut := range []string{`head -1 "$FILES/pushed"`, "true"} {

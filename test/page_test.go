@@ -30,7 +30,7 @@ func newBrowser(t *testing.T) *rod.Browser {
 		browser.MustClose()
 		start.Cleanup()
 	})
-	return browser.Timeout(2 * time.Minute).WithPanic(func(failure any) { t.Fatal(failure) })
+	return browser.Timeout(time.Minute).WithPanic(func(failure any) { t.Fatal(failure) })
 }
 
 func TestAPersonCorrectsBothPages(t *testing.T) {

@@ -42,6 +42,7 @@ var published = []struct {
 	}{}, "type action pr"},
 	{record.TypeDuplicate, record.Duplicate{}, "type finding reason of"},
 	{record.TypeUnplaced, record.Unplaced{}, "type finding"},
+	{record.TypePlan, record.Plan{}, "type run"},
 	{record.TypeProbe, record.Probe{}, "type arm files"},
 	{"report-audit", audit.Audit{}, "threads addressed"},
 	{"report-replay", replay.Replay{}, "arms conclusion"},

@@ -26,17 +26,20 @@ type standIn struct {
 	threads         []*standInThread
 	notes           []object
 	reviews, writes int
-	draft           bool
-	// faults spoil the next requests of each kind: read, review, reply, resolve or note.
+	// draft is the kind of account that has a pending review, if one has.
+	draft string
+	// largest is the most comments that a review may have, if there is a limit.
+	largest int
+	// faults spoil the next requests of each kind: read, review, reply, resolve, reopen, delete or note.
 	faults map[string][]fault
 }
 
 type standInThread struct {
-	path, commit    string
-	start, line     int
-	authors, bodies []string
-	resolvedBy      string
-	resolves        int
+	path, commit         string
+	start, line          int
+	authors, bodies      []string
+	resolvedBy           string
+	resolves, reopenings int
 }
 
 // fault answers a request in its own way, and may have it carried out.
@@ -77,6 +80,10 @@ func (g *standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		kind, handle = "reply", g.reply
 	case strings.Contains(query, "addPullRequestReview("):
 		kind, handle = "review", g.review
+	case strings.Contains(query, "deletePullRequestReview("):
+		kind, handle = "delete", g.deleteDraft
+	case strings.Contains(query, "unresolveReviewThread("):
+		kind, handle = "reopen", g.reopen
 	case strings.Contains(query, "resolveReviewThread("):
 		kind, handle = "resolve", g.resolve
 	case strings.Contains(query, "addComment("), strings.Contains(query, "updateIssueComment("):
@@ -119,8 +126,8 @@ func (g *standIn) read(variables gjson.Result) object {
 	pr := g.pullRequest(func(nodes []object) object { return paged(nodes, "") })
 	pr["reviewThreads"] = paged(pr["reviewThreads"].(object)["nodes"].([]object), cursor)
 	pr["comments"] = paged(g.notes, cursor)
-	if g.draft {
-		pr["reviews"] = object{"nodes": []object{{"state": "PENDING"}}}
+	if g.draft != "" {
+		pr["reviews"] = object{"nodes": []object{{"id": "D", "state": "PENDING", "author": object{"__typename": g.draft}}}}
 	}
 	return object{"data": object{"node": pr, "repository": object{"pullRequest": pr}}}
 }
@@ -180,6 +187,12 @@ func (g *standIn) inDiff(path string, start, line int) bool {
 }
 
 func (g *standIn) review(variables gjson.Result) object {
+	if g.draft != "" {
+		return object{"errors": []object{{"type": "UNPROCESSABLE", "message": "User can only have one pending review"}}}
+	}
+	if g.largest > 0 && len(variables.Get("input.threads").Array()) > g.largest {
+		return object{"errors": []object{{"type": "UNPROCESSABLE", "message": "was submitted too quickly"}}}
+	}
 	var added []*standInThread
 	for _, draft := range variables.Get("input.threads").Array() {
 		t := &standInThread{
@@ -219,5 +232,16 @@ func (g *standIn) note(variables gjson.Result) object {
 		author := object{"login": "acme", "__typename": "Bot"}
 		g.notes = append(g.notes, object{"id": fmt.Sprint("N", len(g.notes)), "body": body, "author": author, "viewerDidAuthor": true})
 	}
+	return object{"data": object{}}
+}
+
+func (g *standIn) reopen(variables gjson.Result) object {
+	thread := g.thread(variables.Get("input.threadId"))
+	thread.resolvedBy, thread.reopenings = "", thread.reopenings+1
+	return object{"data": object{"unresolveReviewThread": object{"thread": object{"isResolved": false}}}}
+}
+
+func (g *standIn) deleteDraft(gjson.Result) object {
+	g.draft = ""
 	return object{"data": object{}}
 }

@@ -10,17 +10,18 @@ concurrency:
 
 jobs:
   review:
-    # A fork's pull request gets no secret, and a token that cannot write.
-    if: github.event.pull_request.head.repo.full_name == github.repository
+    # A fork's pull request gets no secret, and neither does Dependabot's.
+    if: github.event.pull_request.head.repo.full_name == github.repository && github.actor != 'dependabot[bot]'
     env:
       ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           ref: ${{ github.event.pull_request.head.sha }}
           fetch-depth: 0
-      - uses: actions/cache@v4 # so that the judge is asked only about code that has changed
+      # Keeps the judge's answers for this pull request's next push. A run that fails saves none.
+      - uses: actions/cache@v5
         with:
           path: ~/.cache/dokimi/judge
           key: dokimi-judge-${{ github.event.pull_request.number }}-${{ github.run_id }}
@@ -29,7 +30,8 @@ jobs:
         shell: bash
         run: |
           npm install --global @anthropic-ai/claude-code
-          claude -p --output-format json --allowedTools "Bash(git diff:*)" Read >"$RUNNER_TEMP/review.json" <<END
+          claude -p --output-format json --permission-mode dontAsk --tools Bash,Read,Grep,Glob \
+            --allowedTools "Bash(git diff:*)" >"$RUNNER_TEMP/review.json" <<END
           Review the change that git diff origin/$GITHUB_BASE_REF...HEAD prints. Report what you would
           ask the author to change. End with one fenced json block: an array, which may be empty, of
           objects with "file", "line", "severity" (blocker, major, minor or nit) and "message".
@@ -39,4 +41,4 @@ jobs:
           findings: ${{ runner.temp }}/review.json
           name: claude
           min-severity: minor
-          judge-cmd: claude -p --output-format json
+          judge-cmd: claude -p --bare --tools ""

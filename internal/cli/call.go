@@ -92,9 +92,8 @@ func (c *Call) Progress(line string) {
 }
 
 func say(stderr io.Writer, program, message string) {
-	// Indenting keeps quoted input from starting a line, where a CI runner
-	// might read it as a command.
-	fmt.Fprintf(stderr, "%s: %s\n", program, strings.ReplaceAll(text.Printable(message), "\n", "\n  "))
+	indented := strings.ReplaceAll(message, "\n", "\n  ")
+	fmt.Fprintln(stderr, text.ForLog(program+": "+indented))
 }
 
 func isTerminal(stream any) bool {

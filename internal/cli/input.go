@@ -71,6 +71,9 @@ func (c *Call) Open(name string) (io.ReadCloser, error) {
 
 // ReadText returns the whole of a text file as UTF-8, if it has at most limit bytes.
 func (c *Call) ReadText(name string, limit int) ([]byte, error) {
+	if info, err := os.Stat(name); err == nil && info.Size() > int64(limit) {
+		return nil, fmt.Errorf("%s: %w", name, stream.TooLarge(limit))
+	}
 	in, err := c.Open(name)
 	if err != nil {
 		return nil, err

@@ -1,6 +1,8 @@
 package findings
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -8,19 +10,56 @@ import (
 	"dokimi/internal/stream"
 )
 
-// lastFenced finds the last fenced json block that parses. It must be an array.
-func lastFenced(output string) (gjson.Result, bool) {
-	var last gjson.Result
-	for {
-		_, rest, found := strings.Cut(output, "```json")
-		if !found {
-			return last, last.IsArray()
+// This file finds the list of findings in a model's answer. A Markdown parser
+// would not do: models open and close a block in the middle of a line.
+
+const fenceMark = "```"
+
+var (
+	opensJSON = regexp.MustCompile("```(?:(?i:json[c5]?)|(\\s*\\[\\s*\\{))")
+	errCutOff = unreadable("the answer's last block is cut off, or is not valid JSON")
+)
+
+// readFenced reads the last block that lists findings. A broken block after it voids
+// it, since that one was most likely the answer.
+func (r Reader) readFenced(output string) (Report, error) {
+	list, err := gjson.Result{}, ErrNone
+	rest := output
+	for opening := opensJSON.FindStringSubmatchIndex(rest); opening != nil; opening = opensJSON.FindStringSubmatchIndex(rest) {
+		start := opening[1]
+		if unnamed := opening[2]; unnamed >= 0 {
+			start = unnamed
 		}
-		if length, ok := blockLength(rest); ok {
-			last, rest = gjson.Parse(rest[:length]), rest[length+len("```"):]
+		rest = rest[start:]
+		length, closed := blockLength(rest)
+		if !closed {
+			err = errCutOff
+			continue
 		}
-		output = rest
+		block := gjson.Parse(rest[:length])
+		rest = rest[length+len(fenceMark):]
+		if found, isList := listIn(block); isList {
+			list, err = found, nil
+		} else if err == nil && len(list.Array()) == 0 {
+			err = unreadable("an empty list is followed by %.40s, which may be findings in another shape", block.Raw)
+		}
 	}
+	if err == nil && strings.Count(rest, fenceMark)%2 == 1 {
+		err = errCutOff
+	}
+	if err != nil {
+		return Report{}, err
+	}
+	return r.readList(list)
+}
+
+// listIn tells a list of findings from other JSON that an answer quotes.
+func listIn(block gjson.Result) (list gjson.Result, isList bool) {
+	if block.IsObject() {
+		block = block.Get("findings")
+	}
+	items := block.Array()
+	return block, block.IsArray() && (len(items) == 0 || slices.ContainsFunc(items, gjson.Result.IsObject))
 }
 
 // blockLength measures valid JSON up to a closing fence. One inside a JSON string, as in a
@@ -41,7 +80,7 @@ func blockLength(rest string) (int, bool) {
 		case c == ']', c == '}':
 			depth--
 		case c == '`':
-			return i, strings.HasPrefix(rest[i:], "```") && gjson.Valid(rest[:i])
+			return i, strings.HasPrefix(rest[i:], fenceMark) && gjson.Valid(rest[:i])
 		}
 	}
 	return 0, false

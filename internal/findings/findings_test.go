@@ -19,12 +19,22 @@ const sarif = `{"runs": [{"tool": {"driver": {"rules": [{"id": "E1", "defaultCon
 func TestRead(t *testing.T) {
 	const none = "none"
 	for output, want := range map[string]string{
-		fence(`[{"file": "./a.go", "line": "7", "severity": "major", "rule": "r"}]`):  "a.go:7-7 major r;",
-		fence(`[{"file": "/eval/run/workspace/a.go"}, "junk"]`):                       "a.go:0-0  ;",
-		fence(`[{"file": "/work space/a.go", "line": 1}]`) + fence(`[broken`):         "a.go:1-1  ;",
-		fence(`[{"file": "a.go", "line": 1}]`) + fence(`[]`):                          "",
-		fence(`[{"file": "a.go", "line": 1}]`) + fence(`{"not": "an array"}`):         none,
-		fence("[{\"file\": \"a.go\", \"line\": 2, \"message\": \"```json [] ```\"}]"): "a.go:2-2  ;",
+		fence(`[{"file": "./a.go", "line": "7", "severity": "major", "rule": "r"}]`): "a.go:7-7 major r;",
+		fence(`[{"file": "/eval/run/workspace/a.go"}]`):                              "a.go:0-0  ;",
+		fence(`[{"file": "/work space/a.go", "line": 1}]`) + fence(`[broken`):        none,
+		fence(`[broken`) + fence(`[{"file": "/work space/a.go", "line": 1}]`):        "a.go:1-1  ;",
+		fence(`[]`) + "```json\n[{\"file\": \"a":                                     none,
+		fence(`[]`) + "```js":                                                        none,
+		fence(`[]`) + "```\n[{\"file\": \"a.go\"}]\n```":                             "a.go:0-0  ;",
+		fence(`[]`) + fence(`[{"file": "a.go"},]`):                                   none,
+		fence(`[]`) + fence(`["a.go:3 leaks"]`):                                      none,
+		fence(`["abs", "min"]`):                                                      none,
+		fence(`[{"file": "a.go"}, "b.go leaks"]`):                                    none,
+		fence(`[{"file": "a.go", "line": 1}]`) + fence(`["abs", "min"]`):             "a.go:1-1  ;",
+		fence(`[{"file": "a.go", "severity": "🔴 critical"}, {"file": "b", "severity": "P0"}, {"file": "c", "severity": "odd"}]`): "a.go:0-0 blocker ;b:0-0 blocker ;c:0-0 odd ;",
+		fence(`[{"file": "a.go", "line": 1}]`) + fence(`[]`):                                                                     "",
+		fence(`[{"file": "a.go", "line": 1}]`) + fence(`{"not": "an array"}`):                                                    "a.go:1-1  ;",
+		fence("[{\"file\": \"a.go\", \"line\": 2, \"message\": \"```json [] ```\"}]"):                                            "a.go:2-2  ;",
 		sarif: "a b.go:3-5 major E1;b.go:0-0 nit N2;",
 		`{"message": "m", "location": {"path": "a.go", "range": {"start": {"line": 4}}}, "severity": "ERROR", "code": {"value": "X"}}`: "a.go:4-4 major X;",
 		`{"diagnostics": [{"location": {"path": "a.go"}}]}`:                                                                            "a.go:0-0 minor ;",
@@ -32,9 +42,9 @@ func TestRead(t *testing.T) {
 		`{"file": "a.go", "line": 1}` + "\r\n" + `{"file": "b.go", "line": 2}`:                                                         "a.go:1-1  ;b.go:2-2  ;",
 		`[]`: "", ``: none, `Looks good.`: none, `{"error": "quota"}`: none, `[{"file": "a.go"`: none,
 	} {
-		found, err := Reader{Roots: []string{"/work space"}}.Read(output)
+		report, err := Reader{Roots: []string{"/work space"}}.Read(output)
 		var got strings.Builder
-		for _, finding := range found {
+		for _, finding := range report.Findings {
 			first, last := finding.Span()
 			fmt.Fprintf(&got, "%s:%d-%d %s %s;", finding.File, first, last, finding.Severity, finding.Rule)
 		}
@@ -56,8 +66,8 @@ func FuzzRead(f *testing.F) {
 	f.Add(`<checkstyle><file name="a"><error line="1"/></file></checkstyle>`)
 	f.Add(fence(`[{"file": "a", "line": 1e99, "end_line": -1}]`))
 	f.Fuzz(func(t *testing.T, output string) {
-		found, _ := Reader{}.Read(output)
-		for _, finding := range found {
+		report, _ := Reader{}.Read(output)
+		for _, finding := range report.Findings {
 			if first, last := finding.Span(); first < 0 || first > last || strings.HasPrefix(finding.File, "/") {
 				t.Fatalf("read %+v", finding)
 			}

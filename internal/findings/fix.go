@@ -22,12 +22,13 @@ const (
 	CharactersOrTabStops
 )
 
-// unitOf corrects a format's unit for ruff, which counts characters in all of them.
-func unitOf(tool string, standard Unit) Unit {
-	if strings.EqualFold(tool, "ruff") {
-		return Characters
+// formatsFix is an empty fix for a tool that prints a shared format. Ruff counts
+// characters in all of them, and marks its unsafe fixes in none.
+func formatsFix(tool string, standard Unit) Fix {
+	if tool == ruff {
+		return Fix{Unit: Characters, Unsafe: true}
 	}
-	return standard
+	return Fix{Unit: standard}
 }
 
 // Position is a place in a file, counted from 1. Column 0 is the start of the
@@ -49,23 +50,31 @@ func offsetEdit(start, end int64, text string) Edit {
 type Fix struct {
 	Unit  Unit
 	Edits []Edit
+	// Unsafe says that it may change what the code does.
+	Unsafe bool
 }
 
 // maxWidening is how many lines a fix may add to the range of its finding.
 const maxWidening = 10
 
-// Suggest returns a finding with the fix as a suggestion of whole lines, and
-// its range widened to those. A fix that does not fit the file is left out.
-func (f Fix) Suggest(finding record.Finding, content string) record.Finding {
-	edits, ok := f.locate(content)
+const byteOrderMark = "\ufeff"
+
+// Suggest returns a finding with the fix as a suggestion of whole lines, and its range
+// widened to those, and says whether that is safe to apply with a click. A fix that does
+// not fit the file is left out.
+func (f Fix) Suggest(finding record.Finding, file *diff.File) (suggesting record.Finding, safe bool) {
+	// Ruff and eslint do not count the mark. Of other tools that is not known.
+	content, marked := strings.CutPrefix(file.Content(), byteOrderMark)
+	if marked {
+		file = diff.NewFile(content)
+	}
+	edits, ok := f.locate(file)
 	if !ok || finding.Line == 0 {
-		return finding
+		return finding, false
 	}
 	own := diff.Span(finding.Span())
 	first, last := edits[0].start, edits[len(edits)-1].end
-	lineAt := func(offset int) int { return 1 + strings.Count(content[:offset], "\n") }
-	span := diff.Span(min(own.Start, lineAt(first)), max(own.Last(), lineAt(max(last-1, first))))
-	file := diff.NewFile(content)
+	span := diff.Span(min(own.Start, lineAt(file, first)), max(own.Last(), lineAt(file, max(last-1, first))))
 	suggestion := applyWithin(file, span, edits)
 	if suggestion != "" && !strings.HasSuffix(suggestion, "\n") && span.End <= file.Len() { // the fix joins the next line on
 		span.End++
@@ -74,7 +83,7 @@ func (f Fix) Suggest(finding record.Finding, content string) record.Finding {
 	// What a fix adds at the very end of a file has no line of its own.
 	span.End = min(span.End, file.Len()+1)
 	if span.Len() > own.Len()+maxWidening || !span.Contains(int(finding.Line)) {
-		return finding
+		return finding, false
 	}
 	if span.Start < int(finding.Line) {
 		finding.StartLine = span.Start
@@ -83,7 +92,8 @@ func (f Fix) Suggest(finding record.Finding, content string) record.Finding {
 		finding.EndLine = span.Last()
 	}
 	finding.Suggestion = new(strings.ReplaceAll(suggestion, "\r\n", "\n"))
-	return finding
+	countsFromMark := marked && (span.Start == 1 || f.Edits[0].Start.Line == 0)
+	return finding, !f.Unsafe && !countsFromMark
 }
 
 // splice is an edit by the offsets of its bytes.
@@ -104,8 +114,7 @@ func applyWithin(file *diff.File, span diff.Range, edits []splice) string {
 }
 
 // locate returns the edits in order. It fails if one is outside the file, or two overlap.
-func (f Fix) locate(content string) ([]splice, bool) {
-	file := diff.NewFile(content)
+func (f Fix) locate(file *diff.File) ([]splice, bool) {
 	var edits []splice
 	for _, edit := range f.Edits {
 		edit.Start.Column = max(edit.Start.Column, 1)

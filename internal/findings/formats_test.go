@@ -8,18 +8,25 @@ import (
 	"strings"
 	"testing"
 
+	"dokimi/internal/diff"
 	"dokimi/internal/record"
 )
 
 // describe shows findings with their fixes applied to a file.
-func describe(found []Finding, content string) string {
+func describe(report Report, content string) string {
 	var all []string
-	for _, read := range found {
-		f := read.Fix.Suggest(read.Finding, content)
+	for _, read := range report.Findings {
+		if read.NeedsFile() {
+			read.LocateIn(diff.NewFile(content))
+		}
+		f, safe := read.Fix.Suggest(read.Finding, diff.NewFile(content))
 		first, last := f.Span()
 		line := fmt.Sprintf("%s:%d-%d %s %s %s", f.File, first, last, f.Severity, f.Rule, f.Message)
 		if f.Suggestion != nil {
 			line += fmt.Sprintf(" => %q", *f.Suggestion)
+		}
+		if f.Suggestion != nil && !safe {
+			line += " (plain)"
 		}
 		if read.InBaseline {
 			line += " (old)"
@@ -38,10 +45,10 @@ func TestRealOutput(t *testing.T) {
 		quoting  = "SC2086 Double quote to prevent globbing and word splitting."
 	)
 	for name, want := range map[string]string{
-		"ruff.sarif": "a.py:1-1 major " + ruff + ruffFix, "ruff.json": "a.py:1-1 major " + ruff + ruffFix,
-		"ruff.rdjson": "a.py:1-1 minor " + ruff + ruffFix, "ruff.gitlab": "a.py:1-1 major " + ruff, "ruff.concise": "a.py:1-1 minor " + ruff,
-		"golangci.sarif": "m.go:6-6 major " + errcheck, "golangci.json": "m.go:6-6 major " + errcheck, "golangci.text": "m.go:6-6 minor " + errcheck,
-		"golangci.checkstyle": "m.go:6-6 major " + errcheck, "golangci.code-climate": "m.go:6-6 blocker " + errcheck,
+		"ruff.sarif": "a.py:1-1 major " + ruff + ruffFix + " (plain)", "ruff.json": "a.py:1-1 major " + ruff + ruffFix,
+		"ruff.rdjson": "a.py:1-1 minor " + ruff + ruffFix + " (plain)", "ruff.gitlab": "a.py:1-1 major " + ruff, "ruff.concise": "a.py:1-1 minor " + ruff,
+		"golangci.sarif": "m.go:6-6 major " + errcheck, "golangci.json": "m.go:6-6 major " + errcheck, "golangci.text": "m.go:6-6 major " + errcheck,
+		"golangci.checkstyle": "m.go:6-6 major " + errcheck, "golangci.code-climate": "m.go:6-6 major " + errcheck,
 		"shellcheck.json": "a.sh:2-2 nit " + quoting + ` => "echo \"$1\"\n"`, "shellcheck.json1": "a.sh:2-2 nit " + quoting + ` => "echo \"$1\"\n"`,
 		"shellcheck.gcc": "a.sh:2-2 nit " + quoting, "shellcheck.checkstyle": "a.sh:2-2 nit ShellCheck." + quoting,
 		"eslint.json": `a.js:2-2 minor prefer-const 'b' is never reassigned. Use 'const' instead. => "const b = 2;\n"`,
@@ -50,12 +57,12 @@ func TestRealOutput(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		found, err := Reader{Roots: []string{"/work space"}, NeedsText: true}.Read(string(output))
+		found, err := Reader{Roots: []string{"/work space"}}.Read(string(output))
 		if err != nil {
 			t.Errorf("%s: %v", name, err)
 			continue
 		}
-		source, _ := os.ReadFile(filepath.Join("testdata", found[0].File+".txt"))
+		source, _ := os.ReadFile(filepath.Join("testdata", found.Findings[0].File+".txt"))
 		if got := describe(found, string(source)); got != want {
 			t.Errorf("%s gives\n%s, want\n%s", name, got, want)
 		}
@@ -83,6 +90,18 @@ func TestFormats(t *testing.T) {
 		`{"message": "m", "location": {"path": "a.go", "range": {"start": {"line": 2}}}, "suggestions": [{"range": {"start": {"line": 2}}, "text": "x"}]}`:  `a.go:2-2 minor  m => "x\n"`,
 		`{"message": "m", "location": {"path": "a.go", "range": {"start": {"line": 2}}}, "suggestions": [{"range": {"start": {"line": 99}}, "text": "x"}]}`: `a.go:2-2 minor  m`,
 		`{"file": "a.go", "line": 1, "message": "\u001b[32mm\u001b[0m"}`:                                                                                    "a.go:1-1   m",
+		`[{"type": "convention", "path": "a.py", "line": 2, "endLine": 9, "symbol": "no-doc", "message": "m"}]`:                                             "a.py:2-2 nit no-doc m",
+		`[{"file": "Dockerfile", "line": 2, "level": "error", "code": "DL3020", "message": "m"}]`:                                                           "Dockerfile:2-2 major DL3020 m",
+		`{"findings": [{"title": "[P1] T", "body": "m", "priority": 0,
+			"code_location": {"absolute_file_path": "/repo/a.go", "line_range": {"start": 1, "end": 2}}}]}`: "a.go:1-2 blocker  T\n\nm",
+		"[1/2] Processing file\n[]": "",
+		"[1/2] Processing file\nmy old notes.py:3:1: F401 m\nb.py:4:\u00a0no\u00a0break":                                    "my old notes.py:3-3 minor F401 m; b.py:4-4 minor  no break",
+		"a.ts(30,7): error TS2339: No x.\n  Type A has none.\nDockerfile:3 DL3008 warning: Pin":                             "a.ts:30-30 major TS2339 No x.\nType A has none.; Dockerfile:3-3 minor DL3008 Pin",
+		"a.py:3: error: No overload  [call-overload]\na.py:3: note: Possible:\nb.py:1: note: Here\nFound 1 error in 1 file": "a.py:3-3 major call-overload No overload\nPossible:\nb.py:1: Here",
+		"a.ipynb:cell 2:1:8: F401 m": "a.ipynb:0-0 minor F401 m",
+		run(`"results": [{"analysisTarget": {"uri": "a.go"}, "locations": [{"logicalLocations": []}, {"physicalLocation": {"region": {"charOffset": 17}}}]},
+			{"locations": [{"physicalLocation": {"region": {"byteOffset": 0, "byteLength": 18}}}]},
+			{"locations": [{"physicalLocation": {"contextRegion": {"startLine": 2}}}]}]`): "a.go:2-2 minor  ; :1-2 minor  ; :2-2 minor  ",
 		`{"source": {"name": "lint"}}`: "", "0 issues.": "",
 		`{"type": "result", "result": "Hm.\n` + "```json" + `\n[{\"path\": \"a.go\", \"line\": \"10-12\"}]\n` + "```" + `"}`:      "a.go:10-12   ",
 		`{"type": "result", "result": "", "structured_output": {"findings": [{"file": "a.go", "start_line": 3, "end_line": 4}]}}`: "a.go:3-4   ",
@@ -104,9 +123,13 @@ func TestRefusals(t *testing.T) {
 		`[{"path": "a.go", "line": 1, "body": "m"}]`: ErrNone, `{}`: ErrNone,
 		"2024-01-01 12:30:45: failed": ErrNone, "I could not open a.go:3: sorry": ErrNone,
 		"<checkstyle><file name='a'>": ErrNone, "<?xml version='1.0'?><testsuite/>": ErrNone,
+		`[{"file": "a.go", "line": 1, "message": "m", "importance": "critical"}]`: ErrNone,
+		`[{"file": "a.go", "line": 1, "message": "m", "rule_id": "X1"}]`:          ErrNone,
+		`[{"file": "a.go", "lineNumber": 1, "message": "m"}]`:                     ErrNone,
+		`{"findings": [], "error": "quota"}`:                                      ErrFailedRun, "[1/2] Processing file": ErrNone,
 		"a.go:3: see below\n```json\n[{": ErrNone,
 	} {
-		if found, err := (Reader{NeedsText: true}).Read(output); !errors.Is(err, want) {
+		if found, err := (Reader{}).Read(output); !errors.Is(err, want) {
 			t.Errorf("%s gives %v, %v; want %v", output, found, err, want)
 		}
 	}
@@ -115,10 +138,13 @@ func TestRefusals(t *testing.T) {
 func TestTreeFindsAPathsOneReading(t *testing.T) {
 	tree := NewTree([]string{"src/a.py", "src/b.py", "lib/b.py", "b/c.py", "c.py"})
 	for written, want := range map[string]string{
-		`src\a.py`: "src/a.py", "b/src/a.py": "src/a.py", "a.py": "src/a.py", "../src/a.py": "src/a.py", "ci/build/src/b.py": "src/b.py",
+		`src\a.py`: "src/a.py", "b/src/a.py": "src/a.py", "a.py": "src/a.py", "../src/a.py": "src/a.py", "/ci/build/src/b.py": "src/b.py",
+		`C:\ci\c.py`: "c.py", "node_modules/x/c.py": "", "/ci/node_modules/x/c.py": "", "/usr/lib/python3/c.py": "", "build/c.py": "", "/repo/a.py": "",
 		"b/c.py": "b/c.py", "b.py": "", "d.py": "", "": "",
 	} {
-		if got, found := tree.Find(written); found != (want != "") || found && got != want {
+		var f Finding
+		f.File, f.path = Reader{}.relative(written)
+		if got, found := tree.Find(f); found != (want != "") || found && got != want {
 			t.Errorf("%q is read as %q, %t; want %q", written, got, found, want)
 		}
 	}
@@ -127,9 +153,43 @@ func TestTreeFindsAPathsOneReading(t *testing.T) {
 func FuzzSuggest(f *testing.F) {
 	f.Add("ab\né\r\nc", 1, 2, 2, 1, "x")
 	f.Fuzz(func(t *testing.T, content string, line, column, endLine, endColumn int, text string) {
-		fix := Fix{UTF16, []Edit{{Position{line, column}, Position{endLine, endColumn}, text}}}
-		if first, last := fix.Suggest(record.Finding{Line: 1}, content).Span(); first != 1 || last < first {
+		fix := Fix{Unit: UTF16, Edits: []Edit{{Position{line, column}, Position{endLine, endColumn}, text}}}
+		suggesting, _ := fix.Suggest(record.Finding{Line: 1}, diff.NewFile(content))
+		if first, last := suggesting.Span(); first != 1 || last < first {
 			t.Errorf("the range is %d to %d", first, last)
 		}
 	})
+}
+
+func TestARunWithAnErrorIsPartial(t *testing.T) {
+	for output, want := range map[string]record.RunState{
+		"a.py:1:1: F401 unused\nFound 1 error.":                                                       record.RunWhole,
+		"a.py:1:1: F401 unused\nFound 2 errors.":                                                      record.RunPartial,
+		"a.py:1:1: F401 unused\nTraceback (most recent call last):":                                   record.RunPartial,
+		"a.py:9:5: invalid-syntax: Expected a name":                                                   record.RunPartial,
+		"a.py:9: error: Invalid syntax  [syntax]":                                                     record.RunPartial,
+		"b.go:9:2: undefined: x (typecheck)":                                                          record.RunPartial,
+		"a.ts(1,1): error TS1005: ')' expected.":                                                      record.RunPartial,
+		"setup.cfg:3: error: unknown option":                                                          record.RunPartial,
+		`[{"filePath": "a.js", "messages": [{"fatal": true, "line": 1}]}]`:                            record.RunPartial,
+		run(`"results": [], "invocations": [{"toolExecutionNotifications": [{"level": "warning"}]}]`): record.RunWhole,
+		run(`"results": [], "invocations": [{"toolExecutionNotifications": [{"level": "error"}]}]`):   record.RunPartial,
+		fence(`[{"file": "a.py", "message": "Syntax error: a bracket is missing."}]`):                 record.RunWhole,
+	} {
+		if report, err := (Reader{}).Read(output); err != nil || report.Run.State != want {
+			t.Errorf("%s gives %+v, %v; want %s", output, report.Run, err, want)
+		}
+	}
+}
+
+func TestErrorFormat(t *testing.T) {
+	reader := Reader{ErrorFormats: []string{"%t|%f|%l|%m", "%-Gchecked %s"}}
+	for output, want := range map[string]string{
+		"E|a.go|3|leaks\nchecked 2 files": "a.go:3-3 major  leaks", "checked 2 files": "", "out of memory": "refused",
+	} {
+		report, err := reader.Read(output)
+		if got := describe(report, ""); got != want && (err == nil || want != "refused") {
+			t.Errorf("%q gives %q, %v; want %q", output, got, err, want)
+		}
+	}
 }

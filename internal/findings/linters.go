@@ -2,120 +2,120 @@ package findings
 
 import (
 	"cmp"
-	"encoding/xml"
-	"fmt"
-	"io"
+	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"dokimi/internal/record"
 )
 
-func readCodeClimate(issue gjson.Result) Finding {
+// This file reads the JSON of single tools.
+
+func readCodeClimate(issue members) Finding {
 	var f Finding
-	f.File, f.Rule = issue.Get("location.path").Str, issue.Get("check_name").Str
-	f.Message = strings.TrimPrefix(issue.Get("description").Str, f.Rule+": ")
-	f.Severity = severity(issue.Get("severity").Str)
-	if lines := issue.Get("location.lines"); lines.Exists() {
+	location := issue["location"]
+	f.File, f.Rule = location.Get("path").Str, issue["check_name"].Str
+	f.Message = strings.TrimPrefix(issue["description"].Str, f.Rule+": ")
+	f.Severity = severity(issue["severity"].Str)
+	if lines := location.Get("lines"); lines.Exists() {
 		f.setLines(number(lines.Get("begin")), number(lines.Get("end")))
 	} else {
-		positions := issue.Get("location.positions")
-		f.setRange(position(positions.Get("begin"), "line", "column"), position(positions.Get("end"), "line", "column"))
+		begin, end := location.Get("positions.begin"), location.Get("positions.end")
+		f.setRange(position(begin, "line", "column"), position(end, "line", "column"))
 	}
 	return f
 }
 
-func readRuff(item gjson.Result) Finding {
-	span := func(object gjson.Result) (start, end Position) {
-		return position(object.Get("location"), "row", "column"), position(object.Get("end_location"), "row", "column")
-	}
-	f := Finding{Fix: Fix{Unit: Characters}}
-	f.File, f.Message = item.Get("filename").Str, item.Get("message").Str
-	f.Rule, f.HelpURL = item.Get("code").Str, item.Get("url").Str
-	f.Severity = severity(cmp.Or(item.Get("severity").Str, "error")) // as in its SARIF
-	if item.Get("cell").Type == gjson.Number {                       // the lines of a notebook's cell are not the file's
-		return f
-	}
-	f.setRange(span(item))
-	for _, edit := range item.Get("fix.edits").Array() {
-		start, end := span(edit)
+func readRuff(item members) Finding {
+	f := Finding{Tool: ruff, Fix: Fix{Unit: Characters}}
+	f.File, f.Message = item["filename"].Str, item["message"].Str
+	f.Rule, f.HelpURL = item["code"].Str, item["url"].Str
+	f.Severity = severity(cmp.Or(item["severity"].Str, "error")) // as in its SARIF
+	f.setRange(position(item["location"], "row", "column"), position(item["end_location"], "row", "column"))
+	f.Fix.Unsafe = item["fix"].Get("applicability").Str != "safe"
+	for _, edit := range item["fix"].Get("edits").Array() {
+		start, end := position(edit.Get("location"), "row", "column"), position(edit.Get("end_location"), "row", "column")
 		f.Fix.Edits = append(f.Fix.Edits, Edit{start, end, edit.Get("content").Str})
 	}
 	return f
 }
 
-func readESLint(file gjson.Result) []Finding {
-	path := file.Get("filePath").Str
-	var found []Finding
-	for _, item := range file.Get("messages").Array() {
-		var f Finding
-		f.File, f.Rule, f.Message = path, item.Get("ruleId").Str, item.Get("message").Str
+func readESLint(file members) Report {
+	report := whole()
+	for _, item := range file["messages"].Array() {
+		f := Finding{Tool: "eslint", StopsTool: item.Get("fatal").Bool()}
+		f.File, f.Rule, f.Message = file["filePath"].Str, item.Get("ruleId").Str, item.Get("message").Str
 		f.Severity = severity(at([]string{"none", "warning", "error"}, item.Get("severity")))
 		f.setRange(position(item, "line", "column"), position(item, "endLine", "endColumn"))
 		if fix := item.Get("fix"); fix.Exists() {
-			f.Fix = Fix{UTF16, []Edit{offsetEdit(fix.Get("range.0").Int(), fix.Get("range.1").Int(), fix.Get("text").Str)}}
+			edit := offsetEdit(fix.Get("range.0").Int(), fix.Get("range.1").Int(), fix.Get("text").Str)
+			f.Fix = Fix{Unit: UTF16, Edits: []Edit{edit}}
 		}
-		found = append(found, f)
+		report.Findings = append(report.Findings, f)
 	}
-	return found
+	return report
 }
 
-// addShellcheck completes a finding of shellcheck's, whose other keys are the plain ones.
-func (f *Finding) addShellcheck(item gjson.Result) {
-	f.Rule, f.Severity = "SC"+item.Get("code").Raw, severity(item.Get("level").Str)
+func readShellcheck(item members) Finding {
+	f := Finding{Tool: "shellcheck", Fix: Fix{Unit: CharactersOrTabStops}}
+	f.File, f.Message = item["file"].Str, item["message"].Str
+	f.Rule, f.Severity = "SC"+item["code"].Raw, severity(item["level"].Str)
 	f.HelpURL = "https://www.shellcheck.net/wiki/" + f.Rule
-	f.setRange(position(item, "line", "column"), position(item, "endLine", "endColumn"))
-	f.Fix.Unit = CharactersOrTabStops
-	for _, edit := range item.Get("fix.replacements").Array() {
+	f.setRange(Position{Line: number(item["line"])}, Position{number(item["endLine"]), number(item["endColumn"])})
+	for _, edit := range item["fix"].Get("replacements").Array() {
 		start, end := position(edit, "line", "column"), position(edit, "endLine", "endColumn")
 		f.Fix.Edits = append(f.Fix.Edits, Edit{start, end, edit.Get("replacement").Str})
 	}
+	return f
 }
 
-func readGolangCI(report gjson.Result) ([]Finding, error) {
-	if failure := report.Get("Report.Error").Str; failure != "" {
-		return nil, fmt.Errorf("%w: %s", ErrFailedRun, failure)
+func readHadolint(item members) Finding {
+	var f Finding
+	f.File, f.Message = item["file"].Str, item["message"].Str
+	f.Rule, f.Severity = item["code"].Str, severity(item["level"].Str)
+	f.setLines(number(item["line"]), 0)
+	if strings.HasPrefix(f.Rule, "DL") {
+		f.Tool = "hadolint"
 	}
-	found := []Finding{}
-	for _, issue := range report.Get("Issues").Array() {
-		var f Finding
-		f.File, f.Rule, f.Message = issue.Get("Pos.Filename").Str, issue.Get("FromLinter").Str, issue.Get("Text").Str
-		f.Severity = severity(cmp.Or(issue.Get("Severity").Str, "error")) // as in its SARIF
-		f.setLines(number(issue.Get("Pos.Line")), number(issue.Get("LineRange.To")))
-		found = append(found, f)
-	}
-	return found, nil
+	return f
 }
 
-func readCheckstyle(output string) ([]Finding, error) {
-	var report struct {
-		XMLName xml.Name `xml:"checkstyle"`
-		Files   []struct {
-			Name   string `xml:"name,attr"`
-			Errors []struct {
-				Line     string `xml:"line,attr"`
-				Severity string `xml:"severity,attr"`
-				Message  string `xml:"message,attr"`
-				Source   string `xml:"source,attr"`
-			} `xml:"error"`
-		} `xml:"file"`
+func readPylint(item members) Finding {
+	f := Finding{Tool: "pylint", StopsTool: item["type"].Str == "fatal"}
+	f.File, f.Message = item["path"].Str, item["message"].Str
+	f.Rule, f.Severity = item["symbol"].Str, severity(item["type"].Str)
+	// Its range is a whole class or function, where the finding is about the first line.
+	f.setLines(number(item["line"]), 0)
+	return f
+}
+
+func readMypy(item members) Finding {
+	f := Finding{Tool: "mypy"}
+	f.File, f.Message = item["file"].Str, item["message"].Str
+	f.Rule, f.Severity = item["code"].Str, severity(item["severity"].Str)
+	f.setLines(number(item["line"]), 0)
+	f.StopsTool = f.Severity == record.Major && (f.Rule == "" || f.Line == 0)
+	if hint := item["hint"].Str; hint != "" {
+		f.addNote(hint)
 	}
-	decoder := xml.NewDecoder(strings.NewReader(output))
-	// The text is UTF-8 by now, whatever its declaration says.
-	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
-	if err := decoder.Decode(&report); err != nil {
-		return nil, fmt.Errorf("%w; so there are %w", err, ErrNone)
+	return f
+}
+
+var priorityTag = regexp.MustCompile(`^\[(P\d)\]\s*`)
+
+// readCodex reads a finding of codex review.
+func readCodex(item members) Finding {
+	f := Finding{Tool: "codex"}
+	location, title := item["code_location"], item["title"].Str
+	f.File = location.Get("absolute_file_path").Str
+	f.setLines(number(location.Get("line_range.start")), number(location.Get("line_range.end")))
+	if tag := priorityTag.FindStringSubmatch(title); tag != nil {
+		f.Severity, title = severity(tag[1]), title[len(tag[0]):]
 	}
-	if rest := strings.TrimSpace(output[decoder.InputOffset():]); rest != "" {
-		return nil, fmt.Errorf("the checkstyle report is followed by %.40q; so there are %w", rest, ErrNone)
+	if priority := item["priority"]; priority.Type == gjson.Number {
+		f.Severity = severity("P" + priority.Raw)
 	}
-	found := []Finding{}
-	for _, file := range report.Files {
-		for _, item := range file.Errors {
-			var f Finding
-			f.File, f.Rule, f.Message, f.Severity = file.Name, item.Source, item.Message, severity(item.Severity)
-			f.setLines(number(gjson.Parse(item.Line)), 0)
-			found = append(found, f)
-		}
-	}
-	return found, nil
+	f.Message = strings.TrimSpace(title + "\n\n" + item["body"].Str)
+	return f
 }

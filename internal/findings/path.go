@@ -2,83 +2,131 @@ package findings
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+)
+
+// pathKind says from where a tool's path starts.
+type pathKind int
+
+const (
+	// relativePath starts wherever the tool ran.
+	relativePath pathKind = iota
+	// rootedPath was below a known root, and so is exact.
+	rootedPath
+	// foreignPath was absolute, as in a container or on another machine.
+	foreignPath
 )
 
 // harnessRoots are where the harness that defined the task format shows a reviewer the code.
 var harnessRoots = []string{"/eval/run/workspace", "/repo"}
 
+var drive = regexp.MustCompile(`^[A-Za-z]:/`)
+
 // relative cuts a known root, and any leading ./ or /, from a path.
-func (r Reader) relative(file string) string {
+func (r Reader) relative(file string) (string, pathKind) {
 	slashed := strings.ReplaceAll(file, `\`, "/")
+	kind := relativePath
+	if strings.HasPrefix(slashed, "/") || drive.MatchString(slashed) {
+		kind = foreignPath
+	}
 	for _, root := range slices.Concat(r.Roots, harnessRoots) {
 		root = strings.TrimSuffix(strings.ReplaceAll(root, `\`, "/"), "/")
 		if rest, below := strings.CutPrefix(slashed, root+"/"); below && root != "" {
-			file = path.Clean(rest)
+			file, kind = path.Clean(rest), rootedPath
 			break
 		}
 	}
 	for strings.HasPrefix(file, "./") || strings.HasPrefix(file, "/") {
 		_, file, _ = strings.Cut(file, "/")
 	}
-	return file
+	return file, kind
 }
 
 // Tree is the files that findings can be about.
 type Tree struct {
 	files map[string]bool
-	// byName lists the paths that end in each file name. It is nil if only some files are known.
+	// byName lists the paths that end in each file name.
 	byName map[string][]string
+	// partial says that it has only some of the files, so that a short path may be one of the others.
+	partial bool
 }
 
 // NewTree takes all the files of a revision.
 func NewTree(paths []string) Tree {
-	tree := NewPartialTree(paths)
-	tree.byName = map[string][]string{}
+	tree := Tree{files: make(map[string]bool, len(paths)), byName: map[string][]string{}}
 	for _, file := range paths {
-		tree.byName[path.Base(file)] = append(tree.byName[path.Base(file)], file)
+		if !tree.files[file] {
+			tree.files[file] = true
+			tree.byName[path.Base(file)] = append(tree.byName[path.Base(file)], file)
+		}
 	}
 	return tree
 }
 
 // NewPartialTree takes some of the files, such as those of a patch.
 func NewPartialTree(paths []string) Tree {
-	tree := Tree{files: make(map[string]bool, len(paths))}
-	for _, file := range paths {
-		tree.files[file] = true
-	}
+	tree := NewTree(paths)
+	tree.partial = true
 	return tree
 }
 
-// Find returns the file that a tool's path means. It fails if the path has no
-// reading, or more than one.
-func (t Tree) Find(written string) (file string, found bool) {
-	if t.files[written] {
-		return written, true
+// Find returns the file that a finding's path means. It fails if that could be another file.
+func (t Tree) Find(f Finding) (file string, found bool) {
+	if t.files[f.File] {
+		return f.File, true
 	}
-	cleaned := path.Clean(strings.ReplaceAll(written, `\`, "/"))
-	for _, prefix := range []string{"", "a/", "b/"} { // as in a diff's header
-		if rest, cut := strings.CutPrefix(cleaned, prefix); cut && t.files[rest] {
-			return rest, true
-		}
-	}
-	for strings.HasPrefix(cleaned, "../") {
-		cleaned = cleaned[len("../"):]
-	}
-	var below, above []string
-	for _, candidate := range t.byName[path.Base(cleaned)] {
-		if strings.HasSuffix("/"+candidate, "/"+cleaned) { // the tool ran in a folder
-			below = append(below, candidate)
-		} else if strings.HasSuffix(cleaned, "/"+candidate) { // or in another checkout
-			above = append(above, candidate)
-		}
-	}
+	cleaned := path.Clean(strings.ReplaceAll(f.File, `\`, "/"))
 	switch {
-	case len(below) == 1 && len(above) == 0:
-		return below[0], true
-	case len(below) == 0 && len(above) > 0:
-		return slices.MaxFunc(above, func(a, b string) int { return len(a) - len(b) }), true
+	case t.files[cleaned]:
+		file = cleaned
+	case f.path == foreignPath:
+		file = t.inOtherCheckout(cleaned)
+	case f.path == relativePath:
+		file = t.fromOtherFolder(cleaned)
 	}
-	return written, false
+	if file == "" {
+		return f.File, false
+	}
+	return file, true
+}
+
+// notTheProject matches the folders that hold other projects' files, or built ones.
+var notTheProject = regexp.MustCompile(`(?:^|/)(?:node_modules|(?:site|dist)-packages|vendor|third_party|\.?venv|\.tox|\.cargo|` +
+	`\.cache|pkg/mod|gems|dist|target)/|^usr/(?:local/)?(?:lib|lib64|include|share|go)/`)
+
+// inOtherCheckout returns the longest file in which an absolute path ends.
+func (t Tree) inOtherCheckout(absolute string) (file string) {
+	for _, candidate := range t.byName[path.Base(absolute)] {
+		if strings.HasSuffix(absolute, "/"+candidate) && len(candidate) > len(file) {
+			file = candidate
+		}
+	}
+	if notTheProject.MatchString(strings.TrimSuffix(absolute, file)) {
+		return ""
+	}
+	return file
+}
+
+// fromOtherFolder returns the one file that a path means if it is from a diff's header, or the tool ran in a subfolder.
+func (t Tree) fromOtherFolder(relative string) string {
+	for _, prefix := range []string{"a/", "b/"} {
+		if rest, cut := strings.CutPrefix(relative, prefix); cut && t.files[rest] {
+			return rest
+		}
+	}
+	for strings.HasPrefix(relative, "../") {
+		relative = relative[len("../"):]
+	}
+	var fitting []string
+	for _, candidate := range t.byName[path.Base(relative)] {
+		if strings.HasSuffix("/"+candidate, "/"+relative) {
+			fitting = append(fitting, candidate)
+		}
+	}
+	if len(fitting) != 1 || t.partial {
+		return ""
+	}
+	return fitting[0]
 }

@@ -2,70 +2,104 @@ package findings
 
 import (
 	"cmp"
-	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"dokimi/internal/record"
 )
 
-func (r Reader) readPlainList(list gjson.Result) ([]Finding, error) {
-	found := []Finding{}
-	for _, item := range list.Array() {
-		if !item.IsObject() {
-			continue
-		}
-		finding, err := r.readPlain(item)
-		if err != nil {
-			return nil, err
-		}
-		found = append(found, finding)
-	}
-	return found, nil
+// This file reads the project's own format, as models and scripts write it.
+
+// readStrict reads a finding as the task format's grader does.
+func readStrict(item members) Finding {
+	f := plainText(item)
+	f.setPlainLines(number(item["start_line"]), number(item["line"]), number(item["end_line"]))
+	return f
 }
 
-// readPlain reads the project's own format, as models and scripts write it.
-func (r Reader) readPlain(item gjson.Result) (Finding, error) {
+func plainText(item members) Finding {
 	var f Finding
-	f.File, f.Severity = item.Get("file").String(), item.Get("severity").String()
-	f.Rule, f.Message, f.HelpURL = item.Get("rule").String(), item.Get("message").String(), item.Get("help_url").Str
-	if suggestion := item.Get("suggestion"); suggestion.Type == gjson.String {
+	f.File, f.Severity = item["file"].String(), item["severity"].String()
+	f.Rule, f.Message, f.HelpURL = item["rule"].String(), item["message"].String(), item["help_url"].Str
+	if suggestion := item["suggestion"]; suggestion.Type == gjson.String {
 		f.Suggestion = &suggestion.Str
 	}
-	start, line, end := number(item.Get("start_line")), number(item.Get("line")), number(item.Get("end_line"))
-	if !r.Strict {
-		f.File = cmp.Or(f.File, item.Get("path").Str)
-		if span := lineSpan.FindStringSubmatch(item.Get("line").Str); span != nil {
-			line, _ = strconv.Atoi(span[1]) // the pattern admits only digits
-			end, _ = strconv.Atoi(span[2])
-		}
-		line = cmp.Or(line, start, end)
-	}
+	return f
+}
+
+func (f *Finding) setPlainLines(start, line, end int) {
 	f.setLines(line, end)
 	if start < line {
 		f.StartLine = start
 	}
-	if !r.Strict && item.Get("code").Type == gjson.Number && item.Get("level").Exists() {
-		f.addShellcheck(item)
-	}
-	if r.NeedsText && f.Message == "" {
-		return f, unknownText(item)
-	}
-	return f, nil
 }
 
 var lineSpan = regexp.MustCompile(`^\s*L?(\d{1,9})\s*(?:(?:-|–|\.\.|:)\s*L?(\d{1,9})\s*)?$`)
 
-var plainKeys = []string{"file", "path", "line", "start_line", "end_line", "severity", "rule", "message", "suggestion", "help_url"}
+func readPlain(item members) (Finding, error) {
+	if !has(item, "file") && !has(item, "path") && !has(item, "message") {
+		return Finding{}, unreadable(`a finding lacks "file" and "message"`)
+	}
+	f := plainText(item)
+	f.File = cmp.Or(f.File, item["path"].Str)
+	if f.Severity != "" {
+		f.Severity = severity(f.Severity)
+	}
+	start, line, end := number(item["start_line"]), number(item["line"]), number(item["end_line"])
+	if span := lineSpan.FindStringSubmatch(item["line"].Str); span != nil {
+		line, _ = strconv.Atoi(span[1]) // the pattern admits only digits
+		end, _ = strconv.Atoi(span[2])
+	}
+	f.setPlainLines(start, cmp.Or(line, start, end), end)
+	return f, f.checkNothingIsLost(item)
+}
 
-// unknownText fails if a finding without a message has a key that may hold one.
-func unknownText(item gjson.Result) (err error) {
-	item.ForEach(func(key, value gjson.Result) bool {
-		if (value.Type == gjson.String || value.IsObject()) && !slices.Contains(plainKeys, key.Str) {
-			err = fmt.Errorf(`a finding has %q and no "message"; so there are %w`, key.Str, ErrNone)
+var plainKeys = []string{
+	"file", "path", "line", "start_line", "end_line", "severity", "rule", "message", "suggestion", "help_url",
+}
+
+// checkNothingIsLost fails if a finding lacks a field, and has a key that may be that field by another name.
+func (f *Finding) checkNothingIsLost(item members) error {
+	for _, key := range slices.Sorted(maps.Keys(item)) {
+		value := item[key]
+		if slices.Contains(plainKeys, key) || value.String() == "" {
+			continue
 		}
-		return err == nil
-	})
-	return err
+		if field := f.lackingFieldLike(key, value); field != "" {
+			return unreadable("a finding has %q and no %q", key, field)
+		}
+	}
+	return nil
+}
+
+var (
+	namesSeverity = regexp.MustCompile(`(?i)sever|level|priorit`)
+	namesRating   = regexp.MustCompile(`(?i)confiden|certain|likel|effort|categor`)
+	namesRule     = regexp.MustCompile(`(?i)rule|check|^code$|symbol|linter|(?:test|message|error|vulnerability).?(?:id|code)$`)
+	namesLine     = regexp.MustCompile(`(?i)line|^row$|^loc|^pos|range|^start|^begin`)
+	namesFile     = regexp.MustCompile(`(?i)file|path|^loc`)
+)
+
+func (f *Finding) lackingFieldLike(key string, value gjson.Result) string {
+	isWord := !strings.Contains(value.String(), " ")
+	_, isLevel := record.ParseSeverity(value.Str)
+	looksLikeSeverity := namesSeverity.MatchString(key) || isWord && isLevel && !namesRating.MatchString(key)
+	switch {
+	case f.Message == "" && (value.Type == gjson.String || value.IsObject()):
+		return "message"
+	case f.Severity == "" && looksLikeSeverity:
+		return "severity"
+	case f.Rule == "" && isWord && namesRule.MatchString(key):
+		return "rule"
+	case f.File == "" && namesFile.MatchString(key):
+		return "file"
+	case f.Line == 0 && namesLine.MatchString(key):
+		return "line"
+	}
+	return ""
 }

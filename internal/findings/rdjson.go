@@ -2,42 +2,43 @@ package findings
 
 import (
 	"cmp"
-	"fmt"
+	"slices"
 
 	"github.com/tidwall/gjson"
 )
 
 // isCleanRDJSON is true of a result that has no diagnostics: protobuf leaves an empty list out.
-func isCleanRDJSON(document gjson.Result) bool {
-	fields := document.Map()
-	delete(fields, "severity")
-	return len(fields) == 1 && fields["source"].IsObject()
+func isCleanRDJSON(document members) bool {
+	return document["source"].IsObject() && (len(document) == 1 || len(document) == 2 && has(document, "severity"))
 }
 
-func readRDJSON(result gjson.Result) ([]Finding, error) {
-	fields := result.Map()
-	diagnostics := fields["diagnostics"]
+func readRDJSON(result members) (Report, error) {
+	diagnostics := result["diagnostics"]
 	if !diagnostics.IsArray() && diagnostics.Type != gjson.Null {
-		return nil, fmt.Errorf(`"diagnostics" is no list; so there are %w`, ErrNone)
+		return Report{}, unreadable(`"diagnostics" is no list`)
 	}
-	found := []Finding{}
-	for _, diagnostic := range diagnostics.Array() {
-		found = append(found, readDiagnostic(diagnostic, fields["source"], fields["severity"]))
+	report := whole()
+	for _, item := range diagnostics.Array() {
+		diagnostic := item.Map()
+		if !isDiagnostic(diagnostic) {
+			return Report{}, unreadable(`"diagnostics" holds %.40s, which is not rdjson`, item.Raw)
+		}
+		report.Findings = append(report.Findings, readDiagnostic(diagnostic, result))
 	}
-	return found, nil
+	return report, nil
 }
 
 // readDiagnostic reads one of reviewdog's diagnostics, with the defaults of its result.
-func readDiagnostic(diagnostic, source, level gjson.Result) Finding {
-	var f Finding
-	f.File, f.Message = diagnostic.Get("location.path").Str, diagnostic.Get("message").Str
-	f.Rule, f.HelpURL = diagnostic.Get("code.value").String(), diagnostic.Get("code.url").Str
-	f.Severity = severity(cmp.Or(levelName(diagnostic.Get("severity")), levelName(level)))
-	f.setRange(rangeOf(diagnostic.Get("location.range")))
-
+func readDiagnostic(diagnostic, result members) Finding {
+	f := Finding{Tool: cmp.Or(diagnostic["source"].Get("name").Str, result["source"].Get("name").Str)}
+	location, code := diagnostic["location"], diagnostic["code"]
+	f.File, f.Message = location.Get("path").Str, diagnostic["message"].Str
+	f.Rule, f.HelpURL = cmp.Or(code.Str, code.Get("value").String()), code.Get("url").Str
+	f.Severity = severity(cmp.Or(levelName(diagnostic["severity"]), levelName(result["severity"])))
+	f.setRange(rangeOf(location.Get("range")))
 	// Several suggestions are the parts of one fix, unless they overlap; Suggest refuses those.
-	f.Fix.Unit = unitOf(cmp.Or(diagnostic.Get("source.name").Str, source.Get("name").Str), Bytes)
-	for _, suggestion := range diagnostic.Get("suggestions").Array() {
+	f.Fix = formatsFix(f.Tool, Bytes)
+	for _, suggestion := range diagnostic["suggestions"].Array() {
 		start, end := rangeOf(suggestion.Get("range"))
 		if start.Line == 0 {
 			f.Fix = Fix{}
@@ -65,4 +66,22 @@ func levelName(level gjson.Result) string {
 		return ""
 	}
 	return level.Str
+}
+
+var diagnosticKeys = []string{
+	"message", "location", "severity", "source", "code", "suggestions", "original_output", "originalOutput",
+	"related_locations", "relatedLocations",
+}
+
+// isDiagnostic tells reviewdog's diagnostics from those of other tools that use the word.
+func isDiagnostic(item members) bool {
+	if path := item["location"].Get("path"); path.Exists() {
+		return path.Type == gjson.String && !item["location"].Get("span").Exists()
+	}
+	for key := range item {
+		if !slices.Contains(diagnosticKeys, key) {
+			return false
+		}
+	}
+	return len(item) > 0
 }

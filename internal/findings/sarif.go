@@ -3,40 +3,52 @@ package findings
 import (
 	"cmp"
 	"fmt"
-	"net/url"
 	"regexp"
 	"strconv"
 	"strings"
 
+	"dokimi/internal/prose/text"
+	"dokimi/internal/record"
+
 	"github.com/tidwall/gjson"
 )
 
-func readSARIF(log gjson.Result) ([]Finding, error) {
-	runs := log.Get("runs").Array()
+func readSARIF(runs []gjson.Result) (Report, error) {
 	if len(runs) == 0 {
-		return nil, fmt.Errorf("%w: the SARIF log holds no run", ErrFailedRun)
+		return Report{}, fmt.Errorf("%w: the SARIF log holds no run", ErrFailedRun)
 	}
-	found := []Finding{}
+	report := whole()
 	for _, object := range runs {
 		members := object.Map()
 		if members["invocations"].Get("#(executionSuccessful==false)").Exists() {
-			return nil, fmt.Errorf("%w: its SARIF has executionSuccessful: false", ErrFailedRun)
+			return Report{}, fmt.Errorf("%w: its SARIF has executionSuccessful: false", ErrFailedRun)
 		}
 		if !members["results"].IsArray() {
-			return nil, fmt.Errorf("%w: its SARIF has no list of results", ErrFailedRun)
+			return Report{}, fmt.Errorf("%w: its SARIF has no list of results", ErrFailedRun)
 		}
+		report.Run = report.Run.And(runOf(members["invocations"].Array()))
 		run := newSARIFRun(members)
 		for _, result := range members["results"].Array() {
 			if fields := result.Map(); isProblem(fields) {
-				found = append(found, run.finding(fields))
+				report.Findings = append(report.Findings, run.finding(fields))
 			}
 		}
 	}
-	return found, nil
+	return report, nil
 }
 
-// members is a JSON object, split once.
-type members = map[string]gjson.Result
+// runOf is partial if the tool notifies of an error of its own.
+func runOf(invocations []gjson.Result) record.Run {
+	for _, invocation := range invocations {
+		for _, list := range []string{"toolExecutionNotifications", "toolConfigurationNotifications"} {
+			if failure := invocation.Get(list + `.#(level=="error")`); failure.Exists() {
+				said := cmp.Or(failure.Get("message.text").Str, failure.Get("descriptor.id").Str, "an error")
+				return record.PartialRun("the tool reports: " + text.OneLine(said, 200))
+			}
+		}
+	}
+	return record.WholeRun
+}
 
 // isProblem is false for a check that passed or only informs, and for a result
 // that is suppressed or no longer there.
@@ -59,7 +71,8 @@ type sarifRun struct {
 	extensions []component
 	artifacts  []gjson.Result
 	bases      members
-	unit       Unit
+	tool       string
+	emptyFix   Fix
 }
 
 func newSARIFRun(run members) sarifRun {
@@ -70,18 +83,18 @@ func newSARIFRun(run members) sarifRun {
 	for _, extension := range run["tool"].Get("extensions").Array() {
 		r.extensions = append(r.extensions, newComponent(extension))
 	}
-	r.unit = unitOf(r.driver.name, UTF16)
+	r.tool = strings.ToLower(r.driver.name)
+	r.emptyFix = formatsFix(r.tool, UTF16)
 	if run["columnKind"].Str == "unicodeCodePoints" {
-		r.unit = Characters
+		r.emptyFix.Unit = Characters
 	}
 	return r
 }
 
 func (r sarifRun) finding(result members) Finding {
 	owner, rule := r.rule(result)
-	place := result["locations"].Get("0.physicalLocation")
-	f := Finding{InBaseline: result["baselineState"].Str == "unchanged"}
-	f.File = r.path(place.Get("artifactLocation"))
+	f := Finding{Tool: r.tool, InBaseline: result["baselineState"].Str == "unchanged"}
+	r.locate(&f, result)
 	f.Rule = cmp.Or(result["ruleId"].Str, result["rule"].Get("id").Str, rule["id"].Str)
 	f.HelpURL = rule["helpUri"].Str
 	f.Message = message(result["message"], rule, owner)
@@ -90,8 +103,6 @@ func (r sarifRun) finding(result members) Finding {
 		level = "none"
 	}
 	f.Severity = severity(level)
-	region := place.Get("region")
-	f.setRange(position(region, "startLine", "startColumn"), position(region, "endLine", "endColumn"))
 	f.Fix = r.fix(result["fixes"].Get("0.artifactChanges").Array(), f.File)
 	return f
 }
@@ -101,7 +112,7 @@ func (r sarifRun) fix(changes []gjson.Result, file string) Fix {
 	if len(changes) != 1 || r.path(changes[0].Get("artifactLocation")) != file {
 		return Fix{}
 	}
-	fix := Fix{Unit: r.unit}
+	fix := r.emptyFix
 	for _, replacement := range changes[0].Get("replacements").Array() {
 		region := replacement.Get("deletedRegion")
 		edit := Edit{
@@ -117,39 +128,6 @@ func (r sarifRun) fix(changes []gjson.Result, file string) Fix {
 		fix.Edits = append(fix.Edits, edit)
 	}
 	return fix
-}
-
-// path resolves a location through its bases. One that stays relative is taken
-// to start at the repository's root.
-func (r sarifRun) path(location gjson.Result) string {
-	if !location.Get("uri").Exists() {
-		location = at(r.artifacts, location.Get("index")).Get("location")
-	}
-	uri := location.Get("uri").Str
-	for range len(r.bases) { // which ends a cycle
-		location = r.bases[location.Get("uriBaseId").Str]
-		if base := location.Get("uri").Str; base != "" && uri != "" && !strings.HasPrefix(uri, "file:") && uri[0] != '/' {
-			uri = strings.TrimSuffix(base, "/") + "/" + uri
-		}
-	}
-	if rest, isFile := strings.CutPrefix(uri, "file:"); isFile {
-		uri = "/" + strings.TrimLeft(strings.TrimPrefix(rest, "//localhost/"), "/")
-		if len(uri) > 2 && uri[2] == ':' { // a Windows drive
-			uri = uri[1:]
-		}
-	}
-	if decoded, err := url.PathUnescape(uri); err == nil {
-		return decoded
-	}
-	return uri
-}
-
-// at returns the item at an index of SARIF's, where -1 means none.
-func at[T any](items []T, index gjson.Result) (item T) {
-	if index.Type == gjson.Number && index.Num >= 0 && index.Num < float64(len(items)) {
-		return items[int(index.Num)]
-	}
-	return item
 }
 
 var (

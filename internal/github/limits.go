@@ -5,4 +5,4 @@ const MaxBodyBytes = 65536
 
 // TakesComments reports whether GitHub shows a file's diff of this size, and so
 // lets it be commented on.
-func TakesComments(lines, bytes int) bool { return lines <= 20_000 && bytes <= 1_000_000 }
+func TakesComments(lines, bytes int) bool { return lines <= 20_000 && bytes <= 500_000 }

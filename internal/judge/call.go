@@ -2,6 +2,7 @@ package judge
 
 import (
 	"context"
+	"os"
 
 	"github.com/tidwall/gjson"
 
@@ -21,7 +22,18 @@ func (j *Judge) call(ctx context.Context, prompt string) (gjson.Result, error) {
 	return answerIn(output)
 }
 
+// callCommand runs the judge in an empty folder. In the checkout, an agent
+// would load the guidance and run the hooks of the very code that it judges.
 func (j *Judge) callCommand(ctx context.Context, prompt string) (string, error) {
-	output, _, err := shell.Command{Line: j.Command, Timeout: j.Timeout}.Run(ctx, prompt)
+	dir, err := os.MkdirTemp("", "dokimi-judge-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(dir)
+	command := shell.Command{
+		Line: shell.WithAbsolutePaths(j.Command), Timeout: j.Timeout,
+		Dir: dir, Env: append(shell.WithoutTokens(os.Environ(), j.PassEnv), "PWD="+dir),
+	}
+	output, _, err := command.Run(ctx, prompt)
 	return output, err
 }

@@ -17,6 +17,8 @@ import (
 type Config struct {
 	Command         string
 	URL, Model, Key string
+	// PassEnv names the withheld variables that Command gets all the same.
+	PassEnv []string
 
 	Timeout        time.Duration
 	Jobs, MaxCalls int

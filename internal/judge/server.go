@@ -122,5 +122,14 @@ func contentOf(body string) (string, error) {
 	if reason := choice.Get("finish_reason").Str; reason == "length" || reason == "content_filter" {
 		return "", fmt.Errorf("%w: the server gives the reason %q", errCutOff, reason)
 	}
-	return choice.Get("message.content").Str, nil
+	content := choice.Get("message.content")
+	if !content.IsArray() {
+		return content.Str, nil
+	}
+	// A reasoning model gives its thoughts and its text as parts.
+	var said strings.Builder
+	for _, part := range content.Get(`#(type=="text")#.text`).Array() {
+		said.WriteString(part.Str)
+	}
+	return said.String(), nil
 }

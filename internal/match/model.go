@@ -12,9 +12,6 @@ type Model struct {
 	Weights map[string]float64 `json:"weights"`
 	// Same is the score from which a pair counts as the same, with no judge.
 	Same float64 `json:"same"`
-	// Where only the doubtful pairs go to a judge, they score between Different and Clear.
-	Different float64 `json:"different,omitempty"`
-	Clear     float64 `json:"clear,omitempty"`
 }
 
 // Models is one model for each use, since the two meet different texts and pay
@@ -57,27 +54,4 @@ func (p Pair) related() bool {
 	a, b := p.A, p.B
 	shown := a.shows && cosine(a.code, b.terms) > 0 || cosine(a.edits, b.quotes) > 0
 	return shown || cosine(a.letters, b.letters) > 0 || cosine(a.topics, b.topics) > 0
-}
-
-// IsDoubtful reports whether a judge should settle a pair that has this score.
-// Words prove little where a text is short or in another script, so those are
-// doubtful whenever they are close by.
-func (m Model) IsDoubtful(p Pair, score float64) bool {
-	const fewWords, closeBy = 8, 5
-	if score >= m.Different {
-		return score < m.Clear
-	}
-	unproven := min(p.A.size, p.B.size) < fewWords || p.A.isForeign() != p.B.isForeign()
-	return unproven && !p.OtherFile && p.Lines <= closeBy
-}
-
-// isForeign reports whether most of a text's terms are not in Latin letters.
-func (t *Text) isForeign() bool {
-	foreign := 0
-	for _, e := range t.terms {
-		if e.term[0] >= 0xcd { // Greek and on
-			foreign++
-		}
-	}
-	return 2*foreign > len(t.terms)
 }

@@ -50,6 +50,8 @@ type Text struct {
 	speaks bool
 	// frame is its words with a blank for each of quoted.
 	frame, quoted []string
+	// ids are the advisories that it cites, subjects the code that it names, and lead the first of that.
+	ids, subjects, lead []string
 	// size counts its telling terms, and ownWords those that are no code.
 	size, ownWords int
 	// allTopics counts the kinds of complaint in the whole of it.
@@ -83,6 +85,8 @@ func Prepare(remark Remark) *Text {
 	t.edits = weigh(part{change.edits, 1})
 	t.quotes = weigh(part{first(tokenPairs(t.Plain), maxTerms), 1})
 	t.frame, t.quoted = sentenceOf(t.Plain)
+	t.ids, t.subjects = idsIn(t.Plain+" "+remark.Rule), subjectsIn(t.Plain, t.quoted)
+	t.lead = leadIn(t.Plain)
 	t.allTopics = len(words.NewBag(topicsOf(said)))
 	inCode := words.NewBag(words.Terms(remark.Code))
 	own := slices.DeleteFunc(slices.Clone(claimed), func(term string) bool { return inCode[term] > 0 || len(term) == 1 })

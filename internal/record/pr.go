@@ -61,11 +61,12 @@ type PR struct {
 	PRPushed
 }
 
-// Summary is what the marker of a summary comment says.
+// Summary is a summary comment, with what its marker says.
 type Summary struct {
 	Name string `json:"name"`
 	// Key changes with the comment's text.
-	Key string `json:"key"`
+	Key  string `json:"key"`
+	Body string `json:"body,omitempty"`
 }
 
 // Validate names a field that the later stages cannot do without.

@@ -24,6 +24,7 @@ const (
 	TypeAction    = "action"
 	TypeDuplicate = "duplicate"
 	TypeUnplaced  = "unplaced"
+	TypePlan      = "plan"
 	TypeReport    = "report"
 	TypeProbe     = "probe"
 )

@@ -14,7 +14,7 @@ import (
 const bufferSize = 64 << 10
 
 // Text returns the content of r as UTF-8, undoing gzip and the UTF-16 that
-// PowerShell writes. A UTF-8 byte order mark is dropped.
+// PowerShell writes, which a byte order mark announces.
 func Text(r io.Reader) (*bufio.Reader, error) {
 	in := bufio.NewReaderSize(r, bufferSize)
 	// A read error comes back on the first real read.
@@ -25,19 +25,8 @@ func Text(r io.Reader) (*bufio.Reader, error) {
 		}
 		in = bufio.NewReaderSize(unzipped, bufferSize)
 	}
-	head, _ := in.Peek(2)
-	if len(head) < 2 {
-		return in, nil
-	}
-	switch {
-	case head[0] == 0xff && head[1] == 0xfe, head[0] != 0 && head[1] == 0:
-		return fromUTF16(in, unicode.LittleEndian), nil
-	case head[0] == 0xfe && head[1] == 0xff, head[0] == 0 && head[1] != 0:
-		return fromUTF16(in, unicode.BigEndian), nil
-	case head[0] == byteOrderMark[0]:
-		skipByteOrderMark(in)
-	}
-	return in, nil
+	decoded := transform.NewReader(in, unicode.BOMOverride(transform.Nop))
+	return bufio.NewReaderSize(decoded, bufferSize), nil
 }
 
 // ReadText is Text for a whole input of at most limit bytes.
@@ -48,22 +37,12 @@ func ReadText(r io.Reader, limit int) ([]byte, error) {
 	}
 	data, err := io.ReadAll(io.LimitReader(in, int64(limit)+1))
 	if err == nil && len(data) > limit {
-		err = fmt.Errorf("larger than the limit of %d MiB", limit>>20)
+		err = TooLarge(limit)
 	}
 	return data, err
 }
 
 const byteOrderMark = "\xef\xbb\xbf"
 
-func skipByteOrderMark(in *bufio.Reader) bool {
-	if head, _ := in.Peek(len(byteOrderMark)); string(head) != byteOrderMark {
-		return false
-	}
-	_, _ = in.Discard(len(byteOrderMark)) // the bytes are buffered
-	return true
-}
-
-func fromUTF16(r io.Reader, order unicode.Endianness) *bufio.Reader {
-	decoder := unicode.UTF16(order, unicode.UseBOM).NewDecoder()
-	return bufio.NewReaderSize(transform.NewReader(r, decoder), bufferSize)
-}
+// TooLarge is the error for a text of more than limit bytes.
+func TooLarge(limit int) error { return fmt.Errorf("larger than the limit of %d MiB", limit>>20) }

@@ -90,7 +90,7 @@ func (w *Writer) Write(ctx context.Context, records ...any) error {
 		if err != nil {
 			return cmp.Or(w.WriteText(lines), err)
 		}
-		lines = append(lines, line...)
+		lines = append(lines, withoutLogCommands(line)...)
 		if len(lines) >= bufferSize {
 			if err := w.WriteText(lines); err != nil {
 				return err
@@ -164,4 +164,13 @@ func (w *Writer) filter(ctx context.Context, record []byte) ([]byte, error) {
 		lines = append(append(lines, line...), '\n')
 	}
 	return lines, nil
+}
+
+// withoutLogCommands spells "##[" in another way, which is the same JSON. Records
+// often end up in a log, where a CI runner would obey it.
+func withoutLogCommands(line []byte) []byte {
+	if !bytes.Contains(line, []byte("##[")) {
+		return line
+	}
+	return bytes.ReplaceAll(line, []byte("##["), []byte(`##\u005b`))
 }

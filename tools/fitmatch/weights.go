@@ -29,9 +29,9 @@ var (
 	creditUse = use{"words letters claim names topics other_topics change quotes_change shorter_text about_code like_code_elsewhere same_line nearness other_file", 0.25}
 )
 
-// wronglyDropped is the share of different findings on one line that may pass
-// for repeats. It leaves room under the 2% that the manual promises.
-const wronglyDropped = 0.015
+// repeatsFound is the share of reworded repeats that the bot is to drop. Each one
+// more costs new findings, which are the greater loss.
+const repeatsFound = 0.64
 
 func writeWeights(corpus, threads, tasks string) error {
 	pairs, pairsErr := readPairs(corpus)
@@ -46,8 +46,12 @@ func writeWeights(corpus, threads, tasks string) error {
 	if err := cmp.Or(repeatErr, creditErr); err != nil {
 		return err
 	}
-	repeat.Same = quantile(pairs, false, 1-wronglyDropped)
-	repeat.Different, repeat.Clear = quantile(pairs, true, 0.02), quantile(pairs, false, 0.999)
+	for _, e := range slices.Concat(pairs, repeats) {
+		if e.IsTwoFindings() || e.NamesTwoThings() { // which the bot never drops on a likeness
+			e.heldOut = math.Inf(-1)
+		}
+	}
+	repeat.Same = quantile(pairs, true, 1-repeatsFound)
 	credit.Same = bestThreshold(comments)
 	for _, set := range [][]*example{pairs, repeats} {
 		fmt.Printf("%-8s dropped %s of the same, and %s of the different\n",

@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"strings"
 
-	"dokimi/internal/bot/marker"
 	"dokimi/internal/github/markdown"
+	"dokimi/internal/prose"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 )
@@ -14,46 +14,46 @@ import (
 // limit of 65,536 bytes.
 const maxPart = 28_000
 
-var (
-	suggestionFence = regexp.MustCompile("(?m)^([ \t]*(?:`{3,}|~{3,}))[ \t]*suggestion\\b")
-	// trailer is what body puts after the message.
-	trailer = regexp.MustCompile("(?s)\n\n(?:```|<sub>).*")
-)
-
-// body writes a finding as a comment. A suggestion can be applied with a click
-// only if the comment is on exactly the finding's lines.
-func body(finding record.Finding, onItsLines bool) string {
-	message := fitting(said(finding))
-	// A message must not pass for one of our marks.
-	if _, _, forged := marker.ParseRepin(message); forged {
-		message = `\` + message
-	}
-	language := "suggestion"
-	if !onItsLines {
-		message, language = suggestionFence.ReplaceAllString(message, "$1"), ""
-	}
-	if code := finding.Suggestion; code != nil && (onItsLines || *code != "") {
-		if block := markdown.Block(language, *code); len(block) <= maxPart {
-			message += "\n\n" + block
+// body writes a tool's finding as a comment. A suggestion that is not clickable becomes plain code.
+func body(finding record.Finding, tool string, clickable func(suggestion string) bool) string {
+	parts := []string{fitting(said(finding), clickable)}
+	if code := finding.Suggestion; code != nil {
+		block := prose.Segment{Kind: prose.CodeBlock, Text: *code}
+		if clickable(*code) {
+			block.Language = "suggestion"
+		}
+		if written := block.Markdown(); len(written) <= maxPart && block.Language+block.Text != "" {
+			parts = append(parts, written)
 		}
 	}
-	if label := labelOf(finding); label != "" {
-		message += "\n\n<sub>" + label + "</sub>"
+	if label := labelOf(finding, tool); label != "" {
+		parts = append(parts, "<sub>"+label+"</sub>")
 	}
-	return strings.TrimLeft(message, "\n")
+	return strings.TrimLeft(strings.Join(parts, "\n\n"), "\n")
 }
 
 // fitting returns a message as safe Markdown of at most maxPart bytes.
-func fitting(message string) string {
-	safe := markdown.Message(message)
-	for limit := maxPart - 100; len(safe) > maxPart; limit = limit * 3 / 4 {
-		safe = markdown.Message(text.Cut(message, limit) + "…")
+func fitting(message string, clickable func(string) bool) string {
+	for limit := maxPart; ; limit = limit * 3 / 4 {
+		shown, isCut := text.Cut(message, limit), len(message) > limit
+		if isCut {
+			shown += "…"
+		}
+		segments := prose.Split(shown)
+		for i, segment := range segments {
+			// A cut may fall within a suggestion.
+			if strings.HasPrefix(strings.ToLower(segment.Language), "suggestion") && (isCut || !clickable(segment.Text)) {
+				segments[i].Language = ""
+			}
+		}
+		if safe := markdown.Write(segments); len(safe) <= maxPart {
+			return safe
+		}
 	}
-	return safe
 }
 
-// labelOf is a finding's severity, and its rule with a link to the help.
-func labelOf(finding record.Finding) string {
+// labelOf is a finding's severity, its rule with a link to the help, and its tool.
+func labelOf(finding record.Finding, tool string) string {
 	const maxName, maxAddress = 100, 500
 	label := markdown.Plain(text.OneLine(finding.Severity, maxName))
 	if len(finding.HelpURL) > maxAddress {
@@ -62,10 +62,37 @@ func labelOf(finding record.Finding) string {
 	if finding.Rule != "" {
 		label += " " + markdown.Link(text.OneLine(finding.Rule, maxName), finding.HelpURL)
 	}
+	if tool != "" {
+		label += " from " + markdown.Plain(text.OneLine(tool, maxName))
+	}
 	return strings.TrimSpace(label)
 }
+
+var (
+	// trailer is what body puts after the message.
+	trailer = regexp.MustCompile("(?s)\n\n(?:```|<sub>).*")
+	label   = regexp.MustCompile(`<sub>([^<]*)</sub>\s*$`)
+)
 
 // messageOf undoes body, for a comment whose marker has no digest of its message.
 func messageOf(body string) string {
 	return trailer.ReplaceAllString(strings.ReplaceAll(body, "\r\n", "\n"), "")
 }
+
+// severityOf reads the severity from the label that ends a body. It is empty if there is none.
+func severityOf(body string) string {
+	found := label.FindStringSubmatch(body)
+	if found == nil {
+		return ""
+	}
+	words := strings.Fields(found[1])
+	for _, word := range words[:min(len(words), 2)] { // the first may be an emoji
+		if severity, known := record.ParseSeverity(word); known {
+			return severity
+		}
+	}
+	return ""
+}
+
+// gist is a message in a line.
+func gist(message string) string { return text.OneLine(text.Cut(message, 1000), 160) }

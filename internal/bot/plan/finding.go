@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"dokimi/internal/bot/marker"
 	"dokimi/internal/diff"
 	"dokimi/internal/findings"
+	"dokimi/internal/github/marker"
 	"dokimi/internal/match"
 	"dokimi/internal/record"
 )
@@ -22,11 +22,13 @@ const (
 // finding is one finding on its way to a comment, the summary, or nowhere.
 type finding struct {
 	record.Finding
-	fix  findings.Fix
-	span diff.Range
-	// position is its place in the review.
-	position int
-	// digest is that of its message.
+	tool      string
+	fix       findings.Fix
+	stopsTool bool
+	span      diff.Range
+	// position is its place in the review, and rank that of its severity.
+	position, rank int
+	// digest is that of its message, less any notes.
 	digest string
 	// inTree says that its file is known. placeless says that it is about the
 	// whole file, and that its line is only a stand-in.
@@ -34,19 +36,16 @@ type finding struct {
 	// counts says that the options let it be posted. One that does not count
 	// still keeps its comment open.
 	counts bool
-	// repeats is set, with the reason, once it is dropped.
-	repeats *original
-	reason  string
 
+	// repeats is set, with the reason, once it is dropped. onLikeness says that the words differ.
+	repeats    *original
+	reason     string
+	onLikeness bool
+	// unplaced says that it goes into the summary.
+	unplaced bool
 	// compared counts the later findings that were set against it.
 	compared int
 	text     *match.Text // filled in on first use
-}
-
-// original is what a finding repeats: a comment, or another finding.
-type original struct {
-	comment *comment
-	finding *finding
 }
 
 func (p *planner) readFindings(found []findings.Finding) (err error) {
@@ -56,38 +55,54 @@ func (p *planner) readFindings(found []findings.Finding) (err error) {
 	if p.diff, err = readDiff(p.pr, p.target.Head); err != nil {
 		return err
 	}
-	type reading struct {
-		file  string
-		known bool
-	}
-	readings := map[string]reading{}
+	unknown := map[string]bool{}
 	for i, read := range found {
-		path, seen := readings[read.File]
-		if !seen {
-			path.file, path.known = p.diff.tree.Find(read.File)
-			readings[read.File] = path
-			if !path.known && read.File != "" {
-				p.UnknownFiles = append(p.UnknownFiles, read.File)
-			}
-		}
-		f := &finding{Finding: read.Finding, fix: read.Fix, digest: marker.Digest(said(read.Finding)), inTree: path.known, placeless: read.Line == 0}
-		f.File, f.position = path.file, i
-		if f.placeless && f.inTree {
-			f.Line, f.Suggestion, f.fix = 1, nil, findings.Fix{}
-		}
-		f.span = diff.Span(f.Span())
-		f.counts = !read.InBaseline && p.counts(f)
+		f := p.findingOf(read)
+		f.position = i
 		p.findings = append(p.findings, f)
+		if !f.inTree && f.File != "" && !unknown[f.File] {
+			unknown[f.File] = true
+			p.unknownFiles = append(p.unknownFiles, f.File)
+		}
 	}
+	p.caps = capsOf(p.findings)
 	p.sortWorstFirst()
 	return nil
+}
+
+func (p *planner) findingOf(read findings.Finding) *finding {
+	file, inTree := p.diff.tree.Find(read)
+	if inTree && read.NeedsFile() {
+		read.LocateIn(p.content(file))
+	}
+	f := &finding{
+		Finding: read.Finding, tool: read.Tool, fix: read.Fix, stopsTool: read.StopsTool,
+		rank: record.SeverityRank(read.Severity), digest: marker.Digest(cmp.Or(read.Headline, said(read.Finding))),
+		inTree: inTree, placeless: read.Line == 0,
+	}
+	f.File = file
+	if f.placeless && f.inTree {
+		f.Line, f.Suggestion, f.fix = 1, nil, findings.Fix{}
+	}
+	f.span = diff.Span(f.Span())
+	f.counts = !read.InBaseline && p.counts(f)
+	return f
+}
+
+// asReported is the finding without a line that only stands in.
+func (f *finding) asReported() record.Finding {
+	reported := f.Finding
+	if f.placeless {
+		reported.Line = 0
+	}
+	return reported
 }
 
 // sortWorstFirst puts the findings on new lines first among those of one severity.
 func (p *planner) sortWorstFirst() {
 	byRank := make([][]*finding, 2*len(record.Severities))
 	for _, f := range p.findings {
-		rank := 2 * record.SeverityRank(f.Severity)
+		rank := 2 * f.rank
 		if p.diff.adds(f.File, f.span) {
 			rank++
 		}
@@ -101,7 +116,7 @@ func (p *planner) sortWorstFirst() {
 func said(f record.Finding) string { return cmp.Or(strings.TrimSpace(f.Message), f.Rule) }
 
 func (p *planner) counts(f *finding) bool {
-	if p.MinSeverity != "" && record.SeverityRank(f.Severity) < record.SeverityRank(p.MinSeverity) {
+	if p.MinSeverity != "" && f.rank < record.SeverityRank(p.MinSeverity) {
 		return false
 	}
 	switch {
@@ -146,36 +161,4 @@ func (p *planner) code(path string, span diff.Range) string {
 // codeDigest stands for a finding's own line.
 func (p *planner) codeDigest(f *finding) string {
 	return marker.Digest(p.code(f.File, diff.Span(0, int(f.Line))))
-}
-
-func (f *finding) drop(repeats original, reason string) {
-	f.repeats, f.reason = &repeats, reason
-	if repeats.comment != nil {
-		repeats.comment.repeated = true
-	}
-}
-
-// comment returns the thread that a finding repeats, itself or through another finding.
-func (f *finding) comment() *comment {
-	for f.repeats != nil && f.repeats.finding != nil {
-		f = f.repeats.finding
-	}
-	if f.repeats == nil {
-		return nil
-	}
-	return f.repeats.comment
-}
-
-func (f *finding) duplicate() record.Duplicate {
-	duplicate := record.Duplicate{Type: record.TypeDuplicate, Finding: f.Finding, Reason: f.reason}
-	c := f.comment()
-	if c == nil {
-		duplicate.Of.Finding = &f.repeats.finding.Finding
-		return duplicate
-	}
-	duplicate.Of = record.Original{ID: c.thread.ID, Thread: string(c.thread.NodeID), URL: string(c.thread.URL)}
-	if c.dismissed {
-		duplicate.Reason = record.DuplicateDismissed
-	}
-	return duplicate
 }

@@ -5,11 +5,13 @@ package plan
 
 import (
 	"context"
+	"fmt"
 
 	"dokimi/internal/findings"
 	"dokimi/internal/git"
 	"dokimi/internal/history"
 	"dokimi/internal/judge"
+	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 )
 
@@ -19,14 +21,15 @@ type Options struct {
 	Name string
 	// Exhaustive says that the findings are all that the tool sees.
 	Exhaustive bool
-
 	// Only and MinSeverity say which findings count. Empty means all.
 	Only, MinSeverity string
+	// FailOn is the severity from which the gate fails. Empty means no gate.
+	FailOn string
 	// Distance is how many lines a finding may have moved from its comment.
 	Distance int
 	// AlwaysSameLine takes two remarks on one line for the same, whatever they say.
 	AlwaysSameLine bool
-	// Judge settles the doubtful pairs. It may be nil.
+	// Judge, if there is one, settles all but the repeats that are word for word.
 	Judge *judge.Judge
 
 	Resolve, Reply bool
@@ -36,58 +39,44 @@ type Options struct {
 	Summary bool
 }
 
-// Review is what a tool said of the head.
-type Review struct {
-	Findings []findings.Finding
-	// Silent says that a file of it was empty, as after a crash. That is no
-	// word that anything is fixed.
-	Silent bool
-}
-
 // Plan is the outcome for one pull request.
 type Plan struct {
 	Actions    []record.Action
 	Duplicates []record.Duplicate
 	Unplaced   []record.Unplaced
-	// Standing are the findings that count, and that nobody has dismissed.
-	Standing []record.Finding
+	// Closing is the record that ends it.
+	Closing record.Plan
 	// Repinned counts the new comments about places outside the diff, and
 	// Uncounted the findings that the options leave out.
 	Repinned, Uncounted int
-	// UnknownFiles are the paths that name no one file of the head.
-	UnknownFiles []string
-	// WithoutID lists the URLs of the fixed comments that have no thread id to act on.
-	WithoutID []string
-	// Waiting counts the fixed comments that the cap leaves to a later push.
-	Waiting int
-}
-
-// AtLeast counts the standing findings of a severity or worse.
-func (p Plan) AtLeast(severity string) int {
-	n := 0
-	for _, f := range p.Standing {
-		if record.SeverityRank(f.Severity) >= record.SeverityRank(severity) {
-			n++
-		}
-	}
-	return n
 }
 
 type planner struct {
 	Options
 	Plan
+	pull   *record.PR
 	pr     *history.PR
 	target record.Target
 	diff   *pullDiff
+	run    record.Run
+	caps   caps
 	// comments are the threads that a finding can repeat. findings are worst first.
 	comments []*comment
 	findings []*finding
+	// resolvedKeys are those of our resolved comments.
+	resolvedKeys map[string]bool
+	// unknownFiles are the paths that name no one file of the head.
+	unknownFiles []string
 	// open and openRepinned count our comments that will be open after the plan.
 	open, openRepinned int
+	// judgeFailures counts the judge's errors in this push, in the stage before too.
+	judgeFailures text.Tally
 }
 
 // Make plans one push. The records have been through dokimi-addressed --push.
-func Make(ctx context.Context, repo *git.Repo, pr *record.PR, threads []record.Thread, review Review, options Options) (Plan, error) {
+func Make(
+	ctx context.Context, repo *git.Repo, pr *record.PR, threads []record.Thread, report findings.Report, options Options,
+) (Plan, error) {
 	ref := pr.PRRef
 	ref.Head = record.Optional(pr.Push.After)
 	past, err := history.Load(repo, ref)
@@ -95,40 +84,75 @@ func Make(ctx context.Context, repo *git.Repo, pr *record.PR, threads []record.T
 		return Plan{}, err
 	}
 	target := record.Target{Repo: pr.Repo, Number: pr.Number, NodeID: pr.NodeID, Head: pr.Push.After}
-	p := planner{Options: options, pr: past, target: target}
+	p := planner{
+		Options: options, pull: pr, pr: past, target: target, run: report.Run,
+		resolvedKeys: map[string]bool{}, judgeFailures: text.Tally{},
+	}
+	p.Closing = record.Plan{
+		Type: record.TypePlan, PR: target, Name: p.Name, Run: p.run,
+		Worst: []record.Finding{}, LeftOpen: []record.OpenThread{}, Warnings: []string{},
+	}
 	p.readComments(threads)
-	if err := p.readFindings(review.Findings); err != nil {
+	if err := p.readFindings(report.Findings); err != nil {
 		return Plan{}, err
 	}
+
 	p.dropCopies()
 	p.pairSameSentences(true)
-	p.pairSameSentences(false)
-	p.dropRepeatsOfComments(ctx)
-
-	var closing []record.Action
-	// A reply that is missing might have objected.
-	if !pr.Incomplete && (!p.Exhaustive || !review.Silent) {
-		closing = p.closeFixed()
+	if p.Judge == nil {
+		p.pairSameSentences(false)
 	}
-	p.placeNew(ctx)
-	p.Actions = append(p.Actions, closing...)
-	p.recordOutcomes()
-	p.summarise(pr.Summaries, review.Silent)
+	p.dropRepeats(ctx)
+	onThreads := p.settleComments()
+	p.placeNew()
+	p.Actions = append(p.Actions, onThreads...)
+	p.recordDropped()
+
+	stillListed := p.stillListed()
+	p.summarise(stillListed)
+	p.closeGate(stillListed)
+	p.warnOfRun()
 	return p.Plan, ctx.Err()
 }
 
-// recordOutcomes lists the findings that are dropped, and those that stand.
-func (p *planner) recordOutcomes() {
+func (p *planner) recordDropped() {
 	for _, f := range p.findings {
 		if !f.counts {
 			p.Uncounted++
-			continue
-		}
-		if f.repeats != nil {
+		} else if f.repeats != nil {
 			p.Duplicates = append(p.Duplicates, f.duplicate())
-		}
-		if c := f.comment(); c == nil || !c.dismissed {
-			p.Standing = append(p.Standing, f.Finding)
 		}
 	}
 }
+
+func (p *planner) warn(format string, args ...any) {
+	p.Closing.Warnings = append(p.Closing.Warnings, fmt.Sprintf(format, args...))
+}
+
+// warnOfRun names what makes this plan say less than it could.
+func (p *planner) warnOfRun() {
+	switch {
+	case p.run.State == record.RunPartial:
+		p.warn("the tool's run is partial, so nothing is resolved: %s", p.run.Reason)
+	case p.run.State == record.RunEmpty && p.Exhaustive:
+		p.warn("%s, so nothing is resolved; %s", p.run.Reason, emptyRemedy)
+	case p.run.State == record.RunEmpty:
+		p.warn("%s; did the tool run?", p.run.Reason)
+	case p.Exhaustive && p.caps.reached && p.caps.known:
+		p.warn("golangci-lint may have left findings out; run it with " +
+			"--max-same-issues 0 --max-issues-per-linter 0 --uniq-by-line=false")
+	}
+	if len(p.judgeFailures) > 0 {
+		p.warn("the judge failed on %s, so those findings are posted and those comments stay open: %s",
+			text.Count(p.judgeFailures.Total(), "question"), p.judgeFailures.Names()[0])
+	}
+	if p.pull.Incomplete {
+		p.warn("the recording of %s is incomplete, so no comment is resolved", p.pull.Key())
+	}
+	if len(p.unknownFiles) > 0 {
+		p.warn("the findings name %s that the head lacks or has more than once, such as %s; run the tool from the repository's root",
+			text.Count(len(p.unknownFiles), "file"), p.unknownFiles[0])
+	}
+}
+
+const emptyRemedy = `if the tool prints nothing when all is well, write [] in its place`

@@ -1,16 +1,17 @@
 package plan
 
-// This file finds the findings that make an earlier point in other words.
-
 import (
 	"cmp"
 	"context"
 	"math"
-	"regexp"
 	"slices"
+	"strings"
 
 	"dokimi/internal/match"
+	"dokimi/internal/record"
 )
+
+// This file finds the findings that make an earlier point in other words.
 
 // maxCompared is how many findings one comment is compared with. It bounds the
 // work on a flood in one place.
@@ -23,26 +24,55 @@ type candidate struct {
 	score float64
 }
 
-// dropRepeatsOfComments compares the findings that are left with the comments near them.
-func (p *planner) dropRepeatsOfComments(ctx context.Context) {
-	byFile := map[string][]*comment{}
+// dropRepeats compares the findings that are left with the comments near them. A
+// judge is shown the review's other findings too, which placeNew compares offline.
+func (p *planner) dropRepeats(ctx context.Context) {
+	comments := map[string][]*comment{}
 	for _, c := range p.comments {
-		byFile[c.thread.Push.File] = append(byFile[c.thread.Push.File], c)
+		comments[c.thread.Push.File] = append(comments[c.thread.Push.File], c)
 	}
 	var doubts []doubt
+	earlier := map[string][]*finding{}
 	for _, f := range p.findings {
 		if f.repeats != nil {
 			continue
 		}
-		var candidates []candidate
-		for _, c := range byFile[f.File] {
-			if found, ok := p.compareWithComment(f, c); ok {
-				candidates = append(candidates, found)
-			}
+		candidates := p.commentsNear(f, comments[f.File])
+		if p.Judge == nil || !f.counts {
+			p.dropIfAlike(f, candidates)
+			continue
 		}
-		doubts = append(doubts, p.settle(f, candidates)...)
+		candidates = append(candidates, p.findingsNear(f, earlier[f.File])...)
+		earlier[f.File] = append(earlier[f.File], f)
+		sortLikeliestFirst(candidates)
+		mayRepeat := func(c candidate) bool { return p.mayRepeat(f, c) }
+		if i := slices.IndexFunc(candidates, mayRepeat); i >= 0 && math.IsInf(candidates[i].score, 1) {
+			f.dropAsLike(candidates[i].original, record.DuplicateSameLine)
+		} else if i >= 0 {
+			doubts = append(doubts, doubt{f, candidates})
+		}
 	}
 	p.askJudge(ctx, doubts)
+}
+
+func (p *planner) commentsNear(f *finding, inFile []*comment) []candidate {
+	var candidates []candidate
+	for _, c := range inFile {
+		if found, ok := p.compareWithComment(f, c); ok {
+			candidates = append(candidates, found)
+		}
+	}
+	return candidates
+}
+
+func (p *planner) findingsNear(f *finding, inFile []*finding) []candidate {
+	var candidates []candidate
+	for _, earlier := range inFile[max(len(inFile)-maxCompared, 0):] {
+		if found, ok := p.compareWithFinding(f, earlier); ok {
+			candidates = append(candidates, found)
+		}
+	}
+	return candidates
 }
 
 func (p *planner) compareWithComment(f *finding, c *comment) (candidate, bool) {
@@ -52,19 +82,21 @@ func (p *planner) compareWithComment(f *finding, c *comment) (candidate, bool) {
 	}
 	apart := f.span.Distance(c.span)
 	switch {
-	case c.unnamed, apart > p.Distance, c.compared >= maxCompared:
+	case c.unnamed, c.compared >= maxCompared:
 		return candidate{}, false
-	case p.Exhaustive && (p.fit(c, f) == elsewhere || rulesDiffer(f.Rule, c.mark.Rule) && !f.counts):
-		return candidate{}, false // a linter's places are exact
-	case c.dismissed && apart > 0 && p.mayBeNewCode(f.span, c):
+	case apart > p.Distance && (p.Judge == nil || p.fit(c, f) == elsewhere):
+		return candidate{}, false
+	case p.Exhaustive && p.fit(c, f) == elsewhere: // a linter's places are exact
+		return candidate{}, false
+	case c.state == dismissed && apart > 0 && p.mayBeNewCode(f.span, c):
 		return candidate{}, false
 	}
 	c.compared++
 	found := candidate{original: original{comment: c}}
 	found.pair = match.Pair{A: p.commentText(c), B: p.findingText(f), Lines: apart}
-	found.score = match.Shipped().Repeat.Score(found.pair) + p.ruleEvidence(f.Rule, c.mark.Rule, false)
+	found.score = match.Shipped().Repeat.Score(found.pair) + ruleEvidence(f.Rule, c.mark.Rule, false)
 	onOneLine := f.span.Last() == c.span.Last() || int(f.Line) == c.line
-	if onOneLine && !c.dismissed && !c.thread.Push.Deleted && p.lineIsEnough(f, c.mark.Rule) {
+	if onOneLine && c.state == open && !c.thread.Push.Deleted && p.lineIsEnough(f, c.mark.Rule) {
 		found.score = math.Inf(1)
 	}
 	return found, true
@@ -82,7 +114,7 @@ func (p *planner) compareWithFinding(f, earlier *finding) (candidate, bool) {
 	}
 	earlier.compared++
 	found.pair = match.Pair{A: p.findingText(earlier), B: p.findingText(f), Lines: apart}
-	found.score = match.Shipped().Repeat.Score(found.pair) + p.ruleEvidence(f.Rule, earlier.Rule, true)
+	found.score = match.Shipped().Repeat.Score(found.pair) + ruleEvidence(f.Rule, earlier.Rule, true)
 	if apart == 0 {
 		return found, true
 	}
@@ -96,58 +128,59 @@ func (p *planner) lineIsEnough(f *finding, rule string) bool {
 	return p.AlwaysSameLine && !f.placeless && !rulesDiffer(f.Rule, rule)
 }
 
-// ruleCode is a rule's name as a linter gives it. A model makes up its names anew on each run.
-var ruleCode = regexp.MustCompile(`^[A-Za-z.]+\d{3,}$`)
-
 // ruleEvidence is what two rules add to the log-odds of a repeat. No labelled
 // pair has rules, so these weights are set by judgement.
-func (p *planner) ruleEvidence(a, b string, inOneReview bool) float64 {
+func ruleEvidence(a, b string, inOneReview bool) float64 {
 	switch {
 	case a == "" || b == "":
 		return 0
 	case a == b:
 		return 0.25
-	case inOneReview, p.Exhaustive, ruleCode.MatchString(a) && ruleCode.MatchString(b):
+	case inOneReview:
 		return -3
 	}
 	return -0.5
 }
 
-// maxAsked is how many of a finding's candidates a judge is asked about.
-const maxAsked = 3
-
-// settle drops a finding that clearly repeats a candidate, or returns what to ask the judge.
-func (p *planner) settle(f *finding, candidates []candidate) []doubt {
-	// One sentence at another place, or of another thing, is another finding.
-	candidates = slices.DeleteFunc(candidates, func(c candidate) bool {
-		return !math.IsInf(c.score, 1) && c.pair.Wording() != match.OwnWords
-	})
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
-	model, asks := match.Shipped().Repeat, p.Judge != nil && f.counts
-	enough := model.Same
-	if asks {
-		enough = model.Clear
-	}
-	if len(candidates) > 0 && candidates[0].score >= enough {
-		f.drop(candidates[0].original, reasonFor(candidates[0].pair.Lines))
-		return nil
-	}
-	var doubts []doubt
-	for _, c := range candidates {
-		if asks && len(doubts) < maxAsked && model.IsDoubtful(c.pair, c.score) {
-			doubts = append(doubts, doubt{f, c})
-		}
-	}
-	return doubts
+// areTwoRules reports whether two rules make two findings. A linter's always do, and
+// so do numbered ones. A model makes up its names anew on each run.
+func (p *planner) areTwoRules(a, b string) bool {
+	const digits = "0123456789"
+	return rulesDiffer(a, b) && (p.Exhaustive || strings.ContainsAny(a, digits) && strings.ContainsAny(b, digits))
 }
 
-// dropIfRepeated compares a finding with those of the review that get a comment.
-func (p *planner) dropIfRepeated(ctx context.Context, f *finding, posted []*finding) {
-	var candidates []candidate
-	for _, earlier := range posted[max(len(posted)-maxCompared, 0):] {
-		if found, ok := p.compareWithFinding(f, earlier); ok {
-			candidates = append(candidates, found)
+// mayRepeat is false where no likeness and no judge can make a finding a repeat.
+func (p *planner) mayRepeat(f *finding, c candidate) bool {
+	dismissal := c.dismissal()
+	switch {
+	case dismissal != nil && f.isWorseThan(dismissal):
+		return false
+	case math.IsInf(c.score, 1): // the user has said that a line is enough
+		return true
+	case p.areTwoRules(f.Rule, c.rule()), c.pair.IsTwoFindings():
+		return false
+	}
+	return dismissal == nil || !c.pair.NamesTwoThings()
+}
+
+// dropIfAlike drops a finding whose words alone show it to be a repeat.
+func (p *planner) dropIfAlike(f *finding, candidates []candidate) {
+	sortLikeliestFirst(candidates)
+	for _, c := range candidates {
+		if c.score < match.Shipped().Repeat.Same {
+			return
+		}
+		// One sentence at another place is another finding.
+		isAlike := math.IsInf(c.score, 1) || c.pair.Wording() == match.OwnWords && !c.pair.NamesTwoThings()
+		if isAlike && p.mayRepeat(f, c) {
+			f.dropAsLike(c.original, reasonFor(c.pair.Lines))
+			return
 		}
 	}
-	p.askJudge(ctx, p.settle(f, candidates))
+}
+
+func sortLikeliestFirst(candidates []candidate) {
+	slices.SortStableFunc(candidates, func(a, b candidate) int {
+		return cmp.Or(cmp.Compare(b.score, a.score), a.pair.Lines-b.pair.Lines)
+	})
 }

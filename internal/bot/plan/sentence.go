@@ -40,7 +40,7 @@ func rulesDiffer(a, b string) bool { return a != "" && b != "" && a != b }
 // same finding. Where the sentence says next to nothing, the rule is the message.
 func (p *planner) rulesAllow(f *finding, rule string) bool {
 	const fewestWords = 3
-	return !rulesDiffer(f.Rule, rule) || p.findingText(f).Size() >= fewestWords
+	return !rulesDiffer(f.Rule, rule) || !p.areTwoRules(f.Rule, rule) && p.findingText(f).Size() >= fewestWords
 }
 
 // How well a finding's place fits a comment's, the best first.
@@ -56,9 +56,9 @@ const (
 // verbatim, or with other numbers and punctuation.
 func (p *planner) pairSameSentences(verbatim bool) {
 	type pair struct {
-		comment *comment
-		finding *finding
-		misfit  []int
+		comment  *comment
+		finding  *finding
+		distance []int
 	}
 	var pairs []pair
 	byFile := p.findingsByFile()
@@ -67,16 +67,17 @@ func (p *planner) pairSameSentences(verbatim bool) {
 			if c.owner != nil || verbatim != (f.digest == c.mark.Message) {
 				continue
 			}
-			if misfit := p.misfit(c, f); misfit != nil {
-				pairs = append(pairs, pair{c, f, misfit})
+			if distance := p.distance(c, f); distance != nil {
+				pairs = append(pairs, pair{c, f, distance})
 			}
 		}
 	}
-	slices.SortStableFunc(pairs, func(a, b pair) int { return slices.Compare(a.misfit, b.misfit) })
+	slices.SortStableFunc(pairs, func(a, b pair) int { return slices.Compare(a.distance, b.distance) })
 	for _, pair := range pairs {
 		if pair.comment.owner == nil && pair.finding.repeats == nil {
 			pair.comment.owner = pair.finding
 			pair.finding.drop(original{comment: pair.comment}, reasonFor(pair.finding.span.Distance(pair.comment.span)))
+			pair.finding.onLikeness = !verbatim
 		}
 	}
 }
@@ -92,8 +93,8 @@ func (p *planner) findingsByFile() map[string][]*finding {
 	return byFile
 }
 
-// misfit orders the findings that a comment may have been made for. It is nil for any other.
-func (p *planner) misfit(c *comment, f *finding) []int {
+// distance orders the findings that a comment may have been made for. It is nil for any other.
+func (p *planner) distance(c *comment, f *finding) []int {
 	verbatim := f.digest == c.mark.Message
 	apart := f.span.Distance(c.span)
 	if !verbatim && apart > p.Distance {
@@ -103,11 +104,17 @@ func (p *planner) misfit(c *comment, f *finding) []int {
 	if place == elsewhere || !p.rulesAllow(f, c.mark.Rule) {
 		return nil
 	}
-	if !verbatim && (match.Pair{A: p.commentText(c), B: p.findingText(f)}).Wording() != match.SameSentence {
+	if c.state == dismissed && f.isWorseThan(c) || !verbatim && !p.isSameSentence(c, f) {
 		return nil
 	}
-	// An open comment comes before a dismissed one, so that it stays open.
-	return []int{place, rank(rulesDiffer(f.Rule, c.mark.Rule)), rank(c.dismissed || c.unnamed), apart}
+	// An open comment comes before a closed one, so that it stays open.
+	return []int{place, rank(rulesDiffer(f.Rule, c.mark.Rule)), int(c.state), rank(c.unnamed), apart}
+}
+
+// isSameSentence lets a measure change, as in "too complex (12 > 10)".
+func (p *planner) isSameSentence(c *comment, f *finding) bool {
+	pair := match.Pair{A: p.commentText(c), B: p.findingText(f)}
+	return pair.Wording() == match.SameSentence && !pair.IsTwoFindings()
 }
 
 func rank(worse bool) int {
@@ -137,7 +144,7 @@ func (p *planner) fit(c *comment, f *finding) int {
 
 // holdsItsCode reports whether a finding is on a comment's line as it was, or on what replaced that.
 func (p *planner) holdsItsCode(c *comment, f *finding) bool {
-	if change := p.follow(c); change != nil && change.Edits.CarryRange(change.Range).Intersect(f.span).Len() > 0 {
+	if change := p.followExactly(c); change != nil && change.Edits.CarryRange(change.Range).Intersect(f.span).Len() > 0 {
 		return true
 	}
 	return c.mark.Code != "" && c.mark.Code == p.codeDigest(f)

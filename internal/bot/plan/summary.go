@@ -6,25 +6,71 @@ import (
 	"slices"
 	"strings"
 
-	"dokimi/internal/bot/marker"
 	"dokimi/internal/github"
 	"dokimi/internal/github/markdown"
+	"dokimi/internal/github/marker"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 )
 
-// summarise plans the one comment that lists what has no comment of its own. An
-// earlier one is brought up to date, so that it lists nothing that is fixed.
-func (p *planner) summarise(earlier []record.Summary, silent bool) {
-	i := slices.IndexFunc(earlier, func(s record.Summary) bool { return s.Name == p.Name })
-	if len(p.Unplaced) == 0 && (silent || i < 0 && !p.Summary) {
+// lastSummary has no Key if there is none.
+func (p *planner) lastSummary() record.Summary {
+	for _, summary := range p.pull.Summaries {
+		if summary.Name == p.Name {
+			return summary
+		}
+	}
+	return record.Summary{}
+}
+
+// summarise plans the one comment that lists what has no comment of its own, and tells of a partial run.
+func (p *planner) summarise(stillListed []row) {
+	last := p.lastSummary()
+	hasNews := len(p.Unplaced) > 0 || p.run.State == record.RunPartial
+	if !hasNews && last.Key == "" && !p.Summary {
 		return
 	}
-	body := p.summaryBody()
+	body := p.summaryBody(stillListed)
 	mark := marker.Marker{Key: marker.SummaryKey(p.Name, body), Name: p.Name, Summary: true}
-	if i < 0 || earlier[i].Key != mark.Key {
-		p.Actions = append(p.Actions, record.Action{Type: record.TypeAction, Action: record.ActionSummary, PR: p.target, Body: mark.Append(body)})
+	if mark.Key != last.Key {
+		action := record.Action{Type: record.TypeAction, Action: record.ActionSummary, PR: p.target, Body: mark.Append(body)}
+		p.Actions = append(p.Actions, action)
 	}
+}
+
+// summaryBody tells how things stand after the plan, so that a rerun edits nothing.
+func (p *planner) summaryBody(stillListed []row) string {
+	title := "**" + markdown.Plain(text.OneLine(cmp.Or(p.Name, "Review"), 100)) + "**: "
+	threads := text.Count(p.open, "open thread")
+	listed := len(p.Unplaced) + len(stillListed)
+	var paragraphs []string
+	switch {
+	case listed > 0:
+		paragraphs = append(paragraphs, fmt.Sprintf("%s%s, and %s without a comment on the code (%s).",
+			title, threads, text.Count(listed, "finding"), p.reasonsToList(len(stillListed))))
+	case p.open == 0 && len(p.comments) == 0 && p.run.IsWhole():
+		paragraphs = append(paragraphs, title+"no findings.")
+	default:
+		paragraphs = append(paragraphs, title+threads+".")
+	}
+	if !p.run.IsWhole() {
+		paragraphs = append(paragraphs, fmt.Sprintf("**The last run was %s**, so findings may be missing. %s",
+			p.run.State, markdown.Line(text.OneLine(p.whatTheRunCost(), 400))))
+	}
+	if rules := p.frequentRules(); rules != "" {
+		paragraphs = append(paragraphs, "Most frequent: "+rules+".")
+	}
+	if listed > 0 {
+		paragraphs = append(paragraphs, p.list(stillListed))
+	}
+	return strings.Join(paragraphs, "\n\n")
+}
+
+func (p *planner) whatTheRunCost() string {
+	if p.run.State == record.RunPartial {
+		return "Nothing is resolved until this is mended: " + p.run.Reason
+	}
+	return "The tool printed nothing."
 }
 
 var whyUnplaced = map[string]string{
@@ -35,63 +81,57 @@ var whyUnplaced = map[string]string{
 	record.UnplacedMaxRepinned: "outside the diff",
 }
 
-// summaryBody depends on the findings alone, so that a rerun edits nothing.
-func (p *planner) summaryBody() string {
-	title := "**" + markdown.Plain(text.OneLine(cmp.Or(p.Name, "Review"), 100)) + "**: "
-	switch {
-	case len(p.Unplaced) > 0:
-	case len(p.Standing) == 0:
-		return title + "no findings."
-	default:
-		return title + text.Count(len(p.Standing), "finding") + ", all in comments on the code."
-	}
-	reasons, rules := text.Tally{}, text.Tally{}
+func (p *planner) reasonsToList(fromEarlier int) text.Tally {
+	reasons := text.Tally{}
 	for _, unplaced := range p.Unplaced {
 		reasons[whyUnplaced[unplaced.Reason]]++
-		if rule := unplaced.Finding.Rule; rule != "" {
-			rules[markdown.Plain(text.OneLine(rule, 100))]++
-		}
 	}
-	var body strings.Builder
-	fmt.Fprintf(&body, "%s%s without a comment on the code (%s).\n\n", title, text.Count(len(p.Unplaced), "finding"), reasons)
-	if len(rules) > 0 {
-		fmt.Fprintf(&body, "Most frequent: %s.\n\n", rules.Top(5))
+	if fromEarlier > 0 {
+		reasons["from an earlier run"] = fromEarlier
 	}
-	body.WriteString(listOf(p.Unplaced))
-	return body.String()
+	return reasons
 }
 
-// listOf lists as many findings as fit, and folds a long list away.
-func listOf(all []record.Unplaced) string {
-	const room, unfolded = github.MaxBodyBytes - 10_000, 10
+func (p *planner) frequentRules() string {
+	rules := text.Tally{}
+	for _, unplaced := range p.Unplaced {
+		if rule := unplaced.Finding.Rule; rule != "" {
+			rules[rule]++
+		}
+	}
+	var counts []string
+	for _, rule := range rules.Names()[:min(len(rules), 5)] {
+		counts = append(counts, fmt.Sprintf("%d %s", rules[rule], markdown.Plain(text.OneLine(rule, 100))))
+	}
+	return strings.Join(counts, ", ")
+}
+
+// list has as many rows as fit, the worst first, and folds a long list away.
+func (p *planner) list(stillListed []row) string {
+	const room, shortestRow, unfolded = github.MaxBodyBytes - 10_000, 40, 10
+	rows := slices.Clone(stillListed)
+	for _, f := range p.findings {
+		if f.unplaced && len(rows) < len(stillListed)+room/shortestRow {
+			rows = append(rows, p.rowOf(f))
+		}
+	}
+	slices.SortStableFunc(rows, func(a, b row) int { return record.SeverityRank(b.Severity) - record.SeverityRank(a.Severity) })
 	var list strings.Builder
-	listed := 0
-	for _, unplaced := range all {
-		row := rowOf(unplaced.Finding)
-		if list.Len()+len(row) > room {
+	shown := 0
+	for _, listed := range rows {
+		line := listed.String()
+		if list.Len()+len(line) > room {
 			break
 		}
-		list.WriteString(row)
-		listed++
+		list.WriteString(line)
+		shown++
 	}
-	if listed <= unfolded {
+	if shown <= unfolded {
 		return strings.TrimSpace(list.String())
 	}
 	folded := "<details><summary>The list, worst first</summary>\n\n" + list.String() + "\n</details>"
-	if listed < len(all) {
-		folded += fmt.Sprintf("\n\nThe list shows %d. The other %d are left out, and are `unplaced` records of the plan.", listed, len(all)-listed)
+	if leftOut := len(p.Unplaced) + len(stillListed) - shown; leftOut > 0 {
+		folded += fmt.Sprintf("\n\nThe list shows %d. The other %d are left out, and are `unplaced` records of the plan.", shown, leftOut)
 	}
 	return folded
-}
-
-func rowOf(f record.Finding) string {
-	place := text.OneLine(cmp.Or(f.File, "the whole change"), 200)
-	if f.Line > 0 {
-		place += fmt.Sprintf(":%d", f.Line)
-	}
-	row := "- " + markdown.Message("`"+strings.ReplaceAll(place, "`", "'")+"` "+text.OneLine(f.Message, 300))
-	if label := labelOf(f); label != "" {
-		row += " <sub>" + label + "</sub>"
-	}
-	return row + "\n"
 }

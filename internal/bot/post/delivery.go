@@ -7,9 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"dokimi/internal/bot/marker"
 	"dokimi/internal/git"
+	"dokimi/internal/github"
 	"dokimi/internal/github/api"
+	"dokimi/internal/github/marker"
+	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 )
 
@@ -20,6 +22,11 @@ type delivery struct {
 	pr     *api.PullRequest
 	// readsNotes says that the plan has a summary.
 	readsNotes bool
+	// batch is the most comments that the next review has.
+	batch       int
+	hasReviewed bool
+	// mayNotResolve is GitHub's refusal to let this token resolve or reopen.
+	mayNotResolve error
 	// stopped is why no more may be written.
 	stopped error
 }
@@ -62,14 +69,24 @@ func (d *delivery) isDone(j *job) bool {
 	case thread == nil:
 		return false
 	case j.action.Action == record.ActionResolve:
-		// An open thread that we once closed was reopened by a person.
-		return thread.Resolved || slices.ContainsFunc(thread.Bodies, func(body string) bool {
-			mark, _, _ := marker.Parse(body)
-			return mark.Closed
-		})
+		// An open thread of which our last word is that we closed it was reopened by a person.
+		return thread.Resolved || lastWord(thread).Closed
+	case j.action.Action == record.ActionReopen:
+		byOther := thread.ResolvedBy != "" && thread.Opener != "" && !github.SameAccount(thread.ResolvedBy, thread.Opener)
+		return !thread.Resolved || byOther
 	default:
 		return slices.ContainsFunc(thread.Bodies, hasKey)
 	}
+}
+
+// lastWord is the marker of our last reply on whether a thread is fixed.
+func lastWord(thread *api.Thread) marker.Marker {
+	for _, body := range slices.Backward(thread.Bodies) {
+		if mark, _, _ := marker.Parse(body); mark.Fixed || mark.Back {
+			return mark
+		}
+	}
+	return marker.Marker{}
 }
 
 // write sends some jobs. Before each retry it reads what got through.
@@ -82,7 +99,7 @@ func (d *delivery) write(ctx context.Context, jobs []*job, send func([]*job) err
 		case len(jobs) == 0:
 			return nil
 		case d.stopped != nil:
-			return errors.New(d.stopped.Error()) // bare, so that it is not retried
+			return final(d.stopped)
 		case jobs[0].action.Thread != "" && d.thread(jobs[0]) == nil:
 			return errors.New("the thread was deleted")
 		}
@@ -99,7 +116,7 @@ func (d *delivery) write(ctx context.Context, jobs []*job, send func([]*job) err
 // answered, it may come later still, and the delivery stops.
 func (d *delivery) stillToSend(ctx context.Context, jobs []*job, failure error) []*job {
 	const looks = 5
-	mayLand := api.KindOf(failure) != api.Limited && jobs[0].action.Action != record.ActionResolve
+	mayLand := api.KindOf(failure) != api.Limited && jobs[0].action.Body != ""
 	for look := 0; ; look++ {
 		d.refresh(ctx)
 		jobs = slices.DeleteFunc(slices.Clone(jobs), d.isDone)
@@ -117,10 +134,37 @@ func (d *delivery) stillToSend(ctx context.Context, jobs []*job, failure error) 
 	return jobs
 }
 
-func (d *delivery) resolve(ctx context.Context, j *job) error {
-	err := d.Client.Resolve(ctx, j.action.Thread)
-	d.thread(j).Resolved = err == nil
+// final returns an error that is not retried.
+func final(err error) error {
+	if api.KindOf(err) == api.Forbidden {
+		return err
+	}
+	return errors.New(err.Error())
+}
+
+// setResolved resolves or reopens. After one refusal for want of permission it asks no more.
+func (d *delivery) setResolved(ctx context.Context, j *job) error {
+	resolves, send := j.action.Action == record.ActionResolve, d.Client.Reopen
+	if resolves {
+		send = d.Client.Resolve
+	}
+	if d.mayNotResolve != nil {
+		return d.mayNotResolve
+	}
+	err := d.write(ctx, []*job{j}, func([]*job) error { return send(ctx, j.action.Thread) })
+	if thread := d.thread(j); err == nil && thread != nil {
+		thread.Resolved = resolves
+	} else if api.KindOf(err) == api.Forbidden {
+		d.mayNotResolve = err
+	}
 	return err
+}
+
+func (d *delivery) reply(ctx context.Context, j *job) error {
+	return d.write(ctx, []*job{j}, func([]*job) error {
+		j.mark.Closed = j.mark.Fixed && d.thread(j).Resolved
+		return d.Client.Reply(ctx, j.action.Thread, j.mark.Append(j.action.Body))
+	})
 }
 
 // summary returns the note that a job is to replace, which has no ID if there is none.
@@ -133,10 +177,20 @@ func (d *delivery) summary(j *job) api.Note {
 	return api.Note{}
 }
 
-func (d *delivery) summarise(ctx context.Context, j *job) error {
-	body := j.mark.Append(j.action.Body)
-	if earlier := d.summary(j); earlier.ID != "" {
-		return d.Client.EditNote(ctx, earlier.ID, body)
+// summarise writes the summary comment. That counts on the whole plan, so it is told of the actions that failed.
+func (d *delivery) summarise(ctx context.Context, j *job, failed text.Tally) error {
+	if len(failed) > 0 {
+		j.action.Body += "\n\n**The count above is off**, since these actions failed: " + failed.String() + "."
+		j.mark.Key = marker.SummaryKey(j.mark.Name, j.action.Body)
 	}
-	return d.Client.AddNote(ctx, d.pr.ID, body)
+	if d.isDone(j) {
+		return nil
+	}
+	body := j.mark.Append(j.action.Body)
+	return d.write(ctx, []*job{j}, func([]*job) error {
+		if earlier := d.summary(j); earlier.ID != "" {
+			return d.Client.EditNote(ctx, earlier.ID, body)
+		}
+		return d.Client.AddNote(ctx, d.pr.ID, body)
+	})
 }

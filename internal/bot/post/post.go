@@ -8,8 +8,9 @@ import (
 	"fmt"
 	"slices"
 
-	"dokimi/internal/bot/marker"
 	"dokimi/internal/github/api"
+	"dokimi/internal/github/marker"
+	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 )
 
@@ -34,14 +35,15 @@ func newJob(action record.Action) *job {
 }
 
 func (j *job) finish(err error) {
-	j.result = (record.Result{Status: record.ResultDone})
+	j.result = record.Result{Status: record.ResultDone}
 	if err == nil {
 		return
 	}
 	j.result = record.Result{Status: record.ResultFailed, Error: err.Error()}
 	if api.KindOf(err) == api.Forbidden {
+		j.result.Forbidden = true
 		j.result.Error += "; the token needs pull-requests: write"
-		if j.action.Action == record.ActionResolve {
+		if j.action.Body == "" {
 			j.result.Error += " and contents: write"
 		}
 	}
@@ -72,7 +74,7 @@ func (p *Poster) Post(ctx context.Context, actions []record.Action) []record.Res
 
 // postTo is Post for the actions of one pull request and head.
 func (p *Poster) postTo(ctx context.Context, actions []record.Action) []record.Result {
-	d := delivery{Poster: p, target: actions[0].PR}
+	d := delivery{Poster: p, target: actions[0].PR, batch: maxBatch}
 	var jobs []*job
 	byKind := map[string][]*job{}
 	d.readsNotes = slices.ContainsFunc(actions, func(a record.Action) bool { return a.Action == record.ActionSummary })
@@ -88,29 +90,49 @@ func (p *Poster) postTo(ctx context.Context, actions []record.Action) []record.R
 			j.result.Status = record.ResultAlready
 		case action.IsOnThread() && d.thread(j) == nil:
 			j.finish(fmt.Errorf("%s has no thread %s", d.target.Key(), action.Thread))
-		case d.pr.HasDraft && (action.Action == record.ActionComment || action.Action == record.ActionReply):
-			j.finish(errDraft)
 		default:
 			byKind[action.Action] = append(byKind[action.Action], j)
 		}
 	}
-	d.comment(ctx, byKind[record.ActionComment])
-	// Resolving goes first, so that a reply's marker can say what came of it.
-	for _, j := range byKind[record.ActionResolve] {
-		j.finish(d.write(ctx, []*job{j}, func([]*job) error { return d.resolve(ctx, j) }))
-	}
-	for _, j := range byKind[record.ActionReply] {
-		j.finish(d.write(ctx, []*job{j}, func([]*job) error {
-			j.mark.Closed = j.mark.Fixed && d.thread(j).Resolved
-			return d.Client.Reply(ctx, j.action.Thread, j.mark.Append(j.action.Body))
-		}))
-	}
-	for _, j := range byKind[record.ActionSummary] {
-		j.finish(d.write(ctx, []*job{j}, func([]*job) error { return d.summarise(ctx, j) }))
-	}
+	d.carryOut(ctx, byKind)
 	results := make([]record.Result, len(jobs))
 	for i, j := range jobs {
 		results[i] = j.result
 	}
 	return results
+}
+
+// carryOut writes in an order that is safe to be cut off in.
+func (d *delivery) carryOut(ctx context.Context, byKind map[string][]*job) {
+	comments, replies := byKind[record.ActionComment], byKind[record.ActionReply]
+	if len(comments)+len(replies) > 0 {
+		d.clearPending(ctx)
+	}
+	if d.stopped == nil && d.pr.Pending != nil {
+		for _, j := range slices.Concat(comments, replies) {
+			j.finish(errDraft)
+		}
+		comments, replies = nil, nil
+	}
+	d.comment(ctx, comments)
+	// A resolve goes before its reply, whose marker says what came of it. A reopening goes
+	// after its reply, without which it would look like a person's.
+	for _, j := range byKind[record.ActionResolve] {
+		j.finish(d.setResolved(ctx, j))
+	}
+	for _, j := range replies {
+		j.finish(d.reply(ctx, j))
+	}
+	for _, j := range byKind[record.ActionReopen] {
+		j.finish(d.setResolved(ctx, j))
+	}
+	failed := text.Tally{}
+	for _, j := range slices.Concat(byKind[record.ActionComment], byKind[record.ActionResolve], byKind[record.ActionReopen]) {
+		if j.result.Status == record.ResultFailed {
+			failed[j.action.Action]++
+		}
+	}
+	for _, j := range byKind[record.ActionSummary] {
+		j.finish(d.summarise(ctx, j, failed))
+	}
 }

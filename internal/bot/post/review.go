@@ -7,15 +7,32 @@ import (
 	"slices"
 
 	"dokimi/internal/github/api"
+	"dokimi/internal/github/marker"
 	"dokimi/internal/record"
 )
 
-// comment posts jobs as one review. One bad comment fails a whole review, and
-// GitHub does not say which, so a refused review is split.
+// maxBatch is how many comments go into one review. GitHub refuses one of more than about 30.
+const maxBatch = 20
+
+var errTooMany = errors.New("GitHub does not take so many comments in one review")
+
+// comment posts jobs, in reviews of a size that GitHub takes.
 func (d *delivery) comment(ctx context.Context, jobs []*job) {
+	for len(jobs) > 0 {
+		size := min(len(jobs), d.batch)
+		d.commentTogether(ctx, jobs[:size])
+		jobs = jobs[size:]
+	}
+}
+
+// commentTogether posts jobs as one review. One bad comment fails a whole review, and
+// GitHub does not say which, so a refused review is split.
+func (d *delivery) commentTogether(ctx context.Context, jobs []*job) {
 	left, err := d.review(ctx, jobs)
 	split := d.maySplit(left, err)
-	if split && !api.BlamesComment(err) {
+	if errors.Is(err, errTooMany) {
+		d.batch = (len(jobs) + 1) / 2
+	} else if split && !api.BlamesComment(err) {
 		left = d.probe(ctx, left, err)
 		split = d.stopped == nil
 	}
@@ -27,6 +44,9 @@ func (d *delivery) comment(ctx context.Context, jobs []*job) {
 	for _, j := range left {
 		j.finish(cmp.Or(err, d.stopped, errors.New("not posted: GitHub accepted the review but does not show this comment")))
 	}
+	if api.KindOf(err) == api.Forbidden {
+		d.stopped = err
+	}
 }
 
 // review sends jobs together, and returns those that GitHub does not show afterwards.
@@ -34,7 +54,27 @@ func (d *delivery) review(ctx context.Context, jobs []*job) (left []*job, err er
 	if len(jobs) == 0 {
 		return nil, nil
 	}
-	err = d.write(ctx, jobs, func(unsent []*job) error { return d.Client.AddReview(ctx, d.pr.ID, d.target.Head, drafts(unsent)) })
+	// A second review straight after the first has been refused.
+	const pacesBetweenReviews = 3
+	if d.hasReviewed && d.stopped == nil {
+		d.stopped = sleep(ctx, pacesBetweenReviews*d.Pace)
+	}
+	d.hasReviewed = true
+	d.clearPending(ctx)
+	strikes := 0
+	err = d.write(ctx, jobs, func(unsent []*job) error {
+		if strikes >= 2 && len(unsent) > 1 {
+			return errTooMany
+		}
+		err := d.Client.AddReview(ctx, d.pr.ID, d.target.Head, drafts(unsent))
+		if api.MayBlameSize(err) {
+			strikes++
+		}
+		if err != nil && api.SaysTooQuick(err) && len(unsent) > 1 {
+			return errTooMany
+		}
+		return err
+	})
 	if d.stopped == nil {
 		d.refresh(ctx)
 	}
@@ -49,7 +89,7 @@ func (d *delivery) review(ctx context.Context, jobs []*job) (left []*job, err er
 }
 
 func (d *delivery) maySplit(jobs []*job, err error) bool {
-	return err != nil && api.KindOf(err) == api.Refused && d.stopped == nil && !d.pr.HasDraft && len(jobs) > 1
+	return err != nil && api.KindOf(err) == api.Refused && d.stopped == nil && d.pr.Pending == nil && len(jobs) > 1
 }
 
 // probe sends the first and the last job alone. If both meet the refusal, it is
@@ -78,4 +118,23 @@ func drafts(jobs []*job) []api.Draft {
 		}
 	}
 	return all
+}
+
+// clearPending deletes a pending review that a bot has left behind, since nobody can log
+// in to do it. It would block a review and swallow a reply. What a person wrote stays.
+func (d *delivery) clearPending(ctx context.Context) {
+	isUnmarked := func(body string) bool {
+		_, _, marked := marker.Parse(body)
+		return !marked
+	}
+	review := d.pr.Pending
+	if review == nil || d.stopped != nil || review.ByPerson && (len(review.Bodies) == 0 || slices.ContainsFunc(review.Bodies, isUnmarked)) {
+		return
+	}
+	err := d.retry(ctx, func(error) error {
+		return d.paced(ctx, func() error { return d.Client.DeletePending(ctx, review.ID) })
+	})
+	if err == nil {
+		d.pr.Pending = nil
+	}
 }

@@ -1,50 +1,46 @@
 package push
 
 import (
-	"regexp"
-
 	"dokimi/internal/diff"
-	"dokimi/internal/diff/unified"
 	"dokimi/internal/history"
 	"dokimi/internal/judge"
 	"dokimi/internal/prose"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
+	"dokimi/internal/threads/verdict/evidence"
 )
 
-const judgeTask = `Decide whether one change fixes one review comment. You get the comment, the lines that
-it is about, and the change as a diff. It is fixed only if the change plainly removes the
-problem that the comment describes. If the code only moved, or you are in doubt, it is not.
-
+const judgeTask = `Decide whether a pull request's later changes fix one review comment. You get the comment,
+the lines that it is about, the changes to its file since, and related changes in other files.
+It is fixed if the changes remove the problem that the comment describes, in the way that it
+proposes or in another. If the code only moved, if the problem is still there, or if you are
+in doubt, it is not.
 Answer with one JSON object and nothing else. Its key "fixed" is true or false, and its
 key "reason" is one sentence.
 `
 
-// judgeData has no line number of the head, and nothing else that a change
-// elsewhere would alter. So the cache answers until the comment's own code changes.
 type judgeData struct {
 	Comment string `json:"comment"`
 	Path    string `json:"path"`
 	Lines   string `json:"commented_lines"`
-	Diff    string `json:"diff"`
+	evidence.Changes
 }
 
-// maxShown is the size of the longest comment and diff that a judge is shown.
-const maxShown = 24 << 10
-
-var hunkHeader = regexp.MustCompile(`(?m)^@@ .*`)
-
-// questionOn asks whether some edits fix a comment. It is nil if they are too large.
-func questionOn(thread *record.Thread, change *history.Change, edits diff.Edits, place diff.Range) *judge.Question[judge.YesNo] {
-	patch := hunkHeader.ReplaceAllString(unified.Format(edits, change.Before, change.After), "@@")
-	if len(patch) > maxShown {
-		return nil
+// questionOn asks whether the comment is fixed, of which some edits raise the hope.
+func (c *comment) questionOn(change *history.ThreadChange, edits diff.Edits) (*judge.Question[judge.YesNo], error) {
+	const maxBytes = 8 << 10
+	changes, err := c.surroundings.Changes(c.thread, change, edits)
+	if err != nil {
+		return nil, err
 	}
 	data := judgeData{
-		Comment: text.Cut(prose.Parse(thread.Comment).Markdown(), maxShown), Path: change.From.Path,
-		Lines: change.Before.Slice(place).String(), Diff: patch,
+		Comment: text.Cut(prose.Parse(c.thread.Comment).Markdown(), maxBytes), Path: change.From.Path,
+		Lines: text.Cut(change.Before.Slice(change.Range).String(), maxBytes), Changes: changes,
 	}
-	return &judge.Question[judge.YesNo]{Task: judgeTask, Data: data, Parse: judge.ParseYesNo("fixed")}
+	// So a cached answer stands until something changes that bears on the comment.
+	essence := data
+	essence.Changes = changes.Essence()
+	return &judge.Question[judge.YesNo]{Task: judgeTask, Data: data, Essence: essence, Parse: judge.ParseYesNo("fixed")}, nil
 }
 
 // Questions returns what is to be asked of a judge.

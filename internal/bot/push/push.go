@@ -6,14 +6,16 @@ import (
 	"cmp"
 	"slices"
 
-	"dokimi/internal/bot/marker"
 	"dokimi/internal/diff"
 	"dokimi/internal/git"
+	"dokimi/internal/github/marker"
 	"dokimi/internal/history"
 	"dokimi/internal/history/suggestion"
 	"dokimi/internal/judge"
 	"dokimi/internal/prose"
+	"dokimi/internal/prose/words"
 	"dokimi/internal/record"
+	"dokimi/internal/threads/verdict/evidence"
 )
 
 // Push is a move of a pull request's head.
@@ -24,6 +26,8 @@ type Push struct {
 	Window int
 	// Name, if set, spares the judge the comments of other tools.
 	Name string
+	// Judged asks for a question on each candidate.
+	Judged bool
 }
 
 // Result is what a push did to a thread, as far as can be told offline.
@@ -42,12 +46,14 @@ func (p Push) Examine(repo *git.Repo, threads []record.Thread) []Result {
 	ref := threads[0].PR
 	ref.Head = record.Optional(p.After)
 	pr, err := history.Load(repo, ref)
+	surroundings := evidence.NewSurroundings(pr)
 	for i := range threads {
 		if threads[i].Skip != "" {
 			continue
 		}
 		c, failure := newComment(p, pr, &threads[i]), err
 		if err == nil {
+			c.surroundings = surroundings
 			failure = c.examine()
 		}
 		if failure != nil {
@@ -55,10 +61,8 @@ func (p Push) Examine(repo *git.Repo, threads []record.Thread) []Result {
 		}
 		if threads[i].IsResolved() {
 			c.result.Bucket, c.result.Status, c.result.Reason = "", record.StatusResolved, ""
-		} else {
-			results[i].question = c.question
 		}
-		results[i].Push = c.result
+		results[i].Push, results[i].question = c.result, c.question
 	}
 	return results
 }
@@ -66,10 +70,12 @@ func (p Push) Examine(repo *git.Repo, threads []record.Thread) []Result {
 // comment is one thread on its way through a push.
 type comment struct {
 	Push
-	pr       *history.PR
-	thread   *record.Thread
-	result   *record.ThreadPush
-	question *judge.Question[judge.YesNo]
+	pr           *history.PR
+	thread       *record.Thread
+	request      prose.Request
+	surroundings *evidence.Surroundings
+	result       *record.ThreadPush
+	question     *judge.Question[judge.YesNo]
 }
 
 // newComment starts from the recorded place, which stands if no better is found.
@@ -93,25 +99,42 @@ func (c *comment) examine() error {
 		c.stays(record.MissingFile, "the comment's file is not in the pull request")
 		return nil
 	}
-	if now.To.Exists() && !now.Blind {
-		line, _ := now.Edits.Carry(now.Range.Last())
-		c.result.File, c.result.Line = now.To.Path, record.Line(now.After.Clamp(line))
-	}
-	touching := now.Edits.Within(now.Range, 0)
-	c.result.Unchanged, c.result.Deleted = len(touching) == 0, len(touching) > 0 && now.Edits.CarryRange(now.Range).Len() == 0
-	if now.Blind { // only GitHub can tell
-		outdated := c.thread.Outdated
-		c.result.Unchanged = outdated != nil && !*outdated
-	}
-	if c.Before == "" {
-		c.stays(record.StillPresent, "the head before the push is not known")
-		return nil
-	}
-	if later, err := c.isNewerThanPush(); err != nil || later {
+	c.locate(now)
+	if c.result.Newer, err = c.isNewerThanPush(); err != nil || c.result.Newer {
 		c.stays(record.StillPresent, "the comment was written after this push")
 		return err
 	}
+	c.request = prose.ReadRequest(c.thread.Comment)
+	mayBeFixed := c.proof(now) != "" || len(c.mayFix(now.Change, now.Range)) > 0
+	c.result.Undone = c.result.Unchanged && !mayBeFixed && !now.Restored
+	switch {
+	case c.Before == "":
+		c.stays(record.StillPresent, "the head before the push is not known")
+	case c.pr.Present(c.thread.Commit) == c.After:
+		c.stays(record.StillPresent, "the comment was written on this head")
+	default:
+		return c.examinePush(now)
+	}
+	return nil
+}
 
+// locate finds the comment's lines at the new head.
+func (c *comment) locate(now *history.ThreadChange) {
+	if now.Blind { // only GitHub can tell
+		outdated := c.thread.Outdated
+		c.result.Unchanged = outdated != nil && !*outdated
+		return
+	}
+	if now.To.Exists() {
+		line, _ := now.Edits.Carry(now.Range.Last())
+		c.result.File, c.result.Line = now.To.Path, record.Line(now.After.Clamp(line))
+	}
+	c.result.Unchanged = len(now.Edits.Within(now.Range, 0)) == 0
+	c.result.Deleted = !c.result.Unchanged && now.Edits.CarryRange(now.Range).Len() == 0
+}
+
+// examinePush sorts the comment by what happened between the two heads.
+func (c *comment) examinePush(now *history.ThreadChange) error {
 	then, err := c.pr.FollowThread(c.thread, c.Before)
 	if err != nil {
 		return err
@@ -120,16 +143,20 @@ func (c *comment) examine() error {
 	if err != nil {
 		return err
 	}
+	proof, linesHadChanged := c.proof(now), len(then.Branch.Within(then.Range, 0)) > 0
+	if c.result.Unchanged && proof == "" && (linesHadChanged || c.proof(then) != "") {
+		c.result.Undone = true
+	}
 	place := then.Edits.CarryRange(then.Range)
-	pushedNear, near := pushed.Branch.Within(place, c.Window), now.Branch.Within(now.Range, c.Window)
-	proven := proof(c.thread, now)
+	inAll, inPush := c.mayFix(now.Change, now.Range), c.mayFix(pushed, place)
 	// An earlier run may have been cancelled, or stopped short of resolving.
-	pending := len(then.Branch.Within(then.Range, 0)) > 0 || marker.Acknowledged(&c.thread.Mined).Given
+	isPending := linesHadChanged || marker.Acknowledged(&c.thread.Mined).Given
+	isDue := len(inAll) > 0 && (isPending || len(inPush) > 0)
 	switch {
-	case proven != "", len(near) > 0 && (pending || len(pushedNear) > 0):
-		c.candidate(proven, now.Change, near, now.Range)
-	case len(pushedNear) > 0 && now.Restored:
-		c.candidate("", pushed, pushedNear, place)
+	case proof != "", isDue:
+		return c.candidate(proof, now, inAll)
+	case len(inPush) > 0 && now.Restored:
+		return c.candidate("", &history.ThreadChange{Change: pushed, Range: place}, inPush)
 	case len(pushed.Edits) == 0 && pushed.From.Path == pushed.To.Path:
 		c.stays(record.MissingFile, "")
 	default:
@@ -138,33 +165,53 @@ func (c *comment) examine() error {
 	return nil
 }
 
+// mayFix returns the pull request's edits that are near some lines, or change a line with a name that the comment quotes.
+func (c *comment) mayFix(change *history.Change, lines diff.Range) diff.Edits {
+	// Further off than this, a plain word would turn up by chance.
+	const sameFunction = 25
+	var edits diff.Edits
+	for _, edit := range change.Branch {
+		distance := edit.Old.Distance(lines)
+		changed := change.Before.Slice(edit.Old).String() + change.After.Slice(edit.New).String()
+		isChanged := func(name string) bool {
+			return (distance <= sameFunction || words.IsIdentifier(name)) && words.Count(changed, name) > 0
+		}
+		if distance <= c.Window || slices.ContainsFunc(c.request.Names, isChanged) {
+			edits = append(edits, edit)
+		}
+	}
+	return edits
+}
+
 func (c *comment) isNewerThanPush() (bool, error) {
 	commit := c.pr.Present(c.thread.Commit)
-	if commit == "" || commit == c.Before && commit != c.After {
+	if commit == "" || commit == c.After {
 		return false, nil
 	}
 	// After a force-push back to an older commit, the comment is older all the same.
-	if older, err := c.pr.Repo.IsAncestor(commit, c.Before); err != nil || older && commit != c.After {
-		return false, err
+	if c.Before != "" {
+		if older, err := c.pr.Repo.IsAncestor(commit, c.Before); err != nil || older {
+			return false, err
+		}
 	}
 	return c.pr.Repo.IsAncestor(c.After, commit)
 }
 
-// proof says what shows a comment to be fixed, or is empty.
-func proof(thread *record.Thread, now *history.ThreadChange) string {
-	body := prose.Parse(thread.Comment)
-	if slices.ContainsFunc(body.Texts(prose.Suggestion), func(suggested string) bool { return suggestion.Proven(now, suggested) }) {
+// proof says what shows the comment to be fixed, or is empty.
+func (c *comment) proof(change *history.ThreadChange) string {
+	isApplied := func(suggested string) bool { return suggestion.Proven(change, suggested) }
+	if slices.ContainsFunc(c.request.Suggestions, isApplied) {
 		return "its suggestion was applied"
 	}
 	// Several blocks may be the parts of one fix.
-	lacking := slices.ContainsFunc(body.Texts(prose.Diff), func(block string) bool { return !suggestion.BlockProven(now, block) })
-	if len(body.Texts(prose.Diff)) > 0 && !lacking {
+	isLacking := func(block string) bool { return !suggestion.BlockProven(change, block) }
+	if len(c.request.Diffs) > 0 && !slices.ContainsFunc(c.request.Diffs, isLacking) {
 		return "its diff was applied"
 	}
 	return ""
 }
 
-func (c *comment) candidate(proof string, change *history.Change, edits diff.Edits, place diff.Range) {
+func (c *comment) candidate(proof string, change *history.ThreadChange, edits diff.Edits) (err error) {
 	result := c.result
 	result.Bucket, result.Status = record.FixCandidate, record.StillPresent
 	switch mark, _, _ := marker.Parse(c.thread.Comment); {
@@ -174,10 +221,8 @@ func (c *comment) candidate(proof string, change *history.Change, edits diff.Edi
 		result.Status, result.Reason = record.StatusFixed, proof
 	case c.Name != "" && mark.Name != c.Name:
 		result.Reason = "it is another tool's comment"
-	default:
-		c.question = questionOn(c.thread, change, edits, place)
-		if c.question == nil {
-			result.Reason = "the change is too large to show to a judge"
-		}
+	case c.Judged && !c.thread.IsResolved():
+		c.question, err = c.questionOn(change, edits)
 	}
+	return err
 }

@@ -20,6 +20,7 @@ func Flags() []urfave.Flag {
 		&urfave.StringFlag{Name: "judge-cmd", Usage: "ask the judge `CMD`: a prompt on standard input, JSON on standard output"},
 		&urfave.StringFlag{Name: "judge-url", Usage: "ask the OpenAI-compatible server at `URL`, with the key in DOKIMI_JUDGE_KEY or OPENAI_API_KEY"},
 		&urfave.StringFlag{Name: "judge-model", Usage: "the server's model `NAME`"},
+		cli.PassEnvFlag(),
 		cli.DurationFlag("judge-timeout", 2*time.Minute, "give up on a call after `TIME`"),
 		cli.CountFlag("judge-jobs", 4, 1, "make `N` calls at once"),
 		cli.CountFlag("judge-max-calls", 1000, 0, "make at most `N` calls; cached answers are free"),
@@ -37,7 +38,7 @@ func New(call *cli.Call) (*judge.Judge, error) {
 		Command: flags.String("judge-cmd"), URL: flags.String("judge-url"), Model: flags.String("judge-model"),
 		Key:     cmp.Or(os.Getenv("DOKIMI_JUDGE_KEY"), os.Getenv("OPENAI_API_KEY")),
 		Timeout: call.Duration("judge-timeout"), Jobs: flags.Int("judge-jobs"), MaxCalls: flags.Int("judge-max-calls"),
-		CacheDir: flags.String("judge-cache"),
+		CacheDir: flags.String("judge-cache"), PassEnv: call.List("pass-env"),
 	}
 	switch address, err := url.Parse(config.URL); {
 	case config.Command != "" && config.URL != "":

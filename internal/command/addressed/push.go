@@ -33,6 +33,7 @@ func runPush(call *cli.Call, asker *judge.Judge) error {
 	if err != nil {
 		return err
 	}
+	p.Judged = asker != nil
 	onPR := record.PRPushed{Push: &record.Push{Before: record.Optional(p.Before), After: string(p.After)}}
 	out := newOutput(call)
 	type item = examined[[]push.Result]

@@ -63,8 +63,9 @@ func runAnchor(call *cli.Call) error {
 func anchorAll(call *cli.Call, repo *git.Repo, options anchor.Options) error {
 	type result struct {
 		stream.Group
-		parts   []record.Anchoring
-		missing []git.ID
+		parts    []record.Anchoring
+		missing  []git.ID
+		isMerged bool
 	}
 	groups := call.Groups()
 	if call.Flags.Bool("fetch") {
@@ -81,12 +82,15 @@ func anchorAll(call *cli.Call, repo *git.Repo, options anchor.Options) error {
 				return result{}, err
 			}
 			parts := anchor.Anchor(repo, all, options)
-			return result{group, parts, anchor.MissingCommits(repo, all)},
+			return result{group, parts, anchor.MissingCommits(repo, all), len(all) > 0 && !all[0].PR.Unmerged()},
 				stream.Update(group, record.TypeThread, parts...)
 		},
 		func(r result) error {
 			warnOfMissing(r.Group)
 			summary.add(r.Key, r.parts)
+			if r.isMerged {
+				summary.merged++
+			}
 			summary.missing += len(r.missing)
 			return call.Write(r.Records()...)
 		})
@@ -97,9 +101,9 @@ func anchorAll(call *cli.Call, repo *git.Repo, options anchor.Options) error {
 }
 
 type anchorSummary struct {
-	anchored, placed, tasks, missing int
-	leftOut                          text.Tally
-	failures                         *cli.Warnings
+	anchored, placed, tasks, missing, merged int
+	leftOut                                  text.Tally
+	failures                                 *cli.Warnings
 }
 
 func (s *anchorSummary) add(pr record.PRKey, parts []record.Anchoring) {
@@ -123,8 +127,12 @@ func (s *anchorSummary) add(pr record.PRKey, parts []record.Anchoring) {
 }
 
 func (s *anchorSummary) print(call *cli.Call) {
-	call.Say("%s anchored, %d of them in %s; left out: %s",
-		text.Count(s.anchored, "thread"), s.placed, text.Count(s.tasks, "task"), s.leftOut)
+	if s.merged == 0 { // as for the bot, which makes no task
+		call.Say("%s anchored, and no pull request is merged", text.Count(s.anchored, "thread"))
+	} else {
+		call.Say("%s anchored, %d of them in %s; left out: %s",
+			text.Count(s.anchored, "thread"), s.placed, text.Count(s.tasks, "task"), s.leftOut)
+	}
 	if s.leftOut[record.LeftBlobMissing] > 0 {
 		call.Say("the clone lacks some files; if it is partial, git fetch --refetch --no-filter completes it")
 	}

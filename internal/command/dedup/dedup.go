@@ -2,6 +2,7 @@
 package dedup
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -11,7 +12,6 @@ import (
 	"dokimi/internal/cli"
 	"dokimi/internal/cli/clone"
 	"dokimi/internal/cli/judging"
-	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 )
 
@@ -21,17 +21,18 @@ func Command() cli.Command {
 		Name: "dokimi-dedup", Summary: "plan which findings to post and which threads to resolve", Arguments: "--findings FILE [RECORDS...]",
 		Description: "Reads one pull request's records, after dokimi-addressed --push, and a review's\n" +
 			"findings. Writes an action record for each thing to do, and a duplicate or unplaced\n" +
-			"record for each finding that gets no comment. It changes nothing.",
+			"record for each finding that gets no comment, and last a plan record. It changes nothing.",
 		Example: "dokimi-mine --from 'acme[bot]' pr.json | dokimi-anchor | dokimi-addressed --push A..B |\n" +
 			"    dokimi-dedup --findings findings.sarif | dokimi-post",
 		Flags: append([]urfave.Flag{
 			clone.Flag(),
 			&urfave.StringSliceFlag{Name: "findings", Usage: "the review's findings in `FILE`, such as SARIF or JSON; may be repeated"},
+			&urfave.StringSliceFlag{Name: "errorformat", Usage: "read the findings as text by Vim's `PATTERN`, such as '%f:%l: %m'; may be repeated"},
 			&urfave.StringFlag{Name: "name", Usage: "sign the comments as `TOOL`, and leave those of other tools alone"},
-			&urfave.BoolFlag{Name: "exhaustive", Usage: "the findings are all that the tool sees, so one that is gone is fixed; needs --name"},
+			&urfave.BoolFlag{Name: "exhaustive", Usage: "the findings are all that the tool sees, so one that is gone is resolved; needs --name"},
 			&urfave.StringFlag{Name: "only", Usage: "count only the findings on `added` lines, in the diff, or in changed files", DefaultText: "all"},
 			&urfave.StringFlag{Name: "min-severity", Usage: "count only the findings of `SEVERITY` or worse: nit, minor, major or blocker", DefaultText: "all"},
-			&urfave.StringFlag{Name: "fail-on", Usage: "write the plan, then exit 1 if a finding of `SEVERITY` or worse counts", DefaultText: "never"},
+			&urfave.StringFlag{Name: "fail-on", Usage: "write the plan, then exit 1 if a finding of `SEVERITY` or worse stands, or the run is not whole", DefaultText: "never"},
 			cli.CountFlag("max-comments", 100, 0, "keep at most `N` comments open; the rest go into the summary"),
 			cli.CountFlag("max-repinned", 10, 0, "of those, at most `N` about lines outside the diff"),
 			&urfave.BoolFlag{Name: "summary", Usage: "keep a summary comment even when every finding has a comment of its own"},
@@ -50,15 +51,11 @@ func runDedup(call *cli.Call) error {
 	if err != nil {
 		return err
 	}
-	failOn, err := severity(call, "fail-on")
-	if err != nil {
-		return err
-	}
 	repo, err := clone.Open(call)
 	if err != nil {
 		return err
 	}
-	review, err := readReview(call, repo)
+	report, err := readReport(call, repo)
 	if err != nil {
 		return err
 	}
@@ -66,23 +63,20 @@ func runDedup(call *cli.Call) error {
 	if err != nil {
 		return err
 	}
-	made, err := plan.Make(call.Ctx, repo, pr, all, review, options)
+	made, err := plan.Make(call.Ctx, repo, pr, all, report, options)
 	if err != nil {
 		return fmt.Errorf("%s: %w", pr.Key(), err)
 	}
 	warnOfThreads(call, pr, all)
-	warnOfFindings(call, review, made)
+	warnOfFindings(call, report)
 	if options.Judge != nil {
 		call.Say("%s", options.Judge.Summary())
 	}
 	if err := writePlan(call, made); err != nil {
 		return err
 	}
-	if failOn == "" {
-		return nil
-	}
-	if n := made.AtLeast(failOn); n > 0 {
-		return fmt.Errorf("--fail-on: %s of severity %s or worse", text.Count(n, "finding"), failOn)
+	if failure := made.Closing.GateFailure; failure != "" {
+		return errors.New("--fail-on: " + failure)
 	}
 	return nil
 }
@@ -114,6 +108,9 @@ func readOptions(call *cli.Call) (options plan.Options, err error) {
 	}
 	options.AlwaysSameLine = sameLine == "always"
 	if options.MinSeverity, err = severity(call, "min-severity"); err != nil {
+		return options, err
+	}
+	if options.FailOn, err = severity(call, "fail-on"); err != nil {
 		return options, err
 	}
 	options.Judge, err = judging.New(call)

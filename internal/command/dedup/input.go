@@ -7,38 +7,41 @@ import (
 	"path/filepath"
 	"slices"
 
-	"dokimi/internal/bot/plan"
 	"dokimi/internal/cli"
 	"dokimi/internal/findings"
 	"dokimi/internal/git"
+	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 	"dokimi/internal/threads"
 )
 
-func readReview(call *cli.Call, repo *git.Repo) (plan.Review, error) {
-	reader := findings.Reader{NeedsText: true}
+// readReport reads the files of findings as one run of a tool.
+func readReport(call *cli.Call, repo *git.Repo) (findings.Report, error) {
+	reader := findings.Reader{ErrorFormats: call.Flags.StringSlice("errorformat")}
 	for _, dir := range slices.Backward(repo.Dirs()) {
 		if root, err := filepath.Abs(dir); err == nil {
 			reader.Roots = append(reader.Roots, root)
 		}
 	}
-	var review plan.Review
+	report := findings.Report{Run: record.WholeRun}
 	for _, name := range call.Flags.StringSlice("findings") {
 		content, err := call.ReadText(name, findings.MaxSize)
 		if err != nil {
-			return review, err
+			return report, err
 		}
 		if len(bytes.TrimSpace(content)) == 0 {
-			review.Silent = true
+			report.Run = report.Run.And(record.Run{State: record.RunEmpty, Reason: "a file of findings is empty, as after a crash"})
 			continue
 		}
-		found, err := reader.Read(string(content))
-		if err != nil {
-			return review, fmt.Errorf("%s: %w", name, err)
+		part, err := reader.Read(string(content))
+		if errors.Is(err, findings.ErrNone) {
+			return report, fmt.Errorf("%s: %w\nit starts: %s", name, err, text.OneLine(text.Cut(string(content), 400), 120))
+		} else if err != nil {
+			return report, fmt.Errorf("%s: %w", name, err)
 		}
-		review.Findings = append(review.Findings, found...)
+		report.Add(part)
 	}
-	return review, nil
+	return report, nil
 }
 
 // readPushedPR reads the one pull request of the input, and passes on the

@@ -48,6 +48,7 @@ func Command() cli.Command {
 			&urfave.BoolFlag{Name: "retry-failed", Usage: "run again where the stored answer is a failure"},
 			&urfave.StringFlag{Name: "work-dir", Usage: "build the workspaces in `DIR`", DefaultText: "the temporary folder"},
 			&urfave.BoolFlag{Name: "keep-workspaces", Usage: "leave the workspaces in place"},
+			cli.PassEnvFlag(),
 			cli.CountFlag("jobs", 2, 1, "run `N` reviewers at once"),
 		},
 		Run: runRun,
@@ -125,7 +126,7 @@ func runOptions(call *cli.Call) (options run.Options, err error) {
 	flags := call.Flags
 	options = run.Options{
 		Reps: flags.Int("reps"), Label: flags.String("reviewer-id"), Timeout: call.Duration("timeout"), FixedTimeout: flags.IsSet("timeout"),
-		KeepWorkspaces: flags.Bool("keep-workspaces"), RetryFailed: flags.Bool("retry-failed"),
+		KeepWorkspaces: flags.Bool("keep-workspaces"), RetryFailed: flags.Bool("retry-failed"), PassEnv: call.List("pass-env"),
 	}
 	arms := call.List("arm")
 	for i, name := range arms {

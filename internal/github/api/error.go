@@ -100,3 +100,13 @@ func waitIn(header http.Header) *time.Duration {
 	}
 	return new(max(time.Until(time.Unix(reset, 0)), 0) + time.Second)
 }
+
+// MayBlameSize reports whether a review may have failed for the number of its comments.
+// GitHub then says that it came too quickly, or gives up with no clear answer.
+func MayBlameSize(err error) bool {
+	failure, known := errors.AsType[*Error](err)
+	return known && failure.Wait == nil && (failure.Kind == Unsure || failure.Kind == Limited)
+}
+
+// SaysTooQuick reports whether GitHub has refused a review in the words that it has for a large one.
+func SaysTooQuick(err error) bool { return strings.Contains(err.Error(), "submitted too quickly") }

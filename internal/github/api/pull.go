@@ -15,12 +15,16 @@ const (
 	pullFields = `fragment pull on PullRequest {
   id
   headRefOid
-  reviews(states: [PENDING], first: 10) { nodes { state } }
+  reviews(states: [PENDING], first: 10) { nodes { ...draft } }
   reviewThreads(first: 100, after: $after) {
     pageInfo { hasNextPage endCursor }
-    nodes { id isResolved comments(first: 100) { pageInfo { hasNextPage endCursor } nodes { body state } } }
+    nodes {
+      id isResolved resolvedBy { login }
+      comments(first: 100) { pageInfo { hasNextPage endCursor } nodes { body state author { login } } }
+    }
   }
-}`
+}
+fragment draft on PullRequestReview { id state body author { __typename } comments(first: 100) { nodes { body } } }`
 	pullByID     = `query($id: ID!, $after: String) { node(id: $id) { ...pull } }` + "\n" + pullFields
 	pullByNumber = `query($owner: String!, $name: String!, $number: Int!, $after: String) {
   repository(owner: $owner, name: $name) { pullRequest(number: $number) { ...pull } }
@@ -30,9 +34,6 @@ const (
     comments(first: 100, after: $after) { pageInfo { hasNextPage endCursor } nodes { body state } }
   } }
 }`
-	addReview = `mutation($input: AddPullRequestReviewInput!) { addPullRequestReview(input: $input) { pullRequestReview { id } } }`
-	addReply  = `mutation($input: AddPullRequestReviewThreadReplyInput!) { addPullRequestReviewThreadReply(input: $input) { comment { id state } } }`
-	resolve   = `mutation($input: ResolveReviewThreadInput!) { resolveReviewThread(input: $input) { thread { id isResolved } } }`
 )
 
 const pending = "PENDING"
@@ -40,18 +41,43 @@ const pending = "PENDING"
 // PullRequest is what GitHub holds now.
 type PullRequest struct {
 	ID, Head string
-	// HasDraft says that the token's account has a pending review.
-	HasDraft bool
-	Threads  []*Thread
+	// Pending is the review that the token's account has begun and not submitted, if there is one.
+	Pending *PendingReview
+	Threads []*Thread
 	// Notes are read only on demand.
 	Notes []Note
+}
+
+// PendingReview is a review that only its author can see.
+type PendingReview struct {
+	ID string
+	// ByPerson says that the account is one that somebody can log in to.
+	ByPerson bool
+	// Bodies are its own text, if it has one, and its comments.
+	Bodies []string
+}
+
+func pendingIn(reviews gjson.Result) *PendingReview {
+	node := reviews.Get(`#(state=="` + pending + `")`)
+	if !node.Exists() {
+		return nil
+	}
+	review := &PendingReview{ID: node.Get("id").Str, ByPerson: node.Get("author.__typename").Str == "User"}
+	for _, body := range append(node.Get("comments.nodes.#.body").Array(), node.Get("body")) {
+		if body.Str != "" {
+			review.Bodies = append(review.Bodies, body.Str)
+		}
+	}
+	return review
 }
 
 // Thread is a review thread, with the bodies that others can see.
 type Thread struct {
 	ID       string
 	Resolved bool
-	Bodies   []string
+	// Opener and ResolvedBy are logins, and empty where GitHub names nobody.
+	Opener, ResolvedBy record.Optional
+	Bodies             []string
 }
 
 type lookup struct {
@@ -83,7 +109,7 @@ func (c *Client) Read(ctx context.Context, target record.Target) (*PullRequest, 
 		if err := c.requireList(page, "reviewThreads"); err != nil {
 			return nil, err
 		}
-		pr.HasDraft = page.Get(`reviews.nodes.#(state=="` + pending + `")`).Exists()
+		pr.Pending = pendingIn(page.Get("reviews.nodes"))
 		for _, node := range page.Get("reviewThreads.nodes").Array() {
 			thread, err := c.readThread(ctx, node)
 			if err != nil {
@@ -99,7 +125,10 @@ func (c *Client) Read(ctx context.Context, target record.Target) (*PullRequest, 
 }
 
 func (c *Client) readThread(ctx context.Context, node gjson.Result) (*Thread, error) {
-	thread := &Thread{ID: node.Get("id").Str, Resolved: node.Get("isResolved").Bool()}
+	thread := &Thread{
+		ID: node.Get("id").Str, Resolved: node.Get("isResolved").Bool(),
+		Opener: record.Optional(node.Get("comments.nodes.0.author.login").Str), ResolvedBy: record.Optional(node.Get("resolvedBy.login").Str),
+	}
 	for {
 		if err := c.requireList(node, "comments"); err != nil {
 			return nil, err
@@ -137,57 +166,4 @@ func nextPage(connection gjson.Result) string {
 		return ""
 	}
 	return connection.Get("pageInfo.endCursor").Str
-}
-
-// Draft is a comment that opens a thread.
-type Draft struct {
-	Path      string `json:"path"`
-	Line      int    `json:"line"`
-	Side      string `json:"side"`
-	StartLine int    `json:"startLine,omitempty"`
-	StartSide string `json:"startSide,omitempty"`
-	Body      string `json:"body"`
-}
-
-// AddReview submits comments as one review of a commit. GitHub may accept it
-// and still drop a comment, so read the pull request afterwards.
-func (c *Client) AddReview(ctx context.Context, pullRequestID, commit string, drafts []Draft) error {
-	_, err := c.mutate(ctx, addReview, struct {
-		PullRequest string  `json:"pullRequestId"`
-		Commit      string  `json:"commitOID"`
-		Event       string  `json:"event"`
-		Threads     []Draft `json:"threads"`
-	}{pullRequestID, commit, "COMMENT", drafts})
-	return err
-}
-
-// Reply adds a comment to a thread.
-func (c *Client) Reply(ctx context.Context, threadID, body string) error {
-	data, err := c.mutate(ctx, addReply, struct {
-		Thread string `json:"pullRequestReviewThreadId"`
-		Body   string `json:"body"`
-	}{threadID, body})
-	comment := data.Get("addPullRequestReviewThreadReply.comment")
-	shown := comment.IsObject() && comment.Get("state").Str != pending
-	if err == nil && !shown {
-		return c.failure(Refused, "GitHub accepted the reply but does not show it")
-	}
-	return err
-}
-
-// Resolve resolves a thread.
-func (c *Client) Resolve(ctx context.Context, threadID string) error {
-	data, err := c.mutate(ctx, resolve, struct {
-		Thread string `json:"threadId"`
-	}{threadID})
-	if err == nil && !data.Get("resolveReviewThread.thread.isResolved").Bool() {
-		return c.failure(Refused, "GitHub accepted the request but left the thread open")
-	}
-	return err
-}
-
-func (c *Client) mutate(ctx context.Context, mutation string, input any) (gjson.Result, error) {
-	return c.do(ctx, mutation, struct {
-		Input any `json:"input"`
-	}{input})
 }

@@ -3,105 +3,126 @@ package markdown
 
 import (
 	"regexp"
+	"slices"
 	"strings"
+	"unicode"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/renderer/html"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+	"dokimi/internal/prose"
 )
 
-// codeParser finds code, and takes HTML for the text that Message makes of it.
-var codeParser = parser.NewParser(
-	parser.WithBlockParsers(
-		util.Prioritized(parser.NewListParser(), 300), util.Prioritized(parser.NewListItemParser(), 400),
-		util.Prioritized(parser.NewCodeBlockParser(), 500), util.Prioritized(parser.NewATXHeadingParser(), 600),
-		util.Prioritized(parser.NewFencedCodeBlockParser(), 700), util.Prioritized(parser.NewBlockquoteParser(), 800),
-		util.Prioritized(parser.NewParagraphParser(), 1000),
-	),
-	parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 100), util.Prioritized(parser.NewEmphasisParser(), 500)),
-)
+// Message returns Markdown that shows a message as it was written, and loads, links
+// and notifies nothing. Its code stays code.
+func Message(message string) string { return Write(prose.Split(message)) }
 
-// Message returns Markdown that shows as it was written: it holds no HTML,
-// mentions nobody and leaves no code block open. Its code stays as it is.
-func Message(message string) string {
-	message = closeFence(message)
-	var out strings.Builder
-	at := 0
-	for _, code := range codeIn(message) {
-		out.WriteString(escapeProse(message[at:code.Start]) + message[code.Start:code.Stop])
-		at = code.Stop
+// Line is Message for one line that goes into another, and so can hold no block.
+func Line(line string) string {
+	body := prose.Split(line)
+	if slices.ContainsFunc(body, prose.Segment.IsBlock) {
+		return Plain(line)
 	}
-	return out.String() + escapeProse(message[at:])
+	return Write(body)
 }
 
-// codeIn returns the stretches of a text that are code, in order.
-func codeIn(source string) []text.Segment {
-	if !strings.ContainsAny(source, "`~\n\t") && !strings.HasPrefix(source, "    ") {
-		return nil
-	}
-	var code []text.Segment
-	_ = ast.Walk(codeParser.Parse(text.NewReader([]byte(source))), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
-		switch span, isText := node.(*ast.Text); {
-		case !entering:
-		case isText && node.Parent().Kind() == ast.KindCodeSpan:
-			code = append(code, span.Segment)
-		case node.Kind() == ast.KindFencedCodeBlock, node.Kind() == ast.KindCodeBlock:
-			code = append(code, node.Lines().Sliced(0, node.Lines().Len())...)
-		}
-		return ast.WalkContinue, nil // so the walk cannot fail
-	})
-	return code
-}
+// Plain is Message for one line in which not even backticks mean anything.
+func Plain(line string) string { return Write(prose.Body{{Text: line}}) }
 
-var fences = regexp.MustCompile("(?m)^ {0,3}(`{3,}|~{3,})")
-
-// closeFence ends a code block that would swallow whatever follows the message.
-func closeFence(message string) string {
-	isOpen := func(text string) bool {
-		code := codeIn(text + "\n\nend")
-		return len(code) > 0 && code[len(code)-1].Stop > len(text)+len("\n\n")
-	}
-	if !isOpen(message) {
-		return message
-	}
-	longest := map[byte]string{}
-	for _, found := range fences.FindAllStringSubmatch(message, -1) {
-		longest[found[1][0]] = max(longest[found[1][0]], found[1])
-	}
-	if closed := message + "\n" + longest['`']; !isOpen(closed) {
-		return closed
-	}
-	return message + "\n" + longest['~']
-}
-
-var special = regexp.MustCompile(`https?://[^\s<]+|\\[!-~]|<|&#?\w+;|\B@\w|\b__\w+__\b`)
-
-func escapeProse(prose string) string {
-	return special.ReplaceAllStringFunc(prose, func(found string) string {
+// Write is Message for a text that is taken apart. Each part is written anew, so
+// that it does not matter whether GitHub would have read the original as we do.
+func Write(body prose.Body) string {
+	var written prose.Body
+	for _, segment := range body {
 		switch {
-		case found == "<":
-			return "&lt;"
-		case found[0] == '&':
-			return "&amp;" + found[1:]
-		case found[0] == '@', found == `\@`:
-			return strings.Replace(found, "@", "@\u200b", 1)
-		case found[0] == '_':
-			return strings.ReplaceAll(found, "_", `\_`)
+		case segment.IsBlock():
+			segment.Language = language.FindString(segment.Language)
+			written = append(written, segment)
+		case segment.Kind == prose.InlineCode:
+			written = appendCode(written, segment.Text)
+		default:
+			written = appendProse(written, segment.Text)
 		}
-		return found // an address, or what its writer has escaped
-	})
+	}
+	return written.Markdown()
 }
 
-var plain = strings.NewReplacer(
-	`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "|", `\|`, "~", `\~`, "#", `\#`, "$", `\$`,
-	"<", "&lt;", ">", "&gt;", "&", "&amp;", "@", "@\u200b", "://", `\://`,
-)
+var language = regexp.MustCompile(`^[\w+#.-]{0,30}`)
 
-// Plain returns one line of plain text as Markdown that shows it as it is.
-func Plain(line string) string { return plain.Replace(line) }
+// appendCode joins two stretches of code that touch, whose backticks would run together.
+func appendCode(body prose.Body, code string) prose.Body {
+	if last := len(body) - 1; last >= 0 && body[last].Kind == prose.InlineCode {
+		body[last].Text += code
+		return body
+	}
+	return append(body, prose.Segment{Kind: prose.InlineCode, Text: code})
+}
+
+// live matches what GitHub acts on whatever is escaped: addresses, mentions, references
+// and emoji. Only in code does it leave them alone, and there they can be copied.
+var live = regexp.MustCompile(`(?i)(?:[a-z][a-z+.-]*://|www\.|mailto:|xmpp:)[^\s<>]*[^\s<>.,;:!?)\]'"]|` +
+	`[\w.+-]*@[\w][\w./-]*\w|[\w.+-]*@\w|[\w./-]*#\d+|\bGH-\d+|\B:[a-z0-9_+-]+:\B`)
+
+func appendProse(body prose.Body, text string) prose.Body {
+	from := 0
+	if strings.ContainsAny(text, "@#:-") || strings.Contains(strings.ToLower(text), "www.") {
+		for _, found := range live.FindAllStringIndex(text, -1) {
+			body = appendCode(appendEscaped(body, text[from:found[0]]), text[found[0]:found[1]])
+			from = found[1]
+		}
+	}
+	return appendEscaped(body, text[from:])
+}
+
+func appendEscaped(body prose.Body, text string) prose.Body {
+	if text == "" {
+		return body
+	}
+	startsLine := len(body) == 0 || body[len(body)-1].IsBlock()
+	var escaped strings.Builder
+	for line := range strings.Lines(text) {
+		if startsLine {
+			escaped.WriteString(escapeLine(strings.TrimLeft(line, " \t")))
+		} else {
+			escaped.WriteString(escapeMarks(line))
+		}
+		startsLine = true
+	}
+	return append(body, prose.Segment{Text: escaped.String()})
+}
+
+// opensBlock matches what would start a list, a heading or a rule, or pass for a re-pinned comment's.
+var opensBlock = regexp.MustCompile(`^(?:\d+[.)](?:\s|$)|[-+](?:\D|$)|[=#(:])`)
+
+func escapeLine(line string) string {
+	if !opensBlock.MatchString(line) {
+		return escapeMarks(line)
+	}
+	rest := strings.TrimLeft(line, "0123456789")
+	return strings.TrimSuffix(line, rest) + `\` + escapeMarks(rest)
+}
+
+func escapeMarks(text string) string {
+	var escaped strings.Builder
+	characters := []rune(text)
+	for i, r := range characters {
+		switch {
+		case r == '<':
+			escaped.WriteString("&lt;")
+		case r == '&':
+			escaped.WriteString("&amp;")
+		case r == '_' && isInWord(characters, i):
+			escaped.WriteRune(r)
+		case strings.ContainsRune("\\`*_[]|~$>", r):
+			escaped.WriteString(`\` + string(r))
+		default:
+			escaped.WriteRune(r)
+		}
+	}
+	return escaped.String()
+}
+
+func isInWord(characters []rune, i int) bool {
+	isMark := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	return i > 0 && i+1 < len(characters) && !slices.ContainsFunc([]rune{characters[i-1], characters[i+1]}, isMark)
+}
 
 var inAddress = strings.NewReplacer("(", "%28", ")", "%29", "<", "%3C", ">", "%3E", "|", "%7C", `\`, "%5C", "`", "%60", `"`, "%22")
 
@@ -112,25 +133,4 @@ func Link(label, address string) string {
 		return Plain(label)
 	}
 	return "[" + Plain(label) + "](" + inAddress.Replace(address) + ")"
-}
-
-// Block returns code as a fenced block of a language.
-func Block(language, code string) string {
-	fence := "```"
-	for strings.Contains(code, fence) {
-		fence += "`"
-	}
-	if code != "" && !strings.HasSuffix(code, "\n") {
-		code += "\n"
-	}
-	return fence + language + "\n" + code + fence
-}
-
-var toHTML = goldmark.New(goldmark.WithParser(codeParser), goldmark.WithRendererOptions(html.WithHardWraps()))
-
-// HTML renders a comment for a page. Its tags, links and images stay text.
-func HTML(comment string) string {
-	var out strings.Builder
-	_ = toHTML.Convert([]byte(comment), &out) // a Builder does not fail
-	return out.String()
 }

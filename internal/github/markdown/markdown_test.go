@@ -1,22 +1,39 @@
 package markdown
 
 import (
+	"flag"
+	"html"
+	"os"
+	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+	renderer "github.com/yuin/goldmark/renderer/html"
+	"pgregory.net/rapid"
+
+	"dokimi/internal/diff"
+	"dokimi/internal/prose"
 )
+
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	os.Exit(m.Run())
+}
 
 func TestMessage(t *testing.T) {
 	for message, want := range map[string]string{
-		"Use @property, ask @org/team, mail a@b.c": "Use @\u200bproperty, ask @\u200borg/team, mail a@b.c",
-		"List<String> in <details>":                "List&lt;String> in &lt;details>",
-		"`@a <b>` and ``x ` <y>`` <z>":             "`@a <b>` and ``x ` <y>`` &lt;z>",
-		"<details>\n`<kept>`":                      "&lt;details>\n`<kept>`",
-		"a ` <b>":                                  "a ` &lt;b>",
-		"&lt; in __init__, **bold**":               `&amp;lt; in \_\_init\_\_, **bold**`,
-		"https://example.invalid/@a?b&c;":          "https://example.invalid/@a?b&c;",
-		"See:\n````go\n@x <y>":                     "See:\n````go\n@x <y>\n````",
-		"~~~\n```":                                 "~~~\n```\n~~~",
-		"- a\n  ```\n  <b>\n  ```\n@c":             "- a\n  ```\n  <b>\n  ```\n@\u200bc",
+		"Ask @org/team about @typescript-eslint/no-shadow.": "Ask `@org/team` about `@typescript-eslint/no-shadow`.",
+		"Argument #2 of max_len":                            "Argument `#2` of max_len",
+		"![x](https://example.invalid/a)":                   "!\\[x\\](`https://example.invalid/a`)",
+		`C:\_x\*.py`:                                        `C:\\\_x\\\*.py`,
+		"*args and **kwargs, not a*b":                       `\*args and \*\*kwargs, not a\*b`,
+		"`<img>\n---\n@name` and ``x ` <y>`` <z>":           "`<img> --- @name` and `` x ` <y> `` &lt;z\\>",
+		"See:\n````go\n@x <y>":                              "See:\n```go\n@x <y>\n```",
+		"- a\n  ```\n  <b>\n  ```\n@c":                      "\\- a\n```\n<b>\n```\n`@c`",
 	} {
 		if got := Message(message); got != want {
 			t.Errorf("%q gives %q, want %q", message, got, want)
@@ -24,17 +41,52 @@ func TestMessage(t *testing.T) {
 	}
 }
 
-func FuzzMessage(f *testing.F) {
-	f.Add("a `b` <c>\n```\nd")
-	f.Fuzz(func(t *testing.T, message string) {
-		const after = "\n\nafter"
-		whole := Message(message) + after
-		for _, code := range codeIn(whole) {
-			if code.Stop > len(whole)-len("after") && !strings.Contains(message, "\r") {
-				t.Errorf("%q swallows what follows", whole)
-			}
+var (
+	gfm = goldmark.New(goldmark.WithExtensions(extension.GFM, extension.Footnote), goldmark.WithRendererOptions(renderer.WithUnsafe()))
+
+	harmlessTags = regexp.MustCompile(`</?(?:p|pre|code)(?: class="[^"]*")?>|<br>`)
+	renderedCode = regexp.MustCompile(`(?s)<code.*?</code>`)
+	notifies     = regexp.MustCompile(`@\w|#\d`)
+)
+
+// checkStaysText renders a message as GitHub would, with a line after it that it must not swallow.
+func checkStaysText(t interface{ Fatalf(string, ...any) }, message string) {
+	var page strings.Builder
+	written := Message(message)
+	if err := gfm.Convert([]byte(written+"\n\nafter"), &page); err != nil {
+		t.Fatalf("%v", err)
+	}
+	rendered, hasEnd := strings.CutSuffix(page.String(), "<p>after</p>\n")
+	shown := harmlessTags.ReplaceAllString(rendered, "")
+	var said strings.Builder
+	for _, segment := range prose.Split(message) {
+		said.WriteString(segment.Text)
+	}
+	switch {
+	case !hasEnd, strings.Contains(shown, "<"):
+		t.Fatalf("%q has markup: %s", written, &page)
+	case notifies.MatchString(html.UnescapeString(renderedCode.ReplaceAllString(rendered, " "))):
+		t.Fatalf("%q notifies: %s", written, &page)
+	case diff.Squeeze(html.UnescapeString(shown)) != diff.Squeeze(said.String()):
+		t.Fatalf("%q shows as %q, want %q", written, shown, &said)
+	}
+}
+
+func TestAnyMessageStaysText(t *testing.T) {
+	piece := rapid.SampledFrom([]string{
+		"`", "``", "```", "~~~", "\n", "\n\n", "\r", " ", "    ", "\t", "|", "---", "===", "-", "1.", "> ", "#", "2", "*", "_", "~", "\\",
+		"<img src=x>", "<!--", "&amp;", "![", "[^1]", "](", ")", ":", "@", "name", "a.b", "https://x.y/", "www.x.y", "é", "$",
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		for range 50 {
+			checkStaysText(t, strings.Join(rapid.SliceOfN(piece, 1, 20).Draw(t, "pieces"), ""))
 		}
 	})
+}
+
+func FuzzMessage(f *testing.F) {
+	f.Add("a `b` <c>\n```\nd")
+	f.Fuzz(func(t *testing.T, message string) { checkStaysText(t, message) })
 }
 
 func TestLinkLeadsOnlyToTheWeb(t *testing.T) {

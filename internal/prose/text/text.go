@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -83,4 +84,13 @@ func (t Tally) Top(n int) string {
 		top[name] = t[name]
 	}
 	return top.String()
+}
+
+// leadingColons starts a workflow command, whatever white space is before it.
+var leadingColons = regexp.MustCompile(`(?m)^([\t\pZ]*):(:)`)
+
+// ForLog is Printable for a log, in which a CI runner obeys "::" at the start of a line, and "##[" anywhere.
+func ForLog(s string) string {
+	s = strings.ReplaceAll(Printable(s), "##[", "## [")
+	return leadingColons.ReplaceAllString(s, "$1: $2")
 }

@@ -99,19 +99,18 @@ func recallSamePoint(gold []record.GoldThread, points []record.Point) *float64 {
 // read returns an answer's findings. Unless strict, it puts right a path that has one reading.
 func (s *Source) read(answer record.Answer, strict bool) ([]record.Finding, error) {
 	read, err := findings.Reader{Roots: []string{answer.Workspace}, Strict: strict}.Read(answer.Answer)
-	found := findings.Plain(read)
 	if strict {
-		return found, err
+		return read.Records(), err
 	}
 	paths := slices.Collect(maps.Keys(s.lines))
 	for _, thread := range s.Threads {
 		paths = append(paths, thread.File)
 	}
 	tree := findings.NewPartialTree(paths)
-	for i := range found {
-		found[i].File, _ = tree.Find(found[i].File)
+	for i, finding := range read.Findings {
+		read.Findings[i].File, _ = tree.Find(finding)
 	}
-	return found, err
+	return read.Records(), err
 }
 
 // lostByStrictness describes the findings whose place only the other reading sees.

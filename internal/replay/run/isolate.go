@@ -13,6 +13,7 @@ import (
 
 	"dokimi/internal/replay/task/guidance"
 	"dokimi/internal/sys/disk"
+	"dokimi/internal/sys/shell"
 )
 
 // prepare builds an attempt's workspace. Its path says nothing of the task or
@@ -73,7 +74,7 @@ func guidanceAbove(dir string, scope guidance.Scope) string {
 	}
 }
 
-// environment is ours, less whatever leads to the clone, the tasks or the answers.
+// environment is ours, less the forge's tokens and whatever leads to the clone, the tasks or the answers.
 func (r *Runner) environment(a Attempt, dir string) []string {
 	var private []string
 	for _, path := range append(r.Repo.Dirs(), a.Dir, r.Out) {
@@ -87,8 +88,10 @@ func (r *Runner) environment(a Attempt, dir string) []string {
 	}
 	tasks, _ := filepath.Abs(filepath.Dir(filepath.Clean(a.Dir)))
 	env := []string{"PWD=" + dir}
-	for _, entry := range os.Environ() {
+	for _, entry := range shell.WithoutTokens(os.Environ(), r.PassEnv) {
 		switch name, value, _ := strings.Cut(entry, "="); {
+		case slices.Contains(r.PassEnv, name):
+			env = append(env, entry)
 		case strings.EqualFold(name, "PATH"):
 			kept := slices.DeleteFunc(filepath.SplitList(value), leads)
 			env = append(env, name+"="+strings.Join(kept, string(filepath.ListSeparator)))

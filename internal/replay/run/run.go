@@ -30,6 +30,8 @@ type Options struct {
 	Out, WorkDir   string
 	KeepWorkspaces bool
 	RetryFailed    bool
+	// PassEnv names the withheld variables that the reviewer gets all the same.
+	PassEnv []string
 }
 
 // Runner is safe for concurrent use.

@@ -14,9 +14,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"dokimi/internal/bot/marker"
 	"dokimi/internal/git"
 	"dokimi/internal/github/markdown"
+	"dokimi/internal/github/marker"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 	"dokimi/internal/report/document"

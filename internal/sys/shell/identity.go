@@ -14,6 +14,7 @@ import (
 var (
 	// word is a word of a command line, with the > that makes it an output.
 	word    = regexp.MustCompile(`(>\s*)?((?:"[^"]*"|'[^']*'|\\ |[^\s;|&<>()"'])+)`)
+	unquote = strings.NewReplacer(`"`, "", `'`, "", `\ `, " ")
 	scripts = []string{".sh", ".bash", ".py", ".js", ".mjs", ".ts", ".rb", ".pl", ".awk", ".jq", ".go", ".ps1"}
 )
 
@@ -39,7 +40,7 @@ func paths(line string) []string {
 		if match[1] != "" {
 			continue
 		}
-		path := strings.NewReplacer(`"`, "", `'`, "", `\ `, " ").Replace(match[2])
+		path := unquote.Replace(match[2])
 		if strings.HasPrefix(path, "~/") {
 			path = "$HOME" + path[1:]
 		}

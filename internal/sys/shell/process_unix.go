@@ -6,6 +6,7 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"strings"
 	"syscall"
 )
 
@@ -31,3 +32,5 @@ func endWithParent(leader *os.Process) (release func()) {
 		_ = watcher.Wait() // it ends by a signal
 	}
 }
+
+func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }

@@ -21,3 +21,5 @@ func endGroup(leader *os.Process) error {
 
 // endWithParent does nothing here: a command outlives a process that is killed.
 func endWithParent(*os.Process) (release func()) { return func() {} }
+
+func quote(word string) string { return `"` + word + `"` }

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"dokimi/internal/prose/text"
 )
 
@@ -49,7 +51,7 @@ func (c Command) Run(ctx context.Context, input string) (stdout, stderr string, 
 	stdout, stderr = out.kept.String(), errOut.kept.String()
 
 	var exit *exec.ExitError
-	switch said := lastLine(stderr); {
+	switch said := lastWords(stdout, stderr); {
 	case out.overflowed:
 		return "", stderr, fmt.Errorf("printed more than the limit of %d MiB", MaxOutput>>20)
 	case err == nil, errors.Is(err, exec.ErrWaitDelay):
@@ -65,12 +67,25 @@ func (c Command) Run(ctx context.Context, input string) (stdout, stderr string, 
 	}
 }
 
-func lastLine(stderr string) string {
-	stderr = strings.TrimSpace(stderr)
-	if stderr == "" {
-		return ""
+// lastWords is what a failed command said last. Some tools print their errors on
+// standard output, so that is quoted too, unless it is a long answer.
+func lastWords(stdout, stderr string) string {
+	const longestError = 300
+	said := ""
+	if stdout = strings.TrimSpace(stdout); stdout != "" && (len(stdout) <= longestError || strings.TrimSpace(stderr) == "") {
+		said = ": " + lastLine(stdout)
 	}
-	return ": " + text.OneLine(stderr[strings.LastIndexByte(stderr, '\n')+1:], 200)
+	if stderr = strings.TrimSpace(stderr); stderr != "" {
+		said += ": " + lastLine(stderr)
+	}
+	return said
+}
+
+func lastLine(output string) string {
+	if result := gjson.Get(output, "result"); result.Type == gjson.String { // an agent's envelope
+		return text.OneLine(result.Str, 200)
+	}
+	return text.OneLine(output[strings.LastIndexByte(output, '\n')+1:], 200)
 }
 
 // capped keeps the first MaxOutput bytes written to it, and calls overflow at more.

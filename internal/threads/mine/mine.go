@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"dokimi/internal/bot/marker"
 	"dokimi/internal/diff/unified"
 	"dokimi/internal/github"
+	"dokimi/internal/github/marker"
 	"dokimi/internal/github/saved"
 	"dokimi/internal/record"
 )
@@ -57,8 +57,8 @@ func (r Rules) Mine(pr saved.PullRequest) Result {
 		Threads: len(pr.Threads), Incomplete: pr.Incomplete, Problems: pr.Problems, From: r.From,
 	}}
 	for _, comment := range pr.Comments {
-		if mark, _, _ := marker.Parse(comment.Body); mark.Summary && (r.From == "" || r.isFrom(comment.Author)) {
-			result.PR.Summaries = append(result.PR.Summaries, record.Summary{Name: mark.Name, Key: mark.Key})
+		if mark, body, _ := marker.Parse(comment.Body); mark.Summary && (r.From == "" || r.isFrom(comment.Author)) {
+			result.PR.Summaries = append(result.PR.Summaries, record.Summary{Name: mark.Name, Key: mark.Key, Body: body})
 		}
 	}
 	for i, thread := range pr.Threads {

@@ -124,7 +124,7 @@ func score(task *taskdir.Task, answer []record.Finding) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	metrics, _ := grade.Score(task.Threads, findings.Plain(found), task.Window)
+	metrics, _ := grade.Score(task.Threads, found.Records(), task.Window)
 	metrics.RecallSamePoint = metrics.RecallAddressed // a perfect answer makes each point too
 	byName, err := stream.FieldsOf(metrics)
 	if err != nil {

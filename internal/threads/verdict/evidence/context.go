@@ -130,18 +130,28 @@ func (t *Thread) addLaterWork(c *Context) error {
 			c.Files = append(c.Files, file.path)
 		}
 	}
-	related := slices.DeleteFunc(append(t.namedPieces(work), t.relatedPieces(work)...), func(r relatedPiece) bool {
+	c.Related = t.relatedElsewhere(work, nil)
+	return nil
+}
+
+// relatedElsewhere returns the changes in other files that have the most to do with the thread, after some that are known to.
+func (t *Thread) relatedElsewhere(work *laterWork, known []relatedPiece) []Related {
+	pieces := slices.DeleteFunc(slices.Concat(known, t.namedPieces(work), t.relatedPieces(work)), func(r relatedPiece) bool {
 		const telling = 0.15 // a word or two in common is chance
-		return r.path == s.To.Path || r.nameDegree+r.wordDegree < telling
+		return r.path == t.inPlace.To.Path || r.degree() < telling
 	})
-	slices.SortStableFunc(related, func(a, b relatedPiece) int { return cmp.Compare(b.nameDegree+b.wordDegree, a.nameDegree+a.wordDegree) })
-	for _, r := range related {
-		shown := Related{r.path, text.Cut(r.removed, relatedBudget), text.Cut(r.added, relatedBudget)}
-		if len(c.Related) < maxRelated && !slices.Contains(c.Related, shown) {
-			c.Related = append(c.Related, shown)
+	slices.SortStableFunc(pieces, func(a, b relatedPiece) int { return cmp.Compare(b.degree(), a.degree()) })
+	var related []Related
+	for _, r := range pieces {
+		shown := Related{r.path, text.Cut(r.removed, relatedBudget), text.Cut(r.added, cmp.Or(r.budget, relatedBudget))}
+		isShown := func(other Related) bool {
+			return other.File == shown.File && strings.HasPrefix(other.Added, shown.Added) && other.Removed == shown.Removed
+		}
+		if len(related) < maxRelated && !slices.ContainsFunc(related, isShown) {
+			related = append(related, shown)
 		}
 	}
-	return nil
+	return related
 }
 
 // namedPieces returns the first changes of each file that the thread speaks of by its name.

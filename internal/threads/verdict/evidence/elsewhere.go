@@ -116,7 +116,11 @@ type relatedPiece struct {
 	piece
 	names, words           []string
 	nameDegree, wordDegree float64
+	// budget is how much of it a judge is shown, if that is more than usual.
+	budget int
 }
+
+func (r relatedPiece) degree() float64 { return r.nameDegree + r.wordDegree }
 
 func (t *Thread) relatedPieces(work *laterWork) []relatedPiece {
 	// Further off, a common word would turn up by chance.

@@ -67,13 +67,17 @@ type pullRequest struct {
 
 type round struct{ threads, changed int }
 
-// Gather returns the evidence on each thread of a pull request, or nil for a
-// skipped one. A change within window lines is near.
-func Gather(pr *history.PR, threads []record.Thread, window int) []*Thread {
-	shared := &pullRequest{
+func newPullRequest(pr *history.PR, window int) *pullRequest {
+	return &pullRequest{
 		pr: pr, window: window, byFile: map[string][]*Thread{}, rounds: map[record.Optional]round{},
 		later: map[git.ID]*laterWork{}, logs: map[git.ID][]news{}, breadths: map[git.ID]int{},
 	}
+}
+
+// Gather returns the evidence on each thread of a pull request, or nil for a
+// skipped one. A change within window lines is near.
+func Gather(pr *history.PR, threads []record.Thread, window int) []*Thread {
+	shared := newPullRequest(pr, window)
 	all := make([]*Thread, len(threads))
 	// All are followed first, since a change near two threads belongs to one.
 	for i := range threads {

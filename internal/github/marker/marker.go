@@ -2,10 +2,7 @@ package marker
 
 import (
 	"encoding/json"
-	"slices"
 	"strings"
-
-	"dokimi/internal/record"
 )
 
 const opening, closing = "<!-- dokimi:v1 ", " -->"
@@ -20,6 +17,9 @@ type Marker struct {
 	// thread had been resolved, so that if it is open, a person reopened it.
 	Fixed  bool `json:"fixed,omitempty"`
 	Closed bool `json:"closed,omitempty"`
+	// Seen says where the fix was seen. Back is set on the reply that takes an acknowledgement back.
+	Seen Seen `json:"seen,omitempty"`
+	Back bool `json:"back,omitempty"`
 	// Name tells apart the tools that post as one account.
 	Name string `json:"name,omitempty"`
 	// Message and Code are the Digests of a finding's message and of its line.
@@ -27,6 +27,8 @@ type Marker struct {
 	Message string `json:"message,omitempty"`
 	Code    string `json:"code,omitempty"`
 	Above   int    `json:"above,omitempty"`
+	// Severity is the finding's.
+	Severity string `json:"severity,omitempty"`
 	// Summary marks the one comment that lists what has no inline place.
 	Summary bool `json:"summary,omitempty"`
 }
@@ -50,23 +52,12 @@ func Parse(body string) (m Marker, rest string, ok bool) {
 	return m, strings.TrimRight(trimmed[:start], "\r\n"), true
 }
 
-// Acknowledgement is what a thread's opener has said of its being fixed.
-type Acknowledgement struct {
-	Given bool
-	// Contested says that a person has since reopened the thread or replied.
-	Contested bool
-}
+// Seen is where a fix was seen. The earliest markers do not say.
+type Seen string
 
-// Acknowledged reads a thread's replies.
-func Acknowledged(thread *record.Mined) Acknowledgement {
-	isOwn := func(reply record.Reply) bool {
-		return record.SameLogin(reply.Author, thread.Reviewer) && reply.Bot == thread.Bot
-	}
-	for i, reply := range slices.Backward(thread.Replies) {
-		if m, _, _ := Parse(reply.Body); m.Fixed && isOwn(reply) {
-			answered := slices.ContainsFunc(thread.Replies[i+1:], func(later record.Reply) bool { return !later.Bot && !isOwn(later) })
-			return Acknowledgement{Given: true, Contested: answered || m.Closed && !thread.IsResolved()}
-		}
-	}
-	return Acknowledgement{}
-}
+// The places.
+const (
+	SeenOnLines   Seen = "lines"
+	SeenNearby    Seen = "nearby"
+	SeenElsewhere Seen = "elsewhere"
+)

@@ -19,6 +19,9 @@ func CommentKey(name, head string, finding record.Finding) string {
 	return key(parts...)
 }
 
+// NextKey identifies the comment that says the same again.
+func NextKey(earlier string) string { return key(quote("again"), quote(earlier)) }
+
 // SummaryKey identifies one text of a tool's summary.
 func SummaryKey(name, body string) string { return key(quote("summary"), quote(name), quote(body)) }
 
@@ -28,8 +31,18 @@ func Digest(text string) string {
 	return hex.EncodeToString(sum[:6])
 }
 
-// FixedKey identifies the reply that acknowledges a thread's fix.
-func FixedKey(thread string) string { return key(quote("fixed"), quote(thread)) }
+// FixedKey identifies the reply that acknowledges a thread's fix, after so many earlier words on it.
+func FixedKey(thread string, earlier int) string {
+	if earlier == 0 {
+		return key(quote("fixed"), quote(thread))
+	}
+	return key(quote("fixed"), quote(thread), strconv.Itoa(earlier))
+}
+
+// BackKey identifies the reply that takes that back.
+func BackKey(thread string, earlier int) string {
+	return key(quote("back"), quote(thread), strconv.Itoa(earlier))
+}
 
 // ActionKey identifies an action that a script planned, by the body that it posts.
 func ActionKey(action record.Action, body string) string {

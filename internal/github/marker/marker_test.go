@@ -65,7 +65,7 @@ func TestKeysOfVersionOne(t *testing.T) {
 	finding := record.Finding{File: "a.go", Line: 13, Message: "Two."}
 	for got, want := range map[string]string{
 		CommentKey("", "facd787605f37396957d63e6cdf47703a81f2641", finding): "5fe20cca730095320a5a2902",
-		FixedKey("T0"): "eea97a3d756efcce1c833ab6",
+		FixedKey("T0", 0): "eea97a3d756efcce1c833ab6",
 	} {
 		if got != want {
 			t.Errorf("the key is %s, want %s", got, want)
