@@ -52,10 +52,10 @@ build() {
 		exit 1
 	fi
 	[[ $job == replay ]] || packages=(./cmd/dokimi-{mine,anchor,addressed,dedup,post})
-	# These flags halve the time that a first build takes, and cost the bot a few milliseconds.
-	local flags=(-buildvcs=false -ldflags '-s -w' -gcflags 'all=-dwarf=false')
-	[[ $job == replay ]] || flags[4]='all=-dwarf=false -l'
-	env -u GOOS -u GOARCH -u GOFLAGS -u GOEXPERIMENT CGO_ENABLED=0 GOWORK=off GOTOOLCHAIN=auto GOGC=400 \
+	# A first build takes longer than the bot's run, so it leaves out what the bot can do without.
+	local flags=(-buildvcs=false -ldflags '-s -w')
+	[[ $job == replay ]] || flags+=(-gcflags 'all=-dwarf=false -l' -tags 'urfave_cli_no_docs,nethttpomithttp2')
+	env -u GOOS -u GOARCH -u GOFLAGS -u GOEXPERIMENT CGO_ENABLED=0 GOWORK=off GOTOOLCHAIN=auto GOGC=800 \
 		"$go" -C "$source" build "${flags[@]}" -o "$bin/" "${packages[@]}"
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"dokimi/internal/record"
@@ -103,9 +104,9 @@ func (r Reader) Read(output string) (Report, error) {
 		f := &report.Findings[i]
 		f.File, f.path = r.relative(f.File)
 		f.Message = withoutColours(f.Message)
-		if f.StopsTool {
-			report.Run = report.Run.And(record.PartialRun(f.asReason()))
-		}
+	}
+	if i := slices.IndexFunc(report.Findings, func(f Finding) bool { return f.StopsTool }); i >= 0 {
+		report.Run = record.PartialRun(report.Findings[i].asReason())
 	}
 	return report, nil
 }

@@ -150,3 +150,13 @@ func sharedFolders(a, b string) int {
 	}
 	return n
 }
+
+// mayChange reports whether a path that fits several files may mean a changed one.
+func (d *pullDiff) mayChange(path string) bool {
+	for changed := range d.files {
+		if strings.HasSuffix(changed, "/"+path) {
+			return true
+		}
+	}
+	return false
+}

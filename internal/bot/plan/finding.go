@@ -122,6 +122,8 @@ func (p *planner) counts(f *finding) bool {
 	switch {
 	case p.Only == "", f.File == "": // what is said of the whole change is about it
 		return true
+	case !f.inTree:
+		return p.diff.mayChange(f.File)
 	case p.Only == OnlyFiles, f.placeless:
 		return p.diff.files[f.File] != nil
 	case p.Only == OnlyDiff:
