@@ -3,6 +3,7 @@ package diff
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // TrimEnding removes a line's LF or CRLF.
@@ -10,12 +11,16 @@ func TrimEnding(line string) string { return strings.TrimRight(line, "\r\n") }
 
 // Squeeze removes all white space.
 func Squeeze(s string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) {
-			return -1
+	squeezed := make([]byte, 0, len(s))
+	for _, r := range s {
+		switch {
+		case r > ' ' && r < utf8.RuneSelf: // most text
+			squeezed = append(squeezed, byte(r))
+		case !unicode.IsSpace(r):
+			squeezed = utf8.AppendRune(squeezed, r)
 		}
-		return r
-	}, s)
+	}
+	return string(squeezed)
 }
 
 // SameButForSpace reports whether a and b differ in white space at most.

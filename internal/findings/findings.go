@@ -58,7 +58,11 @@ func whole(found ...Finding) Report { return Report{found, record.WholeRun} }
 
 // Add takes in another part of the same run.
 func (r *Report) Add(other Report) {
-	r.Findings = append(r.Findings, other.Findings...)
+	if r.Findings == nil { // which spares the copy of a flood
+		r.Findings = other.Findings
+	} else {
+		r.Findings = append(r.Findings, other.Findings...)
+	}
 	r.Run = r.Run.And(other.Run)
 }
 

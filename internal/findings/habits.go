@@ -18,7 +18,7 @@ const ruff = "ruff"
 var (
 	// stoppingRule matches the rules of errors after which a tool skips a file, a package or all
 	// else: those of ruff, flake8, mypy, pylint, golangci-lint, shellcheck, hadolint, tsc and clang.
-	stoppingRule = regexp.MustCompile(`(?i)(?:^|[./])(?:invalid-syntax|syntax|syntax-?error|parse-?error|io-error|E999|E902|` +
+	stoppingRule = regexp.MustCompile(`(?i)^(?:invalid-syntax|syntax|syntax-?error|parse-?error|io-error|E999|E902|` +
 		`astroid-error|config-parse-error|fatal|E0001|F00\d\d|typecheck|SC107[23]|DL1000|TS1[01]\d\d|TS5\d{3}|TS6053|TS18003|` +
 		`clang-diagnostic-error)$`)
 	stoppingMessage = regexp.MustCompile(`(?i)^(?:(?:syntax|parse|parsing|internal|compile|compilation) ?error|invalid syntax|` +
@@ -48,7 +48,8 @@ func (f *Finding) allowForTool() {
 
 func (f *Finding) isStoppingError() bool {
 	if f.Rule != "" {
-		return stoppingRule.MatchString(f.Rule)
+		name := f.Rule[strings.LastIndexAny(f.Rule, "./")+1:]
+		return stoppingRule.MatchString(name)
 	}
 	return stoppingMessage.MatchString(f.Message)
 }

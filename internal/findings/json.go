@@ -20,11 +20,13 @@ type members = map[string]gjson.Result
 
 func (r Reader) readJSON(output string) (Report, error) {
 	report, events := whole(), 0
+	report.Findings = make([]Finding, 0, strings.Count(output, "\n{")+1) // for one finding a line
+	reused := members{}
 	for object, err := range stream.ObjectsUpTo(MaxSize, "JSON", strings.NewReader(output)) {
 		if err != nil {
 			return Report{}, unreadable("%w", err)
 		}
-		document := gjson.ParseBytes(object.JSON).Map()
+		document := membersOf(gjson.ParseBytes(object.JSON), reused)
 		switch document["type"].Str {
 		case "result":
 			return r.readAgentResult(document)
@@ -139,6 +141,16 @@ func (r Reader) readFinding(item members) (Finding, error) {
 		return readMypy(item), nil
 	}
 	return readPlain(item)
+}
+
+// membersOf is Map into a map that is used again. No finding holds on to one.
+func membersOf(object gjson.Result, into members) members {
+	clear(into)
+	object.ForEach(func(key, value gjson.Result) bool {
+		into[key.Str] = value
+		return true
+	})
+	return into
 }
 
 func has(object members, keys ...string) bool {

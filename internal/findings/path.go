@@ -22,26 +22,26 @@ const (
 // harnessRoots are where the harness that defined the task format shows a reviewer the code.
 var harnessRoots = []string{"/eval/run/workspace", "/repo"}
 
-var drive = regexp.MustCompile(`^[A-Za-z]:/`)
-
 // relative cuts a known root, and any leading ./ or /, from a path.
 func (r Reader) relative(file string) (string, pathKind) {
 	slashed := strings.ReplaceAll(file, `\`, "/")
-	kind := relativePath
-	if strings.HasPrefix(slashed, "/") || drive.MatchString(slashed) {
-		kind = foreignPath
+	if hasDrive := strings.Index(slashed, ":/") == 1; !hasDrive && !strings.HasPrefix(slashed, "/") {
+		return trimStart(file), relativePath
 	}
 	for _, root := range slices.Concat(r.Roots, harnessRoots) {
 		root = strings.TrimSuffix(strings.ReplaceAll(root, `\`, "/"), "/")
 		if rest, below := strings.CutPrefix(slashed, root+"/"); below && root != "" {
-			file, kind = path.Clean(rest), rootedPath
-			break
+			return trimStart(path.Clean(rest)), rootedPath
 		}
 	}
+	return trimStart(file), foreignPath
+}
+
+func trimStart(file string) string {
 	for strings.HasPrefix(file, "./") || strings.HasPrefix(file, "/") {
 		_, file, _ = strings.Cut(file, "/")
 	}
-	return file, kind
+	return file
 }
 
 // Tree is the files that findings can be about.

@@ -54,7 +54,16 @@ func readDiagnostic(diagnostic, result members) Finding {
 }
 
 func rangeOf(r gjson.Result) (start, end Position) {
-	return position(r.Get("start"), "line", "column"), position(r.Get("end"), "line", "column")
+	r.ForEach(func(key, value gjson.Result) bool {
+		switch key.Str {
+		case "start":
+			start = position(value, "line", "column")
+		case "end":
+			end = position(value, "line", "column")
+		}
+		return true
+	})
+	return start, end
 }
 
 // levelName reads a severity by its name or its number, and gives "" for an unknown one.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"dokimi/internal/guidance"
 	"dokimi/internal/record"
-	"dokimi/internal/replay/task/guidance"
 	"dokimi/internal/threads"
 	"dokimi/internal/threads/anchor"
 )

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 
 	"dokimi/internal/diff"
 	"dokimi/internal/diff/unified"
@@ -44,29 +45,26 @@ func readDiff(pr *history.PR, head string) (*pullDiff, error) {
 	if fork == "" {
 		return nil, fmt.Errorf("the pull request's base is %w, so its diff is unknown; fetch the base branch with its history", git.ErrMissing)
 	}
-	paths, err := pr.Repo.Paths(pr.Head)
-	if err != nil {
-		return nil, err
-	}
+	// Git works on the patch while the trees are read.
+	patching := sync.OnceValues(func() (string, error) { return pr.Repo.Patch(fork, pr.Head, nil, false) })
+	go patching() //nolint:errcheck // the second call gets the error
+	paths, pathsErr := pr.Repo.Paths(pr.Head)
 	changes, err := pr.Repo.Changes(fork, pr.Head)
-	if err != nil {
+	if err := cmp.Or(pathsErr, err); err != nil {
 		return nil, err
 	}
 	d := &pullDiff{files: map[string]*fileDiff{}}
-	var missing []string
 	for _, change := range changes {
-		if has, err := pr.Repo.HasChange(change); err != nil {
-			return nil, err
-		} else if !has {
-			missing = append(missing, change.Path)
-		}
 		if !change.New.Exists() {
 			paths = append(paths, change.Path)
 		}
 		d.files[change.Path] = &fileDiff{path: change.Path}
 	}
 	d.tree = findings.NewTree(paths)
-	patch, err := pr.Repo.Patch(fork, pr.Head, missing, false)
+	patch, err := patching()
+	if err != nil {
+		patch, err = patchWithoutMissing(pr, fork, changes)
+	}
 	for _, file := range unified.ParsePatch(patch) {
 		read := readFileDiff(file)
 		d.files[file.Path] = read
@@ -75,6 +73,19 @@ func readDiff(pr *history.PR, head string) (*pullDiff, error) {
 		}
 	}
 	return d, err
+}
+
+// patchWithoutMissing returns the pull request's diff, less the files that a partial clone lacks.
+func patchWithoutMissing(pr *history.PR, fork git.ID, changes []git.Change) (string, error) {
+	var missing []string
+	for _, change := range changes {
+		if has, err := pr.Repo.HasChange(change); err != nil {
+			return "", err
+		} else if !has {
+			missing = append(missing, change.Path)
+		}
+	}
+	return pr.Repo.Patch(fork, pr.Head, missing, false)
 }
 
 func readFileDiff(patch unified.FilePatch) *fileDiff {

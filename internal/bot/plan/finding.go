@@ -48,13 +48,7 @@ type finding struct {
 	text     *match.Text // filled in on first use
 }
 
-func (p *planner) readFindings(found []findings.Finding) (err error) {
-	if len(found) == 0 {
-		return nil
-	}
-	if p.diff, err = readDiff(p.pr, p.target.Head); err != nil {
-		return err
-	}
+func (p *planner) readFindings(found []findings.Finding) {
 	unknown := map[string]bool{}
 	for i, read := range found {
 		f := p.findingOf(read)
@@ -67,7 +61,6 @@ func (p *planner) readFindings(found []findings.Finding) (err error) {
 	}
 	p.caps = capsOf(p.findings)
 	p.sortWorstFirst()
-	return nil
 }
 
 func (p *planner) findingOf(read findings.Finding) *finding {

@@ -36,7 +36,9 @@ func (p *planner) rowOf(f *finding) row {
 		said += " <sub>" + label + "</sub>"
 	}
 	listed := row{Finding: f.asReported(), said: said}
-	listed.code = p.codeOfRow(listed.Finding)
+	if !p.Exhaustive { // whose silence is enough to end a row
+		listed.code = p.codeOfRow(listed.Finding)
+	}
 	return listed
 }
 
@@ -54,10 +56,14 @@ func (p *planner) codeOfRow(f record.Finding) string {
 
 func (r row) String() string {
 	place := strings.ReplaceAll(text.OneLine(record.Place(r.File, 0), 200), "`", "'")
-	return "- `" + record.Place(place, int(r.Line)) + "` " + r.said + " <!-- " + r.code + " -->\n"
+	line := "- `" + record.Place(place, int(r.Line)) + "` " + r.said
+	if r.code != "" {
+		line += " <!-- " + r.code + " -->"
+	}
+	return line + "\n"
 }
 
-// rowPattern reads a row. The earliest ones have no digest.
+// rowPattern reads a row. One with no digest is taken to be about the code that is there now.
 var rowPattern = regexp.MustCompile("(?m)^- `([^`]*?)(?::(\\d{1,9}))?` ?(.*?)(?: <!-- (\\w+) -->)?\r?$")
 
 func rowsIn(summary string) []row {

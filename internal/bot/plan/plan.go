@@ -54,10 +54,8 @@ type Plan struct {
 type planner struct {
 	Options
 	Plan
-	pull   *record.PR
-	pr     *history.PR
+	Push
 	target record.Target
-	diff   *pullDiff
 	run    record.Run
 	caps   caps
 	// comments are the threads that a finding can repeat. findings are worst first.
@@ -73,29 +71,45 @@ type planner struct {
 	judgeFailures text.Tally
 }
 
-// Make plans one push. The records have been through dokimi-addressed --push.
-func Make(
-	ctx context.Context, repo *git.Repo, pr *record.PR, threads []record.Thread, report findings.Report, options Options,
-) (Plan, error) {
-	ref := pr.PRRef
-	ref.Head = record.Optional(pr.Push.After)
-	past, err := history.Load(repo, ref)
+// Push is a pull request after a push. Its records have been through dokimi-addressed --push.
+type Push struct {
+	pull    *record.PR
+	threads []record.Thread
+	pr      *history.PR
+	// diff is needed only if there are findings, and so diffErr waits for them.
+	diff    *pullDiff
+	diffErr error
+}
+
+// ReadPush reads what a plan needs of the clone.
+func ReadPush(repo *git.Repo, pull *record.PR, threads []record.Thread) (Push, error) {
+	ref := pull.PRRef
+	ref.Head = record.Optional(pull.Push.After)
+	pr, err := history.Load(repo, ref)
 	if err != nil {
-		return Plan{}, err
+		return Push{}, err
 	}
-	target := record.Target{Repo: pr.Repo, Number: pr.Number, NodeID: pr.NodeID, Head: pr.Push.After}
+	push := Push{pull: pull, threads: threads, pr: pr}
+	push.diff, push.diffErr = readDiff(pr, pull.Push.After)
+	return push, nil
+}
+
+// Make plans one push.
+func Make(ctx context.Context, push Push, report findings.Report, options Options) (Plan, error) {
+	if len(report.Findings) > 0 && push.diffErr != nil {
+		return Plan{}, push.diffErr
+	}
+	pull := push.pull
 	p := planner{
-		Options: options, pull: pr, pr: past, target: target, run: report.Run,
-		resolvedKeys: map[string]bool{}, judgeFailures: text.Tally{},
+		Options: options, Push: push, run: report.Run, resolvedKeys: map[string]bool{}, judgeFailures: text.Tally{},
+		target: record.Target{Repo: pull.Repo, Number: pull.Number, NodeID: pull.NodeID, Head: pull.Push.After},
 	}
 	p.Closing = record.Plan{
-		Type: record.TypePlan, PR: target, Name: p.Name, Run: p.run,
+		Type: record.TypePlan, PR: p.target, Name: p.Name, Run: p.run,
 		Worst: []record.Finding{}, LeftOpen: []record.OpenThread{}, Warnings: []string{},
 	}
-	p.readComments(threads)
-	if err := p.readFindings(report.Findings); err != nil {
-		return Plan{}, err
-	}
+	p.readComments(p.threads)
+	p.readFindings(report.Findings)
 
 	p.dropCopies()
 	p.pairSameSentences(true)

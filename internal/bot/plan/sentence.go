@@ -17,7 +17,7 @@ func (p *planner) dropCopies() {
 		file, digest, suggestion string
 		span                     diff.Range
 	}
-	firsts := map[copyKey][]*finding{}
+	firsts := make(map[copyKey][]*finding, len(p.findings))
 	for _, f := range p.findings {
 		key := copyKey{file: f.File, digest: f.digest, span: f.span}
 		if f.Message == "" && f.Suggestion != nil {

@@ -12,9 +12,11 @@ import (
 
 const judgeTask = `Decide whether a pull request's later changes fix one review comment. You get the comment,
 the lines that it is about, the changes to its file since, and related changes in other files.
-It is fixed if the changes remove the problem that the comment describes, in the way that it
-proposes or in another. If the code only moved, if the problem is still there, or if you are
-in doubt, it is not.
+It is fixed if a change answers the comment: it mends the problem that the comment describes,
+in the way that the comment proposes or in another. It is not fixed if the code only moved. Nor
+is it if the code was deleted, stubbed out or replaced wholesale with no regard to the comment,
+unless the comment asks for that: the problem may live on where you cannot see it. If you are
+in doubt, it is not fixed.
 Answer with one JSON object and nothing else. Its key "fixed" is true or false, and its
 key "reason" is one sentence.
 `

@@ -3,15 +3,16 @@ package anchor
 
 import (
 	"context"
+	"sync"
 
 	urfave "github.com/urfave/cli/v2"
 
 	"dokimi/internal/cli"
 	"dokimi/internal/cli/clone"
 	"dokimi/internal/git"
+	"dokimi/internal/guidance"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
-	"dokimi/internal/replay/task/guidance"
 	"dokimi/internal/stream"
 	"dokimi/internal/sys/parallel"
 	"dokimi/internal/threads"
@@ -49,18 +50,19 @@ func runAnchor(call *cli.Call) error {
 	}
 	cli.ScheduleAsBatch()
 	return clone.With(call, func(repo *git.Repo) error {
-		scope, warnings, err := guidance.Load(repo, given)
-		if err != nil {
-			return err
-		}
-		for _, warning := range warnings {
-			call.Warn("%s", warning)
-		}
-		return anchorAll(call, repo, anchor.Options{PerRevision: per == "revision", Scope: scope})
+		// Only a task needs the scope, so the bot is spared the time.
+		scope := sync.OnceValues(func() (guidance.Scope, error) {
+			scope, warnings, err := guidance.Load(repo, given)
+			for _, warning := range warnings {
+				call.Warn("%s", warning)
+			}
+			return scope, err
+		})
+		return anchorAll(call, repo, per == "revision", scope)
 	})
 }
 
-func anchorAll(call *cli.Call, repo *git.Repo, options anchor.Options) error {
+func anchorAll(call *cli.Call, repo *git.Repo, perRevision bool, scope func() (guidance.Scope, error)) error {
 	type result struct {
 		stream.Group
 		parts    []record.Anchoring
@@ -78,11 +80,15 @@ func anchorAll(call *cli.Call, repo *git.Repo, options anchor.Options) error {
 	err := parallel.Map(call.Ctx, call.Jobs(), groups,
 		func(_ context.Context, group stream.Group) (result, error) {
 			all, err := threads.Decode(group)
+			options, isMerged := anchor.Options{PerRevision: perRevision}, len(all) > 0 && !all[0].PR.Unmerged()
+			if err == nil && isMerged {
+				options.Scope, err = scope()
+			}
 			if err != nil {
 				return result{}, err
 			}
 			parts := anchor.Anchor(repo, all, options)
-			return result{group, parts, anchor.MissingCommits(repo, all), len(all) > 0 && !all[0].PR.Unmerged()},
+			return result{group, parts, anchor.MissingCommits(repo, all), isMerged},
 				stream.Update(group, record.TypeThread, parts...)
 		},
 		func(r result) error {

@@ -2,9 +2,11 @@
 package dedup
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	urfave "github.com/urfave/cli/v2"
 
@@ -12,6 +14,7 @@ import (
 	"dokimi/internal/cli"
 	"dokimi/internal/cli/clone"
 	"dokimi/internal/cli/judging"
+	"dokimi/internal/findings"
 	"dokimi/internal/record"
 )
 
@@ -55,24 +58,28 @@ func runDedup(call *cli.Call) error {
 	if err != nil {
 		return err
 	}
-	report, err := readReport(call, repo)
+	// The findings are read while the stages before are still at work.
+	reading := sync.OnceValues(func() (findings.Report, error) { return readReport(call, repo) })
+	go reading() //nolint:errcheck // the second call gets the error
+	in, err := readInput(call)
 	if err != nil {
 		return err
 	}
-	pr, all, err := readPushedPR(call)
-	if err != nil {
+	push, pushErr := plan.ReadPush(repo, in.pr, in.threads)
+	report, err := reading()
+	if err := cmp.Or(err, pushErr); err != nil {
 		return err
 	}
-	made, err := plan.Make(call.Ctx, repo, pr, all, report, options)
+	made, err := plan.Make(call.Ctx, push, report, options)
 	if err != nil {
-		return fmt.Errorf("%s: %w", pr.Key(), err)
+		return fmt.Errorf("%s: %w", in.pr.Key(), err)
 	}
-	warnOfThreads(call, pr, all)
+	warnOfThreads(call, in.pr, in.threads)
 	warnOfFindings(call, report)
 	if options.Judge != nil {
 		call.Say("%s", options.Judge.Summary())
 	}
-	if err := writePlan(call, made); err != nil {
+	if err := writePlan(call, in.foreign, made); err != nil {
 		return err
 	}
 	if failure := made.Closing.GateFailure; failure != "" {

@@ -12,6 +12,7 @@ import (
 	"dokimi/internal/git"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
+	"dokimi/internal/stream"
 	"dokimi/internal/threads"
 )
 
@@ -44,40 +45,51 @@ func readReport(call *cli.Call, repo *git.Repo) (findings.Report, error) {
 	return report, nil
 }
 
-// readPushedPR reads the one pull request of the input, and passes on the
-// records of other types.
-func readPushedPR(call *cli.Call) (pr *record.PR, all []record.Thread, err error) {
+// input is one pull request, and the records of other types that came with it.
+type input struct {
+	pr      *record.PR
+	threads []record.Thread
+	foreign []any
+}
+
+func readInput(call *cli.Call) (in input, err error) {
 	for group, err := range call.Groups() {
 		if err == nil {
-			err = errors.Join(call.Write(group.Foreign()...), group.Require("push", "dokimi-addressed --push"))
+			err = in.add(group)
 		}
 		if err != nil {
-			return nil, nil, err
-		}
-		if group.Key == (record.PRKey{}) {
-			continue
-		}
-		last := group.Objects[len(group.Objects)-1]
-		if pr != nil {
-			return nil, nil, last.Errorf("findings belong to one pull request, but there are %s and %s", pr.Key(), group.Key)
-		}
-		if all, err = threads.Decode(group); err != nil {
-			return nil, nil, err
-		}
-		pr, err = group.PR()
-		switch {
-		case err != nil:
-			return nil, nil, err
-		case pr == nil:
-			return nil, nil, last.Errorf("the records of %s end without a pr record, so the stream was cut short or filtered", group.Key)
-		case pr.Push == nil || git.ParseID(pr.Push.After) == "":
-			return nil, nil, last.Errorf(`field "push.after" is missing or no SHA; pass the records through dokimi-addressed --push first`)
-		case len(all) < pr.Threads:
-			call.Warn("only %d of the %d threads are in the stream; a finding that repeats another is posted again", len(all), pr.Threads)
+			return in, err
 		}
 	}
-	if pr == nil {
-		return nil, nil, errors.New("the input has no pr record: an earlier stage failed, or the recording holds no pull request")
+	if in.pr == nil {
+		return in, errors.New("the input has no pr record: an earlier stage failed, or the recording holds no pull request")
 	}
-	return pr, all, nil
+	if len(in.threads) < in.pr.Threads {
+		call.Warn("only %d of the %d threads are in the stream; a finding that repeats another is posted again", len(in.threads), in.pr.Threads)
+	}
+	return in, nil
+}
+
+func (in *input) add(group stream.Group) (err error) {
+	in.foreign = append(in.foreign, group.Foreign()...)
+	if err := group.Require("push", "dokimi-addressed --push"); err != nil || group.Key == (record.PRKey{}) {
+		return err
+	}
+	last := group.Objects[len(group.Objects)-1]
+	if in.pr != nil {
+		return last.Errorf("findings belong to one pull request, but there are %s and %s", in.pr.Key(), group.Key)
+	}
+	if in.threads, err = threads.Decode(group); err != nil {
+		return err
+	}
+	in.pr, err = group.PR()
+	switch {
+	case err != nil:
+		return err
+	case in.pr == nil:
+		return last.Errorf("the records of %s end without a pr record, so the stream was cut short or filtered", group.Key)
+	case in.pr.Push == nil || git.ParseID(in.pr.Push.After) == "":
+		return last.Errorf(`field "push.after" is missing or no SHA; pass the records through dokimi-addressed --push first`)
+	}
+	return nil
 }

@@ -48,8 +48,9 @@ func warnOfFindings(call *cli.Call, report findings.Report) {
 	}
 }
 
-func writePlan(call *cli.Call, made plan.Plan) error {
-	var records []any
+// writePlan writes a plan after some records that are passed on. Nothing is written before
+// it, so that a failure leaves no output which could pass for a plan.
+func writePlan(call *cli.Call, records []any, made plan.Plan) error {
 	actions := text.Tally{}
 	for _, action := range made.Actions {
 		records = append(records, action)

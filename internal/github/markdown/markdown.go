@@ -16,6 +16,9 @@ func Message(message string) string { return Write(prose.Split(message)) }
 
 // Line is Message for one line that goes into another, and so can hold no block.
 func Line(line string) string {
+	if !strings.Contains(line, "`") {
+		return Plain(line)
+	}
 	body := prose.Split(line)
 	if slices.ContainsFunc(body, prose.Segment.IsBlock) {
 		return Plain(line)
@@ -62,7 +65,7 @@ var live = regexp.MustCompile(`(?i)(?:[a-z][a-z+.-]*://|www\.|mailto:|xmpp:)[^\s
 
 func appendProse(body prose.Body, text string) prose.Body {
 	from := 0
-	if strings.ContainsAny(text, "@#:-") || strings.Contains(strings.ToLower(text), "www.") {
+	if lower := strings.ToLower(text); strings.ContainsAny(text, "@#:") || strings.Contains(lower, "www.") || strings.Contains(lower, "gh-") {
 		for _, found := range live.FindAllStringIndex(text, -1) {
 			body = appendCode(appendEscaped(body, text[from:found[0]]), text[found[0]:found[1]])
 			from = found[1]

@@ -11,7 +11,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"dokimi/internal/replay/task/guidance"
+	"dokimi/internal/guidance"
 	"dokimi/internal/sys/disk"
 	"dokimi/internal/sys/shell"
 )

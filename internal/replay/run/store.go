@@ -17,9 +17,9 @@ import (
 	"strings"
 
 	"dokimi/internal/git"
+	"dokimi/internal/guidance"
 	"dokimi/internal/record"
 	"dokimi/internal/replay/run/workspace"
-	"dokimi/internal/replay/task/guidance"
 	"dokimi/internal/stream"
 	"dokimi/internal/sys/disk"
 )

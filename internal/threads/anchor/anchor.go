@@ -9,9 +9,9 @@ import (
 	"unicode/utf8"
 
 	"dokimi/internal/git"
+	"dokimi/internal/guidance"
 	"dokimi/internal/history"
 	"dokimi/internal/record"
-	"dokimi/internal/replay/task/guidance"
 )
 
 // Options say how threads are gathered into tasks.

@@ -6,8 +6,8 @@ import (
 
 	"dokimi/internal/git"
 	"dokimi/internal/gittest"
+	"dokimi/internal/guidance"
 	"dokimi/internal/record"
-	"dokimi/internal/replay/task/guidance"
 	"dokimi/internal/threads/anchor"
 )
 

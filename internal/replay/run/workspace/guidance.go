@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"dokimi/internal/git"
+	"dokimi/internal/guidance"
 	"dokimi/internal/prose"
-	"dokimi/internal/replay/task/guidance"
 )
 
 // Guidance is what an arm gives a task.

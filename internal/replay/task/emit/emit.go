@@ -12,9 +12,9 @@ import (
 	"slices"
 
 	"dokimi/internal/git"
+	"dokimi/internal/guidance"
 	"dokimi/internal/history"
 	"dokimi/internal/record"
-	"dokimi/internal/replay/task/guidance"
 	"dokimi/internal/replay/task/taskdir"
 	"dokimi/internal/threads/overrides"
 )

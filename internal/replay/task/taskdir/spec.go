@@ -8,8 +8,8 @@ import (
 	"regexp"
 
 	"dokimi/internal/git"
+	"dokimi/internal/guidance"
 	"dokimi/internal/record"
-	"dokimi/internal/replay/task/guidance"
 	"dokimi/internal/stream"
 )
 

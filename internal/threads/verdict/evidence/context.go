@@ -40,6 +40,8 @@ type Related struct {
 	File    string `json:"file"`
 	Removed string `json:"removed,omitempty"`
 	Added   string `json:"added,omitempty"`
+	// isNamed says that the thread or the code at it names it, and does not only share words with it.
+	isNamed bool
 }
 
 // The budget of a context, in bytes and items.
@@ -143,7 +145,7 @@ func (t *Thread) relatedElsewhere(work *laterWork, known []relatedPiece) []Relat
 	slices.SortStableFunc(pieces, func(a, b relatedPiece) int { return cmp.Compare(b.degree(), a.degree()) })
 	var related []Related
 	for _, r := range pieces {
-		shown := Related{r.path, text.Cut(r.removed, relatedBudget), text.Cut(r.added, cmp.Or(r.budget, relatedBudget))}
+		shown := Related{r.path, text.Cut(r.removed, relatedBudget), text.Cut(r.added, cmp.Or(r.budget, relatedBudget)), r.nameDegree >= 1}
 		isShown := func(other Related) bool {
 			return other.File == shown.File && strings.HasPrefix(other.Added, shown.Added) && other.Removed == shown.Removed
 		}

@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"slices"
 
@@ -28,11 +29,14 @@ type Changes struct {
 	Now     string    `json:"code_now,omitempty"`
 	MovedTo string    `json:"now_in_the_file,omitempty"`
 	Related []Related `json:"changes_elsewhere,omitempty"`
+	// Deleted says what Diff shows of a file that is gone.
+	Deleted string `json:"the_file_is_deleted,omitempty"`
 }
 
 // Essence is the part that an unrelated change leaves as it is.
 func (c Changes) Essence() Changes {
 	c.OtherDiff, c.Now = "", ""
+	c.Related = slices.DeleteFunc(slices.Clone(c.Related), func(r Related) bool { return !r.isNamed })
 	return c
 }
 
@@ -42,6 +46,16 @@ var hunkHeader = regexp.MustCompile(`(?m)^@@ .*`)
 func (s *Surroundings) Changes(thread *record.Thread, change *history.ThreadChange, near diff.Edits) (Changes, error) {
 	t := &Thread{pullRequest: s.shared, thread: thread, inPlace: change, seen: change, Request: prose.ReadRequest(thread.Comment)}
 	t.terms = termsOf(t.Request.Prose)
+	deleted := ""
+	if !change.To.Exists() && !change.Restored {
+		later, note, err := t.afterDeletion()
+		if err != nil {
+			return Changes{}, err
+		} else if later != nil {
+			change, near, deleted = later, later.Branch, note
+			t.inPlace, t.seen = later, later
+		}
+	}
 	helpers := newNames(change, near)
 	var bearing, others diff.Edits
 	for _, edit := range change.Branch {
@@ -54,7 +68,7 @@ func (s *Surroundings) Changes(thread *record.Thread, change *history.ThreadChan
 	show := func(edits diff.Edits, budget int) string {
 		return hunkHeader.ReplaceAllString(nearestDiff(change.Change, edits, change.Range, budget), "@@")
 	}
-	changes := Changes{Diff: show(bearing, diffBudget+firstChangeBudget), OtherDiff: show(others, firstChangeBudget)}
+	changes := Changes{Deleted: deleted, Diff: show(bearing, diffBudget+firstChangeBudget), OtherDiff: show(others, firstChangeBudget)}
 	if change.Restored {
 		return changes, nil
 	}
@@ -74,6 +88,35 @@ func (s *Surroundings) Changes(thread *record.Thread, change *history.ThreadChan
 	}
 	changes.Related = t.relatedElsewhere(work, helpers.piecesIn(work))
 	return changes, nil
+}
+
+// afterDeletion follows a thread whose file is gone: to the one other file of its name, which git
+// does not take for it if much has changed, or else to its last version. It is nil if neither differs.
+func (t *Thread) afterDeletion() (later *history.ThreadChange, note string, err error) {
+	from := t.inPlace.From
+	files, err := t.pr.ChangedFiles(t.pr.Head)
+	if err != nil {
+		return nil, "", err
+	}
+	namesakes := slices.DeleteFunc(slices.Clone(files), func(f history.File) bool { return path.Base(f.Path) != path.Base(from.Path) })
+	if len(namesakes) == 1 {
+		after, textErr := t.pr.Text(namesakes[0])
+		edits, err := t.pr.Diff(from, namesakes[0])
+		if err := cmp.Or(textErr, err); err != nil {
+			return nil, "", readable(err)
+		}
+		change := &history.Change{From: from, To: namesakes[0], Before: t.inPlace.Before, After: after, Edits: edits, Branch: edits, Own: edits}
+		return &history.ThreadChange{Change: change, Range: t.inPlace.Range},
+			"The diff leads to a file of the same name in another folder.", nil
+	}
+	for v, err := range t.versions {
+		if err != nil {
+			return nil, "", err
+		} else if v.lines != nil && v.lines.To.Exists() {
+			later = v.lines
+		}
+	}
+	return later, "The diff leads to its last version. What was fixed by then counts as fixed.", nil
 }
 
 // helperNames are what some edits call and their file did not have before. A fix often hides in such a helper.
