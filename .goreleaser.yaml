@@ -32,6 +32,7 @@ archives:
       - { goos: windows, formats: [zip] }
     files:
       - README.md
+      - CHANGELOG.md
       - pipeline.sh
       - bot.sh
       - action.yml
