@@ -23,6 +23,7 @@ builds:
   - { <<: *build, id: run, main: ./cmd/dokimi-run, binary: dokimi-run }
   - { <<: *build, id: grade, main: ./cmd/dokimi-grade, binary: dokimi-grade }
   - { <<: *build, id: report, main: ./cmd/dokimi-report, binary: dokimi-report }
+  - { <<: *build, id: draft, main: ./cmd/dokimi-draft, binary: dokimi-draft }
   - { <<: *build, id: dedup, main: ./cmd/dokimi-dedup, binary: dokimi-dedup }
   - { <<: *build, id: post, main: ./cmd/dokimi-post, binary: dokimi-post }
 

@@ -112,6 +112,6 @@ runs:
         FAIL_ON: ${{ inputs.fail-on }}
         MODE: ${{ inputs.mode }}
         JUDGE_CMD: ${{ inputs.judge-cmd }}
-        OPTIONS: ${{ inputs.options }}
+        MORE_OPTIONS: ${{ inputs.options }}
         ACCOUNT: ${{ inputs.account }}
       run: '"$GITHUB_ACTION_PATH/action/review.sh"'

@@ -44,7 +44,7 @@ add --fail-on "$FAIL_ON"
 add --findings "$FINDINGS"
 add --errorformat "$ERRORFORMAT"
 add --job-summary "${GITHUB_STEP_SUMMARY-}"
-add '' "$OPTIONS"
+add '' "$MORE_OPTIONS"
 [[ -z $JUDGE_CMD ]] || options+=(--judge-cmd "$JUDGE_CMD")
 if [[ $MODE == annotations ]]; then
 	# The first push of a branch has nothing before it.

@@ -104,7 +104,8 @@ func TestWhatTheSummaryListsStays(t *testing.T) {
 		var got []string
 		for line := range strings.Lines(b.summary()) {
 			if place, isRow := strings.CutPrefix(line, "- `"); isRow {
-				got = append(got, place[:strings.Index(place, "`")])
+				place, _, _ = strings.Cut(place, "`")
+				got = append(got, place)
 			}
 		}
 		if fmt.Sprint(got) != fmt.Sprint(wanted) {

@@ -17,6 +17,7 @@ import (
 	"dokimi/internal/command/anchor"
 	"dokimi/internal/command/check"
 	"dokimi/internal/command/dedup"
+	"dokimi/internal/command/draft"
 	"dokimi/internal/command/emit"
 	"dokimi/internal/command/fit"
 	"dokimi/internal/command/grade"
@@ -31,7 +32,7 @@ func TestMain(m *testing.M) {
 	programs := map[string]func(){}
 	for _, c := range []cli.Command{
 		mine.Command(), anchor.Command(), addressed.Command(), emit.Command(), check.Command(),
-		run.Command(), grade.Command(), report.Command(), fit.Command(), dedup.Command(), post.Command(),
+		draft.Command(), run.Command(), grade.Command(), report.Command(), fit.Command(), dedup.Command(), post.Command(),
 	} {
 		programs[c.Name] = func() { cli.Main(c) }
 	}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -16,8 +17,14 @@ import (
 	"dokimi/internal/gittest"
 )
 
-// newBrowser starts Chromium, or skips the test.
-func newBrowser(t *testing.T) *rod.Browser {
+// profile is a browser with storage of its own.
+type profile struct {
+	*rod.Browser
+	shell
+}
+
+// newProfile starts Chromium, or skips the test.
+func newProfile(t *testing.T, s shell) profile {
 	t.Helper()
 	path, err := exec.LookPath("chromium")
 	if err != nil {
@@ -30,70 +37,153 @@ func newBrowser(t *testing.T) *rod.Browser {
 		browser.MustClose()
 		start.Cleanup()
 	})
-	return browser.Timeout(time.Minute).WithPanic(func(failure any) { t.Fatal(failure) })
+	return profile{browser.Timeout(2 * time.Minute).WithPanic(func(failure any) { t.Fatal(failure) }), s}
 }
 
-func TestAPersonCorrectsBothPages(t *testing.T) {
-	t.Parallel()
-	browser, s := newBrowser(t), inDemo(t)
-	s.run(`dokimi-mine ../threads.json | dokimi-anchor | dokimi-addressed | tee verdicts | dokimi-emit --out ../tasks |
-		dokimi-run --reviewer "bash $PWD/../reviewer.sh" --out ../runs | dokimi-grade >grades
-		dokimi-report --format html verdicts >audit.html; dokimi-report --format html grades >replay.html`)
-	open := func(name string) *rod.Page {
-		return browser.MustPage("file://" + filepath.Join(s.dir, name)).MustWaitLoad()
-	}
+type tab struct {
+	*rod.Page
+	profile profile
+}
 
-	audit := open("audit.html")
-	audit.MustElement(`[data-id="pr1-t2"] button[data-outcome="fixed"]`).MustClick()
-	audit.Keyboard.MustType(input.Digit2)
-	audit.MustElement(`[data-id="pr3-t1"] blockquote`).MustClick()
-	audit.Keyboard.MustType(input.KeyN, input.KeyU, input.KeyD)
+func (p profile) open(name string) tab {
+	return tab{p.MustPage("file://" + filepath.Join(p.dir, name)).MustWaitLoad(), p}
+}
+
+func (t tab) press(keys string) {
+	for _, key := range keys {
+		t.Keyboard.MustType(input.Key(key))
+	}
+}
+
+// on goes to a card by its link, and presses some keys.
+func (t tab) on(id, keys string) {
+	t.MustActivate().MustEval(`(id) => new Promise((done) => {
+		history.replaceState(null, "", "#");
+		addEventListener("hashchange", done, { once: true });
+		location.hash = "card=" + id;
+	}).then(() => {})`, id)
+	t.press(keys)
+}
+
+func (t tab) shows(selector, want string) {
+	t.profile.Helper()
+	got := t.MustEval(`(s) => [...document.querySelectorAll(s)].filter((e) => e.checkVisibility()).map((e) => e.dataset.id ?? e.innerText).join(" ")`, selector).Str()
+	if got != want {
+		t.profile.Errorf("%s shows %q, want %q", selector, got, want)
+	}
+}
+
+// save puts the file where the page says, and returns its path.
+func (t tab) save() string {
+	t.profile.Helper()
+	downloaded := t.profile.MustWaitDownload()
+	t.MustActivate().MustElement("#save").MustClick()
+	content := string(downloaded())
+	said := regexp.MustCompile(`Saved as (\S+)\. Put it into (\S+),`).FindStringSubmatch(t.MustElement("#status").MustText())
+	path := filepath.Join(t.profile.dir, said[2], said[1])
+	if _, err := os.Stat(path); err == nil {
+		t.profile.Errorf("%s is saved twice", path)
+	}
+	gittest.Write(t.profile.shell, path, content)
+	return path
+}
+
+func TestTwoRoundsOfCorrectionsLoseNothing(t *testing.T) {
+	s := withPipeline(t)
+	mine, colleague := newProfile(t, s), newProfile(t, s)
+	rerun := func(want string) {
+		t.Helper()
+		s.says(replayLine+toy+`--format json --report.jq '[.overruled[], .credits_checked, .credits_agreed]'`, want)
+	}
+	rerun("[0,0,0,0,0,0]") // credits, dropped, kinds, verdicts, checked, agreed
+
+	audit, replay := mine.open("replay/audit.html"), mine.open("replay/report.html")
+	audit.on("pr1-t2", "a2")
+	audit.on("pr3-t1", "nud")
 	audit.MustReload().MustWaitLoad()
-	if got := audit.MustElement(`[data-id="pr1-t2"] header`).MustText(); !strings.Contains(got, "addressed\ndesign\na person's decision") {
-		t.Errorf("after a reload the thread shows %q", got)
-	}
-	audit.MustElement(`code.language-suggestion`)
+	audit.shows(`[data-id="pr1-t2"] .tag`, "addressed design a person's decision")
+	audit.save()
+	replay.shows("article", "pr1-t1 pr2-t2")
+	replay.on("pr1-t1", "cc")
+	replay.shows("#save", "Save")
+	replay.on("pr1-t1", "y")
+	replay.on("pr2-t2", "c")
+	replay.save()
+	rerun("[1,1,1,1,2,1]")
 
-	replay := open("replay.html")
-	replay.MustElement(`input[value="arms differ"]`).MustClick()
-	replay.Keyboard.MustType(input.KeyJ, input.KeyC)
-	replay.MustElement(`input[value=""]`).MustClick()
-	replay.MustElement(`[data-id="pr1-t2"] .offer input`).MustClick()
-	downloaded := browser.MustWaitDownload()
-	replay.MustElement("#save").MustClick()
-	gittest.Write(t, filepath.Join(s.dir, "overrides.ndjson"), string(downloaded()))
+	// The first two tabs are now stale.
+	audit.on("pr1-t1", "1")
+	audit.save()
+	theirs := colleague.open("replay/report.html")
+	theirs.on("pr1-t2", "u")
+	theirs.shows("#status", "This page has no decision on that thread to take back.")
+	theirs.on("pr2-t1", "7")
+	theirs.on("pr2-t2", "u")
+	theirFile := theirs.save()
+	fresh := mine.open("replay/audit.html#filter=decided")
+	fresh.shows("#save", "Save")
+	fresh.on("pr3-t1", "u")
+	fresh.save()
+	rerun("[0,0,3,1,1,1]")
 
-	got := s.run(`dokimi-report verdicts grades --overrides overrides.ndjson --jq '[.overruled, [.credits[] | select(.thread.addressed) | [.thread.id, .by]]]'`)
-	if want := `[{"credits":2,"dropped":1,"kinds":1,"verdicts":1},[["pr1-t2","override"],["pr2-t2","text"]]]` + "\n"; got != want {
-		t.Errorf("the report has %swant %sfrom\n%s", got, want, s.run("cat overrides.ndjson"))
-	}
-
-	// A page that was made with the decisions no longer calls them new.
-	s.run(`dokimi-report --format html verdicts --overrides overrides.ndjson >audit.html`)
-	if status := open("audit.html").MustElement("#status").MustText(); status != "" {
-		t.Errorf("the page says %q", status)
-	}
+	// A deleted file's decisions do not come back from the browser.
+	s.run(fmt.Sprintf("rm %q", theirFile))
+	rerun("[1,0,2,1,2,1]")
+	theirs.MustReload().MustWaitLoad()
+	theirs.on("pr2-t1", "")
+	theirs.shows(`[data-id="pr2-t1"] .tag, #save`, "Save reverted")
 }
 
-func TestALongPageLaysOutOnlyWhatIsNear(t *testing.T) {
+func TestAnyThreadOfALongPageIsFound(t *testing.T) {
 	t.Parallel()
-	browser, s := newBrowser(t), shell{TB: t, dir: t.TempDir()}
+	s := shell{TB: t, dir: t.TempDir()}
 	var records strings.Builder
 	for n := range 5000 {
-		fmt.Fprintf(&records, `{"type": "thread", "id": "t%d", "pr": {"number": 1}, "path": "a", "comment": "<img src=x onerror=alert(1)> %[1]d"}`+"\n", n)
+		fmt.Fprintf(&records, `{"type": "thread", "id": "t%d", "pr": {"number": %d}, "path": "f%[1]d.go", "reviewer": "r%[2]dx",
+			"comment": "</script><!--<script> <img src=x onerror=alert(1)> %[1]d"}`+"\n", n, n/2+1)
 	}
 	gittest.Write(t, filepath.Join(s.dir, "threads"), records.String())
 	s.run("dokimi-report --format html threads >audit.html")
-	page := browser.MustPage("file://" + filepath.Join(s.dir, "audit.html")).MustWaitLoad()
-	if filled := page.MustEval(`() => document.querySelectorAll("blockquote, img").length`).Int(); filled != 100 {
-		t.Errorf("%d cards are laid out, want 100", filled)
+	page := newProfile(t, s).open("audit.html")
+	page.MustSetViewport(390, 700, 1, false)
+	if filled := page.MustEval(`() => document.querySelectorAll("blockquote").length`).Int(); filled > 100 {
+		t.Errorf("%d cards are laid out", filled)
 	}
-	page.MustSetViewport(500, 600, 1, false).MustWaitStable().Keyboard.MustType(input.KeyJ, input.KeyJ)
-	if page.MustEval(`() => document.querySelector(".current").getBoundingClientRect().top < document.querySelector("nav").offsetHeight`).Bool() {
-		t.Error("the toolbar covers the current card")
+	page.press("jj")
+	page.MustEval(`() => document.querySelector('[data-id="t3000"]').scrollIntoView()`)
+	page.press("d")
+	page.shows(".dropped", "t3000")
+	page.MustEval(`() => scrollTo(0, 0)`)
+	page.MustElement("#search").MustInput("#2500")
+	page.shows("article", "t4998 t4999")
+	page.MustElement("#search").MustSelectAllText().MustInput("R2500x f4999.go onerror")
+	page.Keyboard.MustType(input.Enter)
+	page.MustReload().MustWaitLoad()
+	page.shows("article, .current .prose", "t4999 </script><!--<script> <img src=x onerror=alert(1)> 4999")
+	page.MustElement("#search").MustSelectAllText().MustInput("")
+	page.MustElement("#filter").MustSelect("decided")
+	page.shows("article", "t3000")
+}
+
+func TestEachFindingIsStoredOnceAndCanBeCredited(t *testing.T) {
+	s := withPipeline(t)
+	var found []object
+	for n := range 25 {
+		found = append(found, object{"file": "cart.py", "line": 20 + n, "message": fmt.Sprint(n, strings.Repeat(" a < b & c", 3000))})
 	}
-	page.MustEval(`() => document.querySelector('[data-id="t4999"]').scrollIntoView()`)
-	if got := page.MustElement(`[data-id="t4999"] blockquote p`).MustText(); got != "<img src=x onerror=alert(1)> 4999" {
-		t.Errorf("the last card shows %q", got)
+	gittest.Write(t, filepath.Join(s.dir, "answer"), toJSON(t, found))
+	replayed := replayLine + `--reviewer "cat $PWD/answer" --reps 2 `
+	s.run(replayed)
+	if size := len(gittest.Read(t, filepath.Join(s.dir, "replay/report.html"))); size > 25*30_000+100_000 {
+		t.Errorf("the page has %d bytes", size)
 	}
+	page := newProfile(t, s).open("replay/report.html")
+	page.MustSetViewport(390, 700, 1, false)
+	page.MustElement(`[data-id="pr1-t1"] summary`).MustClick()
+	page.MustElement(`[data-id="pr1-t1"] details .offer:last-child input`).MustClick()
+	if page.MustEval(`() => document.documentElement.scrollWidth > innerWidth || document.querySelector("nav").scrollHeight > 50`).Bool() {
+		t.Error("the page or its toolbar does not fit 390 pixels")
+	}
+	page.save()
+	s.says(replayed+`--report.jq '[.credits[].finding.line]'`, "[44,44,44,44]")
 }

@@ -18,41 +18,6 @@ import (
 
 const buildTasks = "dokimi-mine ../threads.json | dokimi-anchor | dokimi-addressed | dokimi-emit --out ../tasks"
 
-func TestDemonstration(t *testing.T) {
-	t.Parallel()
-	// A copy of the script finds no source to build, and takes the commands from the PATH.
-	s := shell{TB: t, dir: t.TempDir(), env: []string{"TMPDIR=" + t.TempDir()}}
-	source, _ := filepath.Abs("..")
-	s.run(fmt.Sprintf("cp -R %[1]q/pipeline.sh %[1]q/testdata .", source))
-	report := strings.Join(strings.Fields(s.run("./pipeline.sh")), " ")
-	for _, want := range []string{"guidance:none 0.000 0 of 2 comments", "guidance:raw 1.000 2 of 2 comments"} {
-		if !strings.Contains(report, want) {
-			t.Errorf("the report lacks %q: %s", want, report)
-		}
-	}
-	checks := s.run("testdata/demo/make-repo.sh 'a repo' && ./pipeline.sh 'a repo' --threads testdata/demo/threads.json --out tasks --per revision")
-	if strings.Count(checks, `"ok":true`) != 2 || !strings.Contains(checks, "review_replay_pr1_") {
-		t.Errorf("the checks are %s", checks)
-	}
-	report = s.run(`./pipeline.sh 'a repo' --threads testdata/demo/threads.json --last 2 --format markdown --reviewer "bash $PWD/testdata/demo/reviewer.sh"`)
-	if !strings.Contains(report, "1 pull request of demo/shop") || report != s.run("cat replay/report.md") {
-		t.Errorf("the report is %s", report)
-	}
-	if _, _, err := s.try("./pipeline.sh 'a repo' --threads pipeline.sh --out tasks"); err == nil {
-		t.Error("a failed stage did not fail the script")
-	}
-}
-
-func TestAScriptInstalledAloneSaysWhereTheDemonstrationIs(t *testing.T) {
-	t.Parallel()
-	s := shell{TB: t, dir: t.TempDir()}
-	script, _ := filepath.Abs("../pipeline.sh")
-	_, stderr, err := s.try(fmt.Sprintf("cp %q . && ./pipeline.sh", script))
-	if err == nil || !strings.Contains(stderr, "a checkout or a release archive") {
-		t.Errorf("got %v: %s", err, stderr)
-	}
-}
-
 // TestAwkwardTrees takes one pull request with every kind of file from its threads to a workspace.
 func TestAwkwardTrees(t *testing.T) {
 	names := []string{"café/x.go", "my dir/a b.go", `q"x.go`, "-rf", ":(glob)*", "日本語.txt", "tab\there", "dos.txt", "latin1.txt"}

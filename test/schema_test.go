@@ -44,6 +44,7 @@ var published = []struct {
 	{record.TypeUnplaced, record.Unplaced{}, "type finding"},
 	{record.TypePlan, record.Plan{}, "type run"},
 	{record.TypeProbe, record.Probe{}, "type arm files"},
+	{record.TypeRule, record.Rule{}, "type rule comments"},
 	{"report-audit", audit.Audit{}, "threads addressed"},
 	{"report-replay", replay.Replay{}, "arms conclusion"},
 	{"override", overrides.Override{}, "url"},

@@ -103,6 +103,7 @@ func (c Command) app(stdin io.Reader, stdout, stderr io.Writer) *cli.App {
 			&cli.StringFlag{Name: "jq", Usage: "reshape each output record with the jq `EXPR`"},
 			&cli.BoolFlag{Name: "quiet", Aliases: []string{"q"}, Usage: "print no summary, warning or progress"},
 			&cli.StringFlag{Name: "completion", Usage: "print the completion script for `SHELL`: bash, zsh or fish"},
+			&cli.BoolFlag{Name: "list-options", Hidden: true}, // for pipeline.sh, which hands each option to the stages that have it
 			&cli.BoolFlag{Name: "version", Usage: "print the version"},
 		}),
 		Writer: stdout, ErrWriter: stderr,
@@ -118,6 +119,8 @@ func (c Command) app(stdin io.Reader, stdout, stderr io.Writer) *cli.App {
 				return err
 			case flags.Bool("version"):
 				return call.Out.WriteText([]byte(c.Name + " " + flags.App.Version + "\n"))
+			case flags.Bool("list-options"):
+				return listOptions(call)
 			case flags.IsSet("completion"):
 				return printCompletion(call)
 			}

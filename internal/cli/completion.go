@@ -3,6 +3,8 @@ package cli
 import (
 	"fmt"
 	"strings"
+
+	"github.com/urfave/cli/v2"
 )
 
 const (
@@ -32,4 +34,17 @@ func printCompletion(call *Call) error {
 		}
 	}
 	return call.Out.WriteText([]byte(script))
+}
+
+// listOptions prints each option on a line, with "=" after one that takes a value.
+func listOptions(call *Call) error {
+	var lines strings.Builder
+	for _, flag := range call.Flags.App.VisibleFlags() {
+		lines.WriteString("--" + flag.Names()[0])
+		if _, isSwitch := flag.(*cli.BoolFlag); !isSwitch {
+			lines.WriteString("=")
+		}
+		lines.WriteString("\n")
+	}
+	return call.Out.WriteText([]byte(lines.String()))
 }

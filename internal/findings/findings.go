@@ -184,3 +184,9 @@ func (f *Finding) addNote(note string) {
 	}
 	f.Message += "\n" + note
 }
+
+// Cause is an error of Read without the list of formats. It is empty if there is no more to say than ErrNone.
+func Cause(err error) string {
+	cause, _ := strings.CutSuffix(err.Error(), ErrNone.Error())
+	return strings.TrimSuffix(cause, "; so there are ")
+}

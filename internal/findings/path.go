@@ -130,3 +130,10 @@ func (t Tree) fromOtherFolder(relative string) string {
 	}
 	return fitting[0]
 }
+
+// MayMean reports whether a path that names none of the files may yet be meant for one.
+func (t Tree) MayMean(f Finding) bool {
+	endsInIt := func(file string) bool { return strings.HasSuffix(file, "/"+f.File) }
+	namesakes := t.byName[path.Base(f.File)]
+	return !t.files[f.File] && (f.path == foreignPath || f.path == relativePath && slices.ContainsFunc(namesakes, endsInIt))
+}

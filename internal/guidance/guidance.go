@@ -22,24 +22,38 @@ type Scope struct {
 	EvalDir string
 }
 
-// FormatOneGlobs is the default of format 1. A task that names no globs still has these.
-var FormatOneGlobs = []string{
-	"**/AGENTS.md", "**/AGENTS.*.md", "**/CLAUDE.md",
-	".github/copilot-instructions.md", ".github/instructions/*.md",
-}
+// Editions are the default globs that there have been, each with those before it. Stored
+// tasks and answers hold them, so a new glob goes into a new edition.
+var Editions = accumulate(
+	[]string{"**/AGENTS.md", "**/AGENTS.*.md", "**/CLAUDE.md", ".github/copilot-instructions.md", ".github/instructions/*.md"},
+	[]string{
+		"**/CLAUDE.local.md", "**/.claude/{rules,skills,agents}/**", ".github/instructions/**/*.md",
+		"**/GEMINI.md", ".gemini/styleguide.md", "**/.cursorrules", "**/.cursor/rules/**", "**/.cursor/BUGBOT.md",
+		".windsurfrules", ".clinerules", ".{windsurf,roo,amazonq}/rules/**", ".clinerules/**", ".kiro/steering/**", ".junie/guidelines.md",
+	},
+	[]string{"REVIEW.md", "**/.claude/{commands,hooks}/**", "**/.claude/settings.json", "**/.claude/settings.local.json"},
+)
 
 // DefaultGlobs are the files that the common agents take guidance from.
-var DefaultGlobs = slices.Concat(FormatOneGlobs, []string{
-	"**/CLAUDE.local.md", "**/.claude/{rules,skills,agents}/**", ".github/instructions/**/*.md",
-	"**/GEMINI.md", ".gemini/styleguide.md", "**/.cursorrules", "**/.cursor/rules/**", "**/.cursor/BUGBOT.md",
-	".windsurfrules", ".clinerules", ".{windsurf,roo,amazonq}/rules/**", ".clinerules/**", ".kiro/steering/**", ".junie/guidelines.md",
-})
+var DefaultGlobs = Editions[len(Editions)-1]
+
+func accumulate(additions ...[]string) (editions [][]string) {
+	for i := range additions {
+		editions = append(editions, slices.Concat(additions[:i+1]...))
+	}
+	return editions
+}
+
+// IsDefault reports whether some globs are an edition of the default, and so not the user's choice.
+func IsDefault(globs []string) bool {
+	return slices.ContainsFunc(Editions, func(edition []string) bool { return slices.Equal(edition, globs) })
+}
 
 // OrDefault fills in what the scope leaves unset.
 func (s Scope) OrDefault() Scope { return s.or(Scope{DefaultGlobs, defaultEvalDir}) }
 
 // OrFormatOne is OrDefault for a stored task.
-func (s Scope) OrFormatOne() Scope { return s.or(Scope{FormatOneGlobs, defaultEvalDir}) }
+func (s Scope) OrFormatOne() Scope { return s.or(Scope{Editions[0], defaultEvalDir}) }
 
 func (s Scope) or(fallback Scope) Scope {
 	if s.Globs == nil {

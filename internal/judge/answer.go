@@ -94,14 +94,3 @@ func ParseYesNo(name string) func(gjson.Result) (YesNo, error) {
 		return YesNo{yes, Reason(answer)}, err
 	}
 }
-
-// ParseText returns a parser of answers whose named member is a text.
-func ParseText(name string) func(gjson.Result) (string, error) {
-	return func(answer gjson.Result) (string, error) {
-		value := text.OneLine(answer.Get(name).Str, 600)
-		if value == "" {
-			return "", fmt.Errorf("the answer lacks %q as a text: %s", name, text.OneLine(answer.Raw, 80))
-		}
-		return value, nil
-	}
-}

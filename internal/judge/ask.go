@@ -2,6 +2,7 @@ package judge
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -26,6 +27,9 @@ type Question[T any] struct {
 	// Parse reads the model's JSON object, or says what is wrong with it.
 	Parse func(gjson.Result) (T, error)
 }
+
+// ErrDryRun stands in for the answers of a dry run.
+var ErrDryRun = errors.New("not asked: this is a dry run")
 
 // Answer is the judge's word, or why there is none.
 type Answer[T any] struct {
@@ -118,6 +122,11 @@ func admit[T any](j *Judge, questions []Question[T]) batch[T] {
 			continue
 		}
 		j.calls.Add(1)
+		if j.DryRun {
+			j.promptBytes.Add(int64(len(key)))
+			b.answers[i].Err = ErrDryRun
+			continue
+		}
 		b.due[i] = true
 	}
 	return b

@@ -22,6 +22,8 @@ type Config struct {
 
 	Timeout        time.Duration
 	Jobs, MaxCalls int
+	// DryRun only counts the calls. Each question that the cache lacks then fails.
+	DryRun bool
 	// CacheDir is empty for no cache.
 	CacheDir string
 }
@@ -29,11 +31,11 @@ type Config struct {
 // Judge is safe for concurrent use.
 type Judge struct {
 	Config
-	identity                string
-	slots                   chan struct{}
-	calls, cached, failures atomic.Int64
-	refusesTemperature      atomic.Bool
-	firstFailure            atomic.Pointer[error]
+	identity                             string
+	slots                                chan struct{}
+	calls, cached, failures, promptBytes atomic.Int64
+	refusesTemperature                   atomic.Bool
+	firstFailure                         atomic.Pointer[error]
 }
 
 // New returns a judge.
@@ -54,6 +56,10 @@ func (j *Judge) failed(err error) error {
 
 // Summary says what the judge has done so far.
 func (j *Judge) Summary() string {
+	if j.DryRun {
+		return fmt.Sprintf("judge: %s to make, with %d KB of prompts; %d answers are in the cache",
+			text.Count(j.Calls(), "call"), (j.promptBytes.Load()+999)/1000, j.cached.Load())
+	}
 	summary := fmt.Sprintf("judge: %s, %d from the cache, %d failed",
 		text.Count(int(j.calls.Load()), "call"), j.cached.Load(), j.failures.Load())
 	if err := j.firstFailure.Load(); err != nil {
@@ -61,3 +67,6 @@ func (j *Judge) Summary() string {
 	}
 	return summary
 }
+
+// Calls counts those that it has made, or in a dry run would have.
+func (j *Judge) Calls() int { return int(j.calls.Load()) }

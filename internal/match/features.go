@@ -3,6 +3,8 @@ package match
 import (
 	"math"
 	"strings"
+
+	"dokimi/internal/prose/words"
 )
 
 // Pair is two texts, and how far apart they are.
@@ -23,6 +25,12 @@ type Feature struct {
 func (p Pair) Features() []Feature {
 	a, b := p.A, p.B
 	claim, names := cosine(a.claim, b.claim), cosine(a.names, b.names)
+	known := 0
+	for _, name := range b.identifiers {
+		if a.Change[name] > 0 || words.Count(a.Message, name) > 0 {
+			known++
+		}
+	}
 	return []Feature{
 		{"bias", 1},
 		{"words", math.Sqrt(cosine(a.terms, b.terms))},
@@ -39,6 +47,12 @@ func (p Pair) Features() []Feature {
 
 		{"about_code", math.Sqrt(cosine(a.code, b.terms))},
 		{"like_code_elsewhere", cosine(a.code, b.code) * flag(!p.sameLine())},
+		{"specific", math.Log1p(sharedRarity(a.terms, b.terms) + sharedRarity(a.code, b.terms)/2)},
+		{"known_names", math.Log1p(float64(known))},
+		{"unknown_names", math.Log1p(float64(len(b.identifiers) - known))},
+		{"rare_words", math.Log1p(sharedRarity(b.terms, b.terms))},
+		{"longer_finding", math.Log1p(float64(b.size))},
+		{"own_code", math.Sqrt(cosine(b.code, b.terms))},
 		{"other_code", flag(len(a.code) > 0 && len(b.code) > 0) * (1 - cosine(a.code, b.code))},
 		{"wider_range", math.Log(float64(max(strings.Count(a.Code, "\n"), strings.Count(b.Code, "\n"), 1)))},
 		{"same_line", flag(p.sameLine())},

@@ -2,7 +2,6 @@ package match
 
 import (
 	"math"
-	"strings"
 	"testing"
 )
 
@@ -66,12 +65,20 @@ func FuzzScore(f *testing.F) {
 	})
 }
 
-func TestAThemeIsMadeOfWholeWords(t *testing.T) {
-	var texts []*Text
-	for _, message := range []string{"Sort `parse_clauses` results.", "Please sort the `parse_clauses` results."} {
-		texts = append(texts, Prepare(Remark{Message: message}))
-	}
-	if got := Clusters(texts)[0].Theme; !strings.Contains(got, "parse_clauses") || strings.Contains(got+",", "claus,") {
-		t.Errorf("the theme is %q", got)
+func TestCredit(t *testing.T) {
+	for _, c := range []struct {
+		comment, finding string
+		credited         bool
+	}{
+		{"qry -> query", "qry -> query", true},
+		{"Floats lose cents; use `Decimal`.", "A float loses cents here. Parse the amount as a `Decimal`.", true},
+		{"Five minutes is too long to keep a customer waiting.", "Finish this TODO before merging.", false},
+		{"I think this isn't needed.", "This is not needed, please remove it or rename it.", false},
+	} {
+		const code = "qry = fetch(timeout=300)  # TODO\n"
+		pair := Pair{A: Prepare(Remark{Message: c.comment, Code: code}), B: Prepare(Remark{Message: c.finding, Code: code})}
+		if score := Shipped().CreditScore(pair); (score >= Shipped().Credit.Same) != c.credited {
+			t.Errorf("%q scores %.2f for %q", c.finding, score, c.comment)
+		}
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"math"
 	"sync"
+
+	"dokimi/internal/diff"
 )
 
 // Model turns the features of a pair into the log-odds that it makes one point.
@@ -21,6 +23,9 @@ type Models struct {
 	Repeat Model `json:"repeat"`
 	// Credit compares a maintainer's comment, A, with a reviewer's finding, B.
 	Credit Model `json:"credit"`
+	// NoGuess must agree with it. It sees no place, and tells a finding that makes the
+	// point from one that is about other code, or could be said of any line.
+	NoGuess Model `json:"no_guess"`
 }
 
 //go:embed weights.json
@@ -47,6 +52,25 @@ func (m Model) Score(p Pair) float64 {
 	}
 	return score
 }
+
+// CreditScore is the log-odds that a finding, B, makes a comment's point.
+func (m Models) CreditScore(p Pair) float64 {
+	const beside = 3
+	switch {
+	case !p.OtherFile && p.Lines <= beside && p.B.Message != "" && diff.SameButForSpace(p.A.Message, p.B.Message):
+		return math.Inf(1)
+	case !p.B.SaysSomething():
+		return math.Inf(-1)
+	}
+	score := m.Credit.Score(p)
+	if score >= m.Credit.Same && m.NoGuess.Score(p) < m.NoGuess.Same {
+		return m.Credit.Same - 1 // no credit, but a judge should see it
+	}
+	return score
+}
+
+// SaysSomething is false of a text that has no word of its own, but only names or repeats its code.
+func (t *Text) SaysSomething() bool { return t.speaks || len(t.edits) > 0 }
 
 // related reports whether the texts share a telling word, a kind of complaint, or
 // the code that one of them speaks of.

@@ -22,6 +22,8 @@ type Remark struct {
 	Rule       string
 	// Code is the lines that it is on, or empty if they are not known.
 	Code string
+	// Change has the words of the whole change that it is on, where that is known.
+	Change words.Bag
 }
 
 // How much of a remark is read. A point is made early, and a text that goes on
@@ -52,10 +54,10 @@ type Text struct {
 	frame, quoted []string
 	// ids are the advisories that it cites, subjects the code that it names, and lead the first of that.
 	ids, subjects, lead []string
-	// size counts its telling terms, and ownWords those that are no code.
-	size, ownWords int
-	// allTopics counts the kinds of complaint in the whole of it.
-	allTopics int
+	// identifiers are the subjects that are no common word.
+	identifiers []string
+	// size counts its telling terms.
+	size int
 }
 
 // Prepare reads a remark.
@@ -86,11 +88,11 @@ func Prepare(remark Remark) *Text {
 	t.quotes = weigh(part{first(tokenPairs(t.Plain), maxTerms), 1})
 	t.frame, t.quoted = sentenceOf(t.Plain)
 	t.ids, t.subjects = idsIn(t.Plain+" "+remark.Rule), subjectsIn(t.Plain, t.quoted)
+	t.identifiers = slices.DeleteFunc(slices.Clone(t.subjects), isCommonWord)
 	t.lead = leadIn(t.Plain)
-	t.allTopics = len(words.NewBag(topicsOf(said)))
 	inCode := words.NewBag(words.Terms(remark.Code))
 	own := slices.DeleteFunc(slices.Clone(claimed), func(term string) bool { return inCode[term] > 0 || len(term) == 1 })
-	t.ownWords, t.speaks = len(telling(own)), len(own) > 0
+	t.speaks = len(own) > 0
 	t.size = len(telling(said)) + len(telling(shown))
 	t.shows = len(body.Texts(prose.Suggestion)) > 0 && len(telling(claimed)) < 5
 	return t

@@ -84,3 +84,8 @@ func (t *Text) leadIsNotIn(other *Text) bool {
 	isMentioned := func(word string) bool { return words.Count(other.Plain, word) > 0 }
 	return len(t.lead) > 0 && !slices.ContainsFunc(t.lead, isMentioned)
 }
+
+func isCommonWord(name string) bool {
+	const shortest, rare = 4, 7
+	return len(name) < shortest || !words.IsIdentifier(name) && rarity(strings.ToLower(name)) < rare
+}

@@ -62,3 +62,21 @@ func cosine(a, b vector) float64 {
 	}
 	return sum
 }
+
+// sharedRarity sums how rare the shared terms are, beyond those that any review has.
+func sharedRarity(a, b vector) float64 {
+	const common = 4.5
+	sum := 0.0
+	for len(a) > 0 && len(b) > 0 {
+		switch strings.Compare(a[0].term, b[0].term) {
+		case -1:
+			a = a[1:]
+		case 1:
+			b = b[1:]
+		default:
+			sum += max(rarity(a[0].term)-common, 0)
+			a, b = a[1:], b[1:]
+		}
+	}
+	return sum
+}

@@ -1,5 +1,10 @@
 package record
 
+import (
+	"regexp"
+	"strconv"
+)
+
 // Grade is an answer with its score.
 type Grade struct {
 	Answer
@@ -19,15 +24,36 @@ func (g *Grade) Validate() error {
 	return nil
 }
 
+// IsWhole reports whether what the answer lacks is what its reviewer missed.
+func (g *Grade) IsWhole() bool { return g.Failure == "" && g.Partial == "" }
+
+var prInTaskID = regexp.MustCompile(`^review_replay_pr(\d{1,9})`)
+
+// PR is the pull request of its task. A task that names none stands for one of its own.
+func (g *Grade) PR() PRKey {
+	if g.Source != nil {
+		return PRKey{g.Source.Repo, g.Source.Number}
+	}
+	if found := prInTaskID.FindStringSubmatch(g.Task); found != nil {
+		number, _ := strconv.Atoi(found[1]) // the pattern admits only digits
+		return PRKey{Number: number}
+	}
+	return PRKey{Repo: Optional(g.Task)}
+}
+
 // Grading is the part of a grade that dokimi-grade writes.
 type Grading struct {
 	Metrics *Metrics `json:"metrics"`
 	Matches []Match  `json:"matches"`
-	// Points is nil in a grade of format 1. PointsBy is ByText or ByJudge, and
-	// Unjudged counts the comments on which the judge failed and the text stands.
+	// Points is nil in a grade of format 1. PointsBy is ByJudge only if the judge
+	// answered every question. Unjudged counts those on which it failed, and the text stands.
 	Points   []Point `json:"points"`
 	PointsBy string  `json:"points_by,omitempty"`
 	Unjudged int     `json:"unjudged,omitempty"`
+	// JudgeError is the first of those failures.
+	JudgeError string `json:"judge_error,omitempty"`
+	// GraderPoints is Points before a person's decisions, where those changed it.
+	GraderPoints []Point `json:"grader_points,omitzero"`
 	// Gold is the task's threads as they were when graded, less the Dropped ones.
 	Gold     []GoldThread `json:"gold"`
 	Dropped  []GoldThread `json:"dropped,omitempty"`
@@ -37,9 +63,19 @@ type Grading struct {
 	Chance *Chance `json:"chance"`
 	// Failure says why the answer scores 0 whatever it holds.
 	Failure Optional `json:"failure"`
+	// Partial says why the findings may not be all that the tool would have reported.
+	Partial string `json:"partial,omitempty"`
 	// Warning says what in the answer was not read as its writer may have meant.
 	Warning string  `json:"warning,omitempty"`
 	Source  *Source `json:"source,omitempty"`
+}
+
+// PointsOfGrader is Points without a person's decisions.
+func (g *Grading) PointsOfGrader() []Point {
+	if g.GraderPoints != nil {
+		return g.GraderPoints
+	}
+	return g.Points
 }
 
 // The ways in which an attempt fails.
@@ -96,14 +132,18 @@ type Point struct {
 
 // GoldThread is an entry of a task's gold, as far as grading needs it.
 type GoldThread struct {
-	ID        string   `json:"id"`
-	File      string   `json:"file"`
-	Line      int      `json:"line"`
-	StartLine int      `json:"start_line,omitempty"`
-	Kind      string   `json:"kind"`
-	Comment   string   `json:"comment"`
-	Addressed bool     `json:"addressed"`
-	URL       Optional `json:"url"`
+	ID        string  `json:"id"`
+	File      string  `json:"file"`
+	Line      int     `json:"line"`
+	StartLine int     `json:"start_line,omitempty"`
+	Kind      string  `json:"kind"`
+	Comment   string  `json:"comment"`
+	Addressed bool    `json:"addressed"`
+	Outcome   Outcome `json:"outcome,omitempty"`
+	// Reviewer wrote the comment, and Reply is the author's first.
+	Reviewer Optional `json:"reviewer,omitempty"`
+	Reply    Optional `json:"reply,omitempty"`
+	URL      Optional `json:"url"`
 	// Code is its lines, where the patch shows them.
 	Code string `json:"code,omitempty"`
 	// Overridden names what a person decided: "addressed", "kind" or "credit".

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 )
@@ -57,24 +58,52 @@ type Attempt struct {
 type Answer struct {
 	Type string `json:"type"`
 	Attempt
-	// ArmIndex is the arm's position on the command line, which keeps the
-	// baseline the same in whatever order shards are joined.
+	// ArmIndex is the position of its reviewer and arm on the command line, which
+	// keeps the baseline the same in whatever order shards are joined.
 	ArmIndex  int    `json:"arm_index"`
 	Workspace string `json:"workspace"`
 	Answer    string `json:"answer"`
 	// Error says how the reviewer failed.
 	Error string `json:"error,omitempty"`
+	// Unreadable says why an answer that did not fail holds no list of findings, and so is a failure too.
+	Unreadable string `json:"unreadable,omitempty"`
+	Usage
 	// GuidanceCommit is what the revision of a guidance:rev arm resolved to.
 	GuidanceCommit string `json:"guidance_commit,omitempty"`
-	// Headings are those of the guidance that the reviewer had.
+	// Headings name the rules of the guidance that the reviewer had: its sections and list items.
 	Headings []string `json:"headings,omitempty"`
-	// Reviewer is its command line, or its --reviewer-id.
+	// ListHeadings are the headings over those items.
+	ListHeadings []string `json:"list_headings,omitempty"`
+	// Reviewer is its name.
 	Reviewer string `json:"reviewer,omitempty"`
 	// Planned counts the answers of the whole run, in all its shards, and Run names that run.
 	Planned int    `json:"planned,omitempty"`
 	Run     string `json:"run,omitempty"`
+	// DraftedFrom counts the tasks that the run left out, since an arm was drafted from their pull requests.
+	DraftedFrom int `json:"drafted_from_tasks,omitempty"`
+	// Trial is set on the answers that --leave-one-out adds.
+	Trial *Trial `json:"leave_one_out,omitempty"`
 	// Warnings hold for the task. They are worded to be counted over tasks.
 	Warnings []string `json:"warnings,omitempty"`
+}
+
+// Failed says how the reviewer failed or what it printed in place of findings, or is empty.
+func (a *Answer) Failed() string { return cmp.Or(a.Error, a.Unreadable) }
+
+// Usage is what one call took. A member is nil where the reviewer does not say.
+type Usage struct {
+	CostUSD      *float64 `json:"cost_usd"`
+	InputTokens  *int     `json:"input_tokens"`
+	OutputTokens *int     `json:"output_tokens"`
+	// Seconds is measured, and nil only in an answer that was stored without.
+	Seconds *float64 `json:"seconds"`
+}
+
+// Trial is an arm's guidance with one rule left out, or once more in full.
+type Trial struct {
+	Arm string `json:"arm"`
+	// Rule is empty for the full guidance.
+	Rule string `json:"rule,omitempty"`
 }
 
 // Validate names a field that grading cannot do without.
@@ -85,22 +114,31 @@ func (a *Answer) Validate() error {
 	return nil
 }
 
-// Estimate is what dokimi-run --dry-run counts.
+// Estimate is what a dry run counts. Each stage adds its own calls.
 type Estimate struct {
 	Type  string `json:"type"`
 	Tasks int    `json:"tasks"`
 	// Calls are still to be made; Stored are answered already.
 	Calls  int `json:"calls"`
 	Stored int `json:"stored"`
+	// CostUSD is what the calls would cost, if they are like the stored ones.
+	CostUSD *float64 `json:"cost_usd,omitempty"`
+	// JudgeCalls is the most calls of a judge, as far as the stages that it has passed will make them.
+	JudgeCalls int `json:"judge_calls"`
+	// Arms counts each reviewer's. Comments counts those of the tasks, and Pairings each of them in each answer.
+	Arms     int `json:"arms,omitempty"`
+	Comments int `json:"comments,omitempty"`
+	Pairings int `json:"pairings,omitempty"`
 }
 
 // Probe says which of an arm's guidance files reached the reviewer.
 type Probe struct {
-	Type  string       `json:"type"`
-	Task  string       `json:"task"`
-	Arm   string       `json:"arm"`
-	Files []ProbedFile `json:"files"`
-	Error string       `json:"error,omitempty"`
+	Type     string       `json:"type"`
+	Task     string       `json:"task"`
+	Arm      string       `json:"arm"`
+	Reviewer string       `json:"reviewer,omitempty"`
+	Files    []ProbedFile `json:"files"`
+	Error    string       `json:"error,omitempty"`
 }
 
 // ProbedFile is a file in which a marker word was planted.

@@ -25,6 +25,7 @@ const (
 	TypeDuplicate = "duplicate"
 	TypeUnplaced  = "unplaced"
 	TypePlan      = "plan"
+	TypeRule      = "rule"
 	TypeReport    = "report"
 	TypeProbe     = "probe"
 )

@@ -70,6 +70,8 @@ type Evidence struct {
 	Value float64 `json:"value,omitempty"`
 	// Weight is what it adds to the log-odds that the thread was addressed.
 	Weight float64 `json:"weight,omitempty"`
+	// Change is the edit that it speaks of, where the verdict's Code does not show that.
+	Change *Excerpt `json:"change,omitempty"`
 }
 
 // Degree is the Value, or 1 for evidence that has none.

@@ -10,6 +10,7 @@ import (
 
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
+	"dokimi/internal/replay/draft"
 	"dokimi/internal/report/audit"
 	"dokimi/internal/report/replay"
 	"dokimi/internal/stream"
@@ -24,6 +25,12 @@ type Input struct {
 	Overrides *overrides.Set
 	// Kinds, if any, are the only ones that count.
 	Kinds []string
+
+	// History has the threads, if rules are to be drafted. Rules are those of a draft under test.
+	History *draft.History
+	Rules   []record.Rule
+	// Estimate is set if the input is that of a dry run.
+	Estimate *stream.Object
 
 	// records counts those that a report is made of, chosen or not.
 	records   int
@@ -50,8 +57,18 @@ func (in *Input) Add(object stream.Object, chosen bool) error {
 			in.Grades.NotRun = append(in.Grades.NotRun, check.Task)
 		}
 		return err
-	case record.TypeEstimate, record.TypeProbe:
-		return object.Errorf("a dry run or a probe has no answers to report on")
+	case record.TypeRule:
+		var rule record.Rule
+		err := object.Decode(&rule)
+		in.Rules = append(in.Rules, rule)
+		return err
+	case record.TypeEstimate:
+		in.records++
+		if chosen {
+			in.Estimate = &object
+		}
+	case record.TypeProbe:
+		return object.Errorf("a probe has no answers to report on")
 	case record.TypeAnswer:
 		return object.Errorf("this answer is not graded; pass it through dokimi-grade first")
 	}
@@ -75,6 +92,9 @@ func (in *Input) addThread(object stream.Object) error {
 	thread = in.Overrides.Thread(thread)
 	if in.counts(thread.Kind) {
 		in.Audit.Add(thread)
+		if in.History != nil {
+			in.History.AddThread(&thread)
+		}
 	}
 	return nil
 }
@@ -89,11 +109,11 @@ func (in *Input) addGrade(object stream.Object, chosen bool) error {
 		return nil
 	}
 	gold, dropped := in.Overrides.Gold(grade.Gold)
-	grade.Dropped = append(grade.Dropped, dropped...)
+	grade.Gold, grade.Dropped = gold, append(grade.Dropped, dropped...)
 	if grade.Points != nil {
-		grade.Points = in.Overrides.Points(gold, grade.Findings, grade.Points)
+		in.Overrides.Credit(&grade.Grading)
 	}
-	grade.Gold = slices.DeleteFunc(gold, func(thread record.GoldThread) bool { return !in.counts(thread.Kind) })
+	grade.Gold = slices.DeleteFunc(grade.Gold, func(thread record.GoldThread) bool { return !in.counts(thread.Kind) })
 	if err := in.Grades.Add(grade); err != nil {
 		return object.Errorf("%w", err)
 	}

@@ -49,17 +49,20 @@ func credits(comments [][]*example, threshold float64) (precision, recall, f1 fl
 	return right / given, right / wanted, 2 * right / (wanted + given)
 }
 
-// bestThreshold is the strictest one whose F1 is close to the best: a wrong
-// credit misleads more than a missed one.
-func bestThreshold(comments [][]*example) (threshold float64) {
-	const closeEnough = 0.01
+// mostDecoys is the share of other tasks' findings that may be credited on a comment's line.
+const mostDecoys = 0.036
+
+// bestThresholds returns those with the best F1 that credit few enough decoys. rescore applies a pair of them.
+func bestThresholds(comments [][]*example, decoys []*example, rescore func(credit, noGuess float64)) (credit, noGuess float64) {
 	best := 0.0
-	for candidate := -3.0; candidate <= 1; candidate += 0.25 {
-		_, _, f1 := credits(comments, candidate)
-		best = max(best, f1)
-		if f1 >= best-closeEnough {
-			threshold = candidate
+	for ofCredit := -1.5; ofCredit <= -0.5; ofCredit += 0.125 {
+		for ofNoGuess := -1.5; ofNoGuess <= 0.5; ofNoGuess += 0.125 {
+			rescore(ofCredit, ofNoGuess)
+			_, _, f1 := credits(comments, ofCredit)
+			if f1 > best && quantile(decoys, false, 1-mostDecoys) < ofCredit-0.01 {
+				best, credit, noGuess = f1, ofCredit, ofNoGuess
+			}
 		}
 	}
-	return threshold
+	return credit, noGuess
 }

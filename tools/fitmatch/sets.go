@@ -12,7 +12,7 @@ import (
 )
 
 // The labelled sets.
-const setPairs, setRepeats, setPoints, setDecoys = "pairs", "repeats", "points", "decoys"
+const setPairs, setRepeats, setPoints, setDecoys, setGuesses, setCopies = "pairs", "repeats", "points", "decoys", "guesses", "copies"
 
 // example is a labelled pair. Those of one group are held out together.
 type example struct {
@@ -104,18 +104,4 @@ func readPoints(corpus, tasks string) ([][]*example, error) {
 		}
 	}
 	return comments, nil
-}
-
-// decoysOf puts a finding of another task on the line of each comment. Most
-// real findings on a comment's line make its point, so without these the model
-// would learn to trust the place.
-func decoysOf(comments [][]*example) []*example {
-	var decoys []*example
-	for i, pairs := range comments {
-		own, others := pairs[0], comments[(i+len(comments)/2)%len(comments)]
-		remark := others[i%len(others)].B.Remark
-		remark.Code = own.A.Code
-		decoys = append(decoys, &example{Pair: match.Pair{A: own.A, B: match.Prepare(remark)}, set: setDecoys, group: own.group})
-	}
-	return decoys
 }

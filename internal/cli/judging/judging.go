@@ -12,6 +12,9 @@ import (
 
 	"dokimi/internal/cli"
 	"dokimi/internal/judge"
+	"dokimi/internal/prose/text"
+	"dokimi/internal/record"
+	"dokimi/internal/stream"
 )
 
 // Flags name a judge and bound its cost.
@@ -21,6 +24,7 @@ func Flags() []urfave.Flag {
 		&urfave.StringFlag{Name: "judge-url", Usage: "ask the OpenAI-compatible server at `URL`, with the key in DOKIMI_JUDGE_KEY or OPENAI_API_KEY"},
 		&urfave.StringFlag{Name: "judge-model", Usage: "the server's model `NAME`"},
 		cli.PassEnvFlag(),
+		&urfave.BoolFlag{Name: "judge-dry-run", Usage: "make no call, and count the calls in an estimate record"},
 		cli.DurationFlag("judge-timeout", 2*time.Minute, "give up on a call after `TIME`"),
 		cli.CountFlag("judge-jobs", 4, 1, "make `N` calls at once"),
 		cli.CountFlag("judge-max-calls", 1000, 0, "make at most `N` calls; cached answers are free"),
@@ -38,7 +42,7 @@ func New(call *cli.Call) (*judge.Judge, error) {
 		Command: flags.String("judge-cmd"), URL: flags.String("judge-url"), Model: flags.String("judge-model"),
 		Key:     cmp.Or(os.Getenv("DOKIMI_JUDGE_KEY"), os.Getenv("OPENAI_API_KEY")),
 		Timeout: call.Duration("judge-timeout"), Jobs: flags.Int("judge-jobs"), MaxCalls: flags.Int("judge-max-calls"),
-		CacheDir: flags.String("judge-cache"), PassEnv: call.List("pass-env"),
+		CacheDir: flags.String("judge-cache"), PassEnv: call.List("pass-env"), DryRun: flags.Bool("judge-dry-run"),
 	}
 	switch address, err := url.Parse(config.URL); {
 	case config.Command != "" && config.URL != "":
@@ -54,4 +58,15 @@ func New(call *cli.Call) (*judge.Judge, error) {
 		config.CacheDir = filepath.Join(cache, "dokimi", "judge")
 	}
 	return judge.New(config), nil
+}
+
+// AddCalls returns an earlier stage's estimate with the most calls that a judge would make at this stage.
+func AddCalls(call *cli.Call, j *judge.Judge, object stream.Object, calls func(record.Estimate) int) (record.Estimate, error) {
+	var estimate record.Estimate
+	err := object.Decode(&estimate)
+	if n := min(calls(estimate), j.MaxCalls); n > 0 && err == nil {
+		estimate.JudgeCalls += n
+		call.Say("judge: at most %s to make, fewer if answers are in the cache", text.Count(n, "call"))
+	}
+	return estimate, err
 }

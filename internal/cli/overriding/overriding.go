@@ -2,30 +2,77 @@
 package overriding
 
 import (
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
 	urfave "github.com/urfave/cli/v2"
 
 	"dokimi/internal/cli"
 	"dokimi/internal/prose/text"
+	"dokimi/internal/stream"
 	"dokimi/internal/threads/overrides"
 )
 
 // Flag is --overrides.
 func Flag() urfave.Flag {
-	return &urfave.StringFlag{Name: "overrides", Usage: "apply a person's decisions in `FILE`, as the report's pages save them"}
+	return &urfave.StringSliceFlag{
+		Name: "overrides", Usage: "apply a person's decisions in `PATH`: a file as the pages save it, or a folder of them; may be repeated",
+	}
 }
 
 // Read returns the decisions, or nil if the flag is not given.
 func Read(call *cli.Call) (*overrides.Set, error) {
-	name := call.Flags.String("overrides")
-	if name == "" {
+	var files []iter.Seq2[stream.Object, error]
+	for _, path := range call.Flags.StringSlice("overrides") {
+		names, err := filesAt(path)
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range names {
+			files = append(files, call.Objects(name))
+		}
+	}
+	if len(files) == 0 {
 		return nil, nil
 	}
-	return overrides.Read(call.Objects(name))
+	return overrides.Read(files...)
+}
+
+// filesAt returns a file, or the files of JSON in a folder, by their names.
+func filesAt(path string) ([]string, error) {
+	if info, err := os.Stat(path); path == "" {
+		return nil, nil
+	} else if err != nil || !info.IsDir() {
+		return []string{path}, nil //nolint:nilerr // opening it gives the error
+	}
+	entries, err := os.ReadDir(path)
+	// A browser may add to a name, as in "a.ndjson (1)" or "a.ndjson.txt".
+	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool {
+		name := entry.Name()
+		return entry.IsDir() || strings.HasPrefix(name, ".") || !strings.Contains(name, ".ndjson") && !strings.Contains(name, ".json")
+	})
+	var names []string
+	for _, entry := range entries {
+		names = append(names, filepath.Join(path, entry.Name()))
+	}
+	return names, err
 }
 
 // WarnOfUnused names an override whose thread was not in the input.
 func WarnOfUnused(call *cli.Call, set *overrides.Set) {
 	if unused := set.Unused(); len(unused) > 0 {
 		call.Warn("the overrides name %s that the input lacks, such as %s", text.Count(len(unused), "thread"), unused[0])
+	}
+	WarnOfIdle(call, set)
+}
+
+// WarnOfIdle names a credit override that fits no finding.
+func WarnOfIdle(call *cli.Call, set *overrides.Set) {
+	if idle := set.Idle(); idle != "" {
+		call.Warn("%s", idle)
 	}
 }

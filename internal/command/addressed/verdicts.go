@@ -39,6 +39,9 @@ func runVerdicts(call *cli.Call, asker *judge.Judge) error {
 			overriding.WarnOfUnused(call, options.Overrides)
 			out.summarise(asker)
 		}
+		if err == nil && asker != nil && asker.DryRun {
+			err = call.Write(record.Estimate{Type: record.TypeEstimate, JudgeCalls: asker.Calls()})
+		}
 		return err
 	})
 }

@@ -49,7 +49,7 @@ func runEmit(call *cli.Call) error {
 	if err != nil {
 		return err
 	}
-	options := emit.Options{Prompt: emit.DefaultPrompt, Window: call.Flags.Int("window")}
+	options := emit.Options{Window: call.Flags.Int("window")}
 	if name := call.Flags.String("prompt-file"); name != "" {
 		prompt, err := call.ReadText(name, stream.MaxValueSize)
 		if err != nil {

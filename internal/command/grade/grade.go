@@ -69,10 +69,13 @@ func runGrade(call *cli.Call) error {
 
 	total, failures, warnings := 0, text.Tally{}, call.Warnings()
 	err = judge.Each(call.Ctx, asker, items, item.questions, func(i item, answers []judge.Answer[grade.Choice]) error {
-		if i.sheet == nil {
+		if i.Type() == record.TypeEstimate && asker != nil {
+			estimate, err := judging.AddCalls(call, asker, i.Object, func(e record.Estimate) int { return e.Pairings })
+			return cmp.Or(err, call.Write(estimate))
+		} else if i.sheet == nil {
 			return call.Write(i.Object)
 		}
-		grading := i.sheet.Finish(answers, asker != nil)
+		grading := i.sheet.Finish(answers)
 		total++
 		if grading.Failure != "" {
 			failures[string(grading.Failure)]++
@@ -89,7 +92,7 @@ func runGrade(call *cli.Call) error {
 	if err != nil {
 		return err
 	}
-	if asker != nil {
+	if asker != nil && total > 0 {
 		call.Say("%s", asker.Summary())
 	}
 	overriding.WarnOfUnused(call, decisions)

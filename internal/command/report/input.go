@@ -3,15 +3,19 @@ package report
 import (
 	"dokimi/internal/cli"
 	"dokimi/internal/cli/overriding"
+	"dokimi/internal/replay/draft"
 	"dokimi/internal/report"
 	"dokimi/internal/report/audit"
 	"dokimi/internal/threads/labels"
 )
 
-func readInput(call *cli.Call, format string) (*report.Input, error) {
+func readInput(call *cli.Call, format string, drafts bool) (*report.Input, error) {
 	input, err := newInput(call, format)
 	if err != nil {
 		return nil, err
+	}
+	if drafts {
+		input.History = &draft.History{}
 	}
 	where := call.Out.Where
 	call.Out.Where = nil
@@ -36,7 +40,7 @@ func readInput(call *cli.Call, format string) (*report.Input, error) {
 }
 
 func newInput(call *cli.Call, format string) (_ *report.Input, err error) {
-	options := audit.Options{KeepThreads: format == "html"}
+	options := audit.Options{KeepThreads: format == "html" || call.Flags.IsSet("save")}
 	if call.Flags.IsSet("by") {
 		if options.By, err = call.Choice("by", audit.ByReviewer, audit.ByRule, audit.ByFolder, audit.ByKind); err != nil {
 			return nil, err

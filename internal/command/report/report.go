@@ -4,12 +4,19 @@ package report
 import (
 	"cmp"
 	"errors"
+	"os"
+	"path/filepath"
 
 	urfave "github.com/urfave/cli/v2"
 
 	"dokimi/internal/cli"
 	"dokimi/internal/cli/judging"
 	"dokimi/internal/cli/overriding"
+	"dokimi/internal/judge"
+	"dokimi/internal/prose/text"
+	"dokimi/internal/record"
+	"dokimi/internal/replay/draft"
+	"dokimi/internal/report"
 	"dokimi/internal/report/document"
 	"dokimi/internal/report/page"
 	"dokimi/internal/report/replay"
@@ -21,7 +28,7 @@ func Command() cli.Command {
 	return cli.Command{
 		Name: "dokimi-report", Summary: "sum up threads or grades", Arguments: "[RECORDS...]",
 		Description: "On thread records: counts by outcome, or a page for checking each verdict. On grade\n" +
-			"records: what each arm caught, by which rules, and what none caught. Given both, it\n" +
+			"records: what each arm caught and cost, and what none caught. Given both, it\n" +
 			"also counts the addressed comments that are in no task. A judge drafts new rules.\n" +
 			"Here --where chooses the input records, and --jq reshapes the json format.",
 		Example: "dokimi-grade answers.ndjson | dokimi-report --format html > report.html",
@@ -31,7 +38,9 @@ func Command() cli.Command {
 			&urfave.StringFlag{Name: "by", Usage: "give the share addressed by `FIELD`: reviewer, rule, folder or kind"},
 			overriding.Flag(),
 			&urfave.StringFlag{Name: "labels", Usage: "compare the verdicts with the labels in `FILE`, each with url or id, and addressed"},
-			&urfave.StringFlag{Name: "baseline", Usage: "compare the other arms with `ARM`", DefaultText: "the first"},
+			&urfave.StringFlag{Name: "baseline", Usage: "compare the others with `NAME`, of an arm or a reviewer", DefaultText: "the first"},
+			cli.CountFlag("rate", 0, 0, "have the judge rate `N` unmatched findings of each arm as useful, trivial or wrong"),
+			&urfave.StringFlag{Name: "save", Usage: "also write report.md and report.html, or audit.html, into the folder `DIR`"},
 			floorFlag("fail-under", "recall_addressed"),
 			floorFlag("fail-under-same-point", "recall_same_point"),
 		}, judging.Flags()...),
@@ -64,34 +73,91 @@ func runReport(call *cli.Call) error {
 	if err := cmp.Or(formatErr, judgeErr); err != nil {
 		return err
 	}
-	input, err := readInput(call, format)
+	if call.Flags.Int("rate") > 0 && asker == nil {
+		return cli.Misuse("--rate needs a judge: give --judge-cmd or --judge-url")
+	}
+	input, err := readInput(call, format, asker != nil)
 	if err != nil {
 		return err
 	}
 	gate := replay.Gate{RecallAddressed: floor(call, "fail-under"), RecallSamePoint: floor(call, "fail-under-same-point")}
-	if input.Grades.Empty() {
-		if gate != (replay.Gate{}) {
-			return errors.New("--fail-under: the input has no grade record")
-		}
-		input.Audit.Finish()
-		return write(call, format, input.Audit, func() ([]byte, error) { return page.Audit(input.Audit, input.Overrides) })
+	switch {
+	case input.Estimate != nil:
+		return estimate(call, asker, input)
+	case !input.Grades.Empty():
+		return reportReplay(call, asker, input, format, gate)
+	case gate != replay.Gate{}:
+		return errors.New("--fail-under: the input has no grade record")
 	}
+	input.Audit.Finish()
+	auditPage := func() ([]byte, error) { return page.Audit(input.Audit, input.Overrides, overridesFolder(call)) }
+	return cmp.Or(save(call, "audit.html", auditPage), write(call, format, input.Audit, auditPage))
+}
+
+// estimate adds this stage's calls to those of a dry run.
+func estimate(call *cli.Call, asker *judge.Judge, input *report.Input) error {
+	if asker == nil || !asker.DryRun {
+		return input.Estimate.Errorf("a dry run has no answers to report on")
+	}
+	total, err := judging.AddCalls(call, asker, *input.Estimate, func(e record.Estimate) int {
+		return draft.MostCalls(e.Comments) + e.Arms*call.Flags.Int("rate")
+	})
+	call.Say("in all, %s and at most %s", text.Count(total.Calls, "reviewer call"), text.Count(total.JudgeCalls, "judge call"))
+	return cmp.Or(err, call.Write(total))
+}
+
+func reportReplay(call *cli.Call, asker *judge.Judge, input *report.Input, format string, gate replay.Gate) error {
 	if call.Flags.IsSet("by") {
-		return cli.Misuse("--by is for thread records; a report on grades always has a table by rule")
+		return cli.Misuse("--by is for thread records")
 	}
-	result, err := input.Grades.Replay(replay.Options{Baseline: call.Flags.String("baseline"), Kinds: input.Kinds, Threads: input.Audit})
+	result, err := input.Grades.Replay(replay.Options{
+		Baseline: call.Flags.String("baseline"), Kinds: input.Kinds, Threads: input.Audit, Overrides: input.Overrides, Drafted: input.Rules,
+	})
 	if err != nil {
 		return cli.Misuse("--baseline: %w", err)
 	}
+	overriding.WarnOfIdle(call, input.Overrides)
 	if asker != nil {
-		result.DraftRules(call.Ctx, asker)
+		if len(input.Rules) == 0 {
+			result.DraftRules(call.Ctx, asker, input.History)
+		}
+		if err := result.RateUnmatched(call.Ctx, asker, call.Flags.Int("rate")); err != nil {
+			return err
+		}
 		call.Say("%s", asker.Summary())
 	}
-	err = write(call, format, result, func() ([]byte, error) { return page.Replay(result, input.Overrides) })
+	replayPage := func() ([]byte, error) { return page.Replay(result, input.Overrides, overridesFolder(call)) }
+	err = cmp.Or(
+		save(call, "report.md", func() ([]byte, error) { return result.Document().Markdown(), nil }),
+		save(call, "report.html", replayPage),
+		write(call, format, result, replayPage))
 	if err != nil && !errors.Is(err, stream.ErrClosed) {
 		return err
 	}
 	return result.Check(gate)
+}
+
+// save writes one more format into the folder of --save, if there is one.
+func save(call *cli.Call, name string, render func() ([]byte, error)) error {
+	dir := call.Flags.String("save")
+	if dir == "" {
+		return nil
+	}
+	content, err := render()
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dir, name), content, 0o666)
+}
+
+// overridesFolder is where a page tells people to put what they save. It is empty if no folder is named.
+func overridesFolder(call *cli.Call) string {
+	for _, path := range call.Flags.StringSlice("overrides") {
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			return path
+		}
+	}
+	return ""
 }
 
 func readFormat(call *cli.Call) (string, error) {

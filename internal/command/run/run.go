@@ -5,10 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"runtime"
-	"slices"
 	"time"
 
 	urfave "github.com/urfave/cli/v2"
@@ -37,13 +34,19 @@ func Command() cli.Command {
 				Name: "arm", Value: urfave.NewStringSlice(workspace.ArmNone, workspace.ArmRaw),
 				Usage: "the `ARMS`, with commas between: guidance:none, guidance:raw, guidance:rev:REV, guidance:dir:PATH",
 			},
-			&urfave.StringFlag{Name: "reviewer", Usage: "run the shell command `CMD` in the workspace, with the prompt on standard input"},
+			&urfave.StringSliceFlag{
+				Name: "reviewer", KeepSpace: true,
+				Usage: "run the shell command `CMD` in the workspace, with the prompt on standard input; repeat it to compare reviewers",
+			},
+			&urfave.StringSliceFlag{Name: "reviewer-name", Usage: "show the reviewers by `NAME`, in their order", DefaultText: "the program's"},
 			&urfave.StringFlag{Name: "reviewer-id", Usage: "a `LABEL` to change when the reviewer has changed and its command has not"},
 			cli.CountFlag("reps", 1, 1, "repeat each task and arm `N` times"),
 			&urfave.StringFlag{Name: "out", Usage: "store the answers in `DIR`"},
 			cli.DurationFlag("timeout", 20*time.Minute, "end a reviewer and its children after `TIME`; this outranks a task's timeout_s"),
 			&urfave.StringFlag{Name: "shard", Value: "1/1", Usage: "do part `I/N` of the run, counted from 1"},
 			&urfave.BoolFlag{Name: "dry-run", Usage: "only count the calls that would be made"},
+			&urfave.Float64Flag{Name: "max-cost", Usage: "start no more calls once this run has spent `USD`; the same command goes on", DefaultText: "no limit"},
+			&urfave.BoolFlag{Name: "leave-one-out", Usage: "where an arm catches something, run it again, and once without each of its rules"},
 			&urfave.BoolFlag{Name: "probe", Usage: "make one call for each arm, and say which guidance files reached the reviewer"},
 			&urfave.BoolFlag{Name: "retry-failed", Usage: "run again where the stored answer is a failure"},
 			&urfave.StringFlag{Name: "work-dir", Usage: "build the workspaces in `DIR`", DefaultText: "the temporary folder"},
@@ -60,28 +63,38 @@ func runRun(call *cli.Call) error {
 	if err != nil {
 		return cli.Misuse("--shard %w", err)
 	}
+	if call.Flags.IsSet("shard") && call.Flags.Bool("leave-one-out") {
+		return cli.Misuse("--leave-one-out needs all the answers, and so does not go with --shard")
+	}
 	options, err := runOptions(call)
 	if err != nil {
 		return err
 	}
 	runner := run.New(options)
-	plan, broken, err := readPlan(call, runner)
+	start := record.Estimate{Type: record.TypeEstimate}
+	plan, broken, err := readPlan(call, runner, &start)
 	if err != nil {
 		return err
 	}
 	for _, warning := range plan.Warnings.Names() {
 		call.Warn("in %d of %s, %s", plan.Warnings[warning], text.Count(plan.Tasks, "task"), warning)
 	}
-	if plan.Tasks+broken == 0 {
+	switch {
+	case plan.DraftedFrom > 0 && plan.Tasks == 0:
+		return errors.New("an arm was drafted from the pull request of every task; test it on later ones")
+	case plan.DraftedFrom > 0:
+		call.Say("%s left out, since an arm was drafted from them", text.Count(plan.DraftedFrom, "task"))
+	case plan.Tasks+broken == 0:
 		call.Warn("the input holds no task; dokimi-emit writes them")
 	}
+	start.Tasks, start.Comments, start.Arms = plan.Tasks, plan.Comments, len(options.Arms)*len(options.Reviewers)
 	switch {
 	case call.Flags.Bool("probe") && call.Flags.Bool("dry-run"):
 		err = call.Write(record.Estimate{Type: record.TypeEstimate, Tasks: min(plan.Tasks, 1), Calls: len(plan.Probes())})
 	case call.Flags.Bool("probe"):
 		err = probe(call, runner, plan.Probes())
 	case call.Flags.Bool("dry-run"):
-		err = estimate(call, runner, plan.Tasks, plan.Part(shard))
+		err = estimate(call, runner, start, plan.Part(shard))
 	default:
 		err = answer(call, runner, plan.Part(shard))
 	}
@@ -92,8 +105,9 @@ func runRun(call *cli.Call) error {
 }
 
 // readPlan reads all the tasks before any call is paid for. It writes a check
-// record for each broken one, and passes on the records of other types.
-func readPlan(call *cli.Call, runner *run.Runner) (plan run.Plan, broken int, err error) {
+// record for each broken one, and passes on the records of other types, but for
+// the estimate of an earlier stage, which a dry run goes on from.
+func readPlan(call *cli.Call, runner *run.Runner, estimate *record.Estimate) (plan run.Plan, broken int, err error) {
 	type planned struct {
 		tasks.Input
 		attempts []run.Attempt
@@ -109,6 +123,8 @@ func readPlan(call *cli.Call, runner *run.Runner) (plan run.Plan, broken int, er
 		},
 		func(p planned) error {
 			switch {
+			case p.Foreign != nil && p.Foreign.Type() == record.TypeEstimate && call.Flags.Bool("dry-run"):
+				return p.Foreign.Decode(estimate)
 			case p.Foreign != nil:
 				return call.Write(*p.Foreign)
 			case p.problem != nil:
@@ -120,51 +136,4 @@ func readPlan(call *cli.Call, runner *run.Runner) (plan run.Plan, broken int, er
 			return plan.Add(p.attempts)
 		})
 	return plan, broken, err
-}
-
-func runOptions(call *cli.Call) (options run.Options, err error) {
-	flags := call.Flags
-	options = run.Options{
-		Reps: flags.Int("reps"), Label: flags.String("reviewer-id"), Timeout: call.Duration("timeout"), FixedTimeout: flags.IsSet("timeout"),
-		KeepWorkspaces: flags.Bool("keep-workspaces"), RetryFailed: flags.Bool("retry-failed"), PassEnv: call.List("pass-env"),
-	}
-	arms := call.List("arm")
-	for i, name := range arms {
-		if !workspace.ValidArm(name) {
-			return options, cli.Misuse("--arm must be guidance:none, guidance:raw, guidance:rev:REV or guidance:dir:PATH, not %q", name)
-		} else if slices.Contains(arms[:i], name) {
-			return options, cli.Misuse("--arm names %s twice", name)
-		}
-	}
-	if options.Reviewer, err = call.Required("reviewer"); err != nil {
-		return options, err
-	}
-	if options.Out, err = call.Required("out"); err != nil && !flags.Bool("probe") {
-		return options, err
-	}
-	if options.Repo, err = clone.Open(call); err != nil {
-		return options, err
-	}
-	for _, name := range arms {
-		arm, err := workspace.ResolveArm(options.Repo, name)
-		if err != nil {
-			return options, err
-		}
-		options.Arms = append(options.Arms, arm)
-	}
-	options.WorkDir, err = workDir(flags.String("work-dir"))
-	return options, err
-}
-
-// workDir is resolved as the reviewer will see it, so that the paths in its
-// findings start with the workspace.
-func workDir(dir string) (string, error) {
-	if dir == "" {
-		dir = os.TempDir()
-	}
-	dir, err := filepath.Abs(dir)
-	if err = errors.Join(err, os.MkdirAll(dir, 0o777)); err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(dir)
 }

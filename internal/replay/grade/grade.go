@@ -1,6 +1,7 @@
 package grade
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -34,14 +35,16 @@ func Grade(source *Source, answer record.Answer, options Options) Sheet {
 	g := record.Grading{Window: source.Window, Source: source.origin()}
 	g.Gold, g.Dropped = options.Overrides.Gold(source.Threads)
 	for i, thread := range g.Gold {
-		g.Gold[i].Code = source.code(thread.File, diff.Span(thread.StartLine, thread.Line))
+		g.Gold[i].Code = source.Code(thread.File, diff.Span(thread.StartLine, thread.Line))
 	}
-	found, err := source.read(answer, options.Strict)
-	switch {
+	found := []record.Finding{}
+	switch report, err := source.read(answer, options.Strict); {
 	case answer.Error != "", errors.Is(err, findings.ErrFailedRun):
-		found, g.Failure = []record.Finding{}, record.FailureReviewer
+		g.Failure = record.FailureReviewer
 	case err != nil:
 		g.Failure = record.FailureNoFindings
+	default:
+		found, g.Partial, g.Warning = report.Records(), report.Run.Reason, source.unplaced(report)
 	}
 	if options.Strict && g.Failure != record.FailureReviewer {
 		g.Warning = source.lostByStrictness(answer, found)
@@ -53,32 +56,34 @@ func Grade(source *Source, answer record.Answer, options Options) Sheet {
 }
 
 // Finish credits the findings that make a comment's point. The answers are those
-// to the sheet's Questions, and judged says whether there was a judge.
-func (s Sheet) Finish(answers []judge.Answer[Choice], judged bool) record.Grading {
+// to the sheet's Questions, and there are none without a judge.
+func (s Sheet) Finish(answers []judge.Answer[Choice]) record.Grading {
 	g := s.grading
 	g.PointsBy = record.ByText
-	if judged {
+	if len(answers) > 0 {
 		g.PointsBy = record.ByJudge
 	}
-	var points []record.Point
+	points := []record.Point{}
 	for t, ranked := range s.ranked {
 		if len(ranked) == 0 {
 			continue
 		}
 		point, made := ranked[0].point(g.Gold[t], record.ByText), ranked[0].isSame()
-		if judged && answers[0].Err != nil {
-			g.Unjudged++
-		} else if judged {
-			point, made = answers[0].Value.point(g.Gold[t], ranked)
-		}
-		if judged {
+		if len(answers) > 0 {
+			if failure := answers[0].Err; failure != nil {
+				g.Unjudged++
+				g.PointsBy, g.JudgeError = record.ByText, cmp.Or(g.JudgeError, failure.Error())
+			} else {
+				point, made = answers[0].Value.point(g.Gold[t], ranked)
+			}
 			answers = answers[1:]
 		}
 		if made {
 			points = append(points, point)
 		}
 	}
-	g.Points = s.overrides.Points(g.Gold, g.Findings, points)
+	g.Points = points
+	s.overrides.Credit(&g)
 	metrics := *g.Metrics
 	metrics.RecallSamePoint = recallSamePoint(g.Gold, g.Points)
 	g.Metrics = &metrics
@@ -97,27 +102,42 @@ func recallSamePoint(gold []record.GoldThread, points []record.Point) *float64 {
 }
 
 // read returns an answer's findings. Unless strict, it puts right a path that has one reading.
-func (s *Source) read(answer record.Answer, strict bool) ([]record.Finding, error) {
-	read, err := findings.Reader{Roots: []string{answer.Workspace}, Strict: strict}.Read(answer.Answer)
+func (s *Source) read(answer record.Answer, strict bool) (findings.Report, error) {
+	report, err := findings.Reader{Roots: []string{answer.Workspace}, Strict: strict}.Read(answer.Answer)
 	if strict {
-		return read.Records(), err
+		return report, err
 	}
+	tree := s.tree()
+	for i, finding := range report.Findings {
+		report.Findings[i].File, _ = tree.Find(finding)
+	}
+	return report, err
+}
+
+func (s *Source) tree() findings.Tree {
 	paths := slices.Collect(maps.Keys(s.lines))
 	for _, thread := range s.Threads {
 		paths = append(paths, thread.File)
 	}
-	tree := findings.NewPartialTree(paths)
-	for i, finding := range read.Findings {
-		read.Findings[i].File, _ = tree.Find(finding)
+	return findings.NewPartialTree(paths)
+}
+
+// unplaced describes the findings whose path may mean a changed file, and could not be put right.
+func (s *Source) unplaced(report findings.Report) string {
+	tree := s.tree()
+	for _, finding := range report.Findings {
+		if tree.MayMean(finding) {
+			return fmt.Sprintf("the path %q is of no changed file, though it may mean one", text.OneLine(finding.File, 200))
+		}
 	}
-	return read.Records(), err
+	return ""
 }
 
 // lostByStrictness describes the findings whose place only the other reading sees.
 func (s *Source) lostByStrictness(answer record.Answer, strict []record.Finding) string {
 	lenient, _ := s.read(answer, false) // an answer that has no findings either way loses none
 	lost := 0
-	for i, finding := range lenient {
+	for i, finding := range lenient.Records() {
 		if i >= len(strict) || finding.File != strict[i].File || finding.Line != strict[i].Line {
 			lost++
 		}

@@ -2,10 +2,13 @@ package grade
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 
+	"dokimi/internal/diff"
 	"dokimi/internal/match"
+	"dokimi/internal/prose/words"
 	"dokimi/internal/record"
 )
 
@@ -29,21 +32,11 @@ const maxRanked = 20
 // rank orders, for each comment, the findings that say something.
 func (s *Source) rank(gold []record.GoldThread, found []record.Finding) [][]scored {
 	ranked := make([][]scored, len(gold))
-	var handicaps []float64
 	for t, pairs := range s.Pairs(gold, found) {
-		if t == 0 {
-			handicaps = s.handicaps(pairs)
-		}
 		for f, pair := range pairs {
-			if !pair.B.SaysSomething() {
-				continue
+			if score := match.Shipped().CreditScore(pair); pair.B.SaysSomething() || math.IsInf(score, 1) {
+				ranked[t] = append(ranked[t], scored{found[f], f, score})
 			}
-			score := match.Shipped().Credit.Score(pair) - handicaps[f]
-			// Whoever says enough names the right code too, so then the complaint must agree as well.
-			if handicaps[f] > 1 && !pair.SharesClaim() {
-				score = math.Inf(-1)
-			}
-			ranked[t] = append(ranked[t], scored{found[f], f, score})
 		}
 		slices.SortStableFunc(ranked[t], func(a, b scored) int { return cmp.Compare(b.score, a.score) })
 		ranked[t] = slices.Clone(ranked[t][:min(len(ranked[t]), maxRanked)])
@@ -51,22 +44,25 @@ func (s *Source) rank(gold []record.GoldThread, found []record.Finding) [][]scor
 	return ranked
 }
 
-// handicaps is what each finding of an answer loses, in log-odds, for the ways in
-// which the answer says more than those that the model was fitted on. Of enough
-// words, some resemble any comment by chance.
-func (s *Source) handicaps(pairs []match.Pair) []float64 {
-	const usualFindings, usualCopies = 12, 2
-	copies := map[string]int{}
-	for _, pair := range pairs {
-		copies[pair.B.Frame()]++
+// CountByText counts the comments whose point some findings make by their text. It needs no task, and
+// knows of the code only the commented lines.
+func CountByText(gold []record.GoldThread, found []record.Finding) int {
+	s := Source{lines: map[string]map[int]string{}, words: words.Bag{}}
+	for _, thread := range gold {
+		if s.lines[thread.File] == nil {
+			s.lines[thread.File] = map[int]string{}
+		}
+		lines := diff.Split(thread.Code)
+		for i, line := range lines {
+			s.lines[thread.File][thread.Line+1-len(lines)+i] = diff.TrimEnding(line)
+		}
+		maps.Copy(s.words, words.NewBag(words.Split(thread.Code)))
 	}
-	excess := func(have, usual int) float64 { return math.Log(max(float64(have)/float64(usual), 1)) }
-	handicaps := make([]float64, len(pairs))
-	for f, pair := range pairs {
-		handicaps[f] = 2*excess(len(pairs), usualFindings) + 1.5*excess(copies[pair.B.Frame()], usualCopies) + pair.B.Dilution()
-		if pair.B.Recites(s.terms) {
-			handicaps[f] = math.Inf(1)
+	credited := 0
+	for _, ranked := range s.rank(gold, found) {
+		if len(ranked) > 0 && ranked[0].isSame() {
+			credited++
 		}
 	}
-	return handicaps
+	return credited
 }

@@ -18,12 +18,9 @@ type Source struct {
 	lines map[string]map[int]string
 	// changed has a finding on each changed line.
 	changed []record.Finding
-	// terms are those of the added lines.
-	terms words.Bag
+	// words are those of all the lines shown.
+	words words.Bag
 }
-
-// maxRecited is more of a change than any finding could recite.
-const maxRecited = 64 << 10
 
 // LoadSource reads the task in dir.
 func LoadSource(dir string) (*Source, error) {
@@ -35,15 +32,14 @@ func LoadSource(dir string) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Source{Task: task, lines: map[string]map[int]string{}}
-	var added strings.Builder
+	s := &Source{Task: task, lines: map[string]map[int]string{}, words: words.Bag{}}
 	for _, file := range unified.ParsePatch(patch) {
 		shown := map[int]string{}
 		for _, hunk := range file.Hunks {
 			for i, row := range hunk.NewSide() {
 				shown[hunk.New.Start+i] = row.Text
-				if row.Mark == unified.Added && added.Len() < maxRecited {
-					added.WriteString(row.Text + "\n")
+				for _, word := range words.Split(row.Text) {
+					s.words[word]++
 				}
 			}
 		}
@@ -52,12 +48,11 @@ func LoadSource(dir string) (*Source, error) {
 			s.changed = append(s.changed, record.Finding{File: file.Path, Line: record.Line(line)})
 		}
 	}
-	s.terms = words.NewBag(words.Terms(added.String()))
 	return s, nil
 }
 
-// code returns the lines of a range that the patch shows.
-func (s *Source) code(file string, r diff.Range) string {
+// Code returns the lines of a range that the patch shows.
+func (s *Source) Code(file string, r diff.Range) string {
 	const maxLines = 60
 	var code strings.Builder
 	for line := max(r.Start, r.End-maxLines); line < r.End; line++ {

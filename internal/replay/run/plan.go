@@ -3,12 +3,10 @@
 package run
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,10 +23,14 @@ import (
 // Attempt is one run of the reviewer, still to be made or recalled.
 type Attempt struct {
 	record.Answer
+	reviewer Reviewer
 	source   *workspace.Source
 	guidance workspace.Guidance
 	key      string
 }
+
+// Comments counts those of its task.
+func (a Attempt) Comments() int { return len(a.source.Task.Threads) }
 
 // Plan is the attempts of a whole run.
 type Plan struct {
@@ -36,6 +38,9 @@ type Plan struct {
 	// Tasks counts those that have attempts, and Warnings the tasks of which each holds.
 	Tasks    int
 	Warnings text.Tally
+
+	// Comments counts those of the tasks. DraftedFrom counts the tasks that are left out, since an arm was drafted from them.
+	Comments, DraftedFrom int
 
 	ids taskdir.IDs
 }
@@ -45,11 +50,15 @@ func (p *Plan) Add(attempts []Attempt) error {
 	if p.ids == nil {
 		p.ids, p.Warnings = taskdir.IDs{}, text.Tally{}
 	}
+	if len(attempts) == 0 {
+		p.DraftedFrom++
+		return nil
+	}
 	first := attempts[0]
 	if err := p.ids.Claim(first.Task, first.Dir); err != nil {
 		return fmt.Errorf("%s: %w", first.Dir, err)
 	}
-	p.Tasks++
+	p.Tasks, p.Comments = p.Tasks+1, p.Comments+first.Comments()
 	p.Attempts = append(p.Attempts, attempts...)
 	for _, warning := range first.Warnings {
 		p.Warnings[warning]++
@@ -57,30 +66,42 @@ func (p *Plan) Add(attempts []Attempt) error {
 	return nil
 }
 
-// Part returns one shard's attempts. Each says how many the whole run has, so
-// that a report notices the missing ones.
-func (p *Plan) Part(shard Shard) []Attempt {
+// Numbered has each attempt of a run say how many there are, so that a report notices the missing ones.
+func Numbered(attempts []Attempt) []Attempt {
 	var names []string
-	for _, a := range p.Attempts {
-		names = append(names, quoted(a.Task, a.Arm, strconv.Itoa(a.Rep)))
+	for _, a := range attempts {
+		names = append(names, quoted(a.Task, a.Reviewer, a.Arm, strconv.Itoa(a.Rep)))
 	}
 	slices.Sort(names)
 	sum := sha256.Sum256([]byte(strings.Join(names, "\n")))
+	for i := range attempts {
+		attempts[i].Planned, attempts[i].Run = len(attempts), hex.EncodeToString(sum[:6])
+	}
+	return attempts
+}
+
+// Part returns one shard's attempts.
+func (p *Plan) Part(shard Shard) []Attempt {
 	var part []Attempt
-	for position, a := range p.Attempts {
+	for position, a := range Numbered(p.Attempts) {
 		if shard.Has(position) {
-			a.Planned, a.Run = len(p.Attempts), hex.EncodeToString(sum[:6])
+			a.DraftedFrom = p.DraftedFrom
 			part = append(part, a)
 		}
 	}
 	return part
 }
 
-// Attempts lists those of the task in dir, arm by arm. It fails for a task that is not sound.
+// Attempts lists those of the task in dir, arm by arm. It fails for a task that is not sound, and
+// gives none for one that an arm was drafted from, which would be no test of that arm.
 func (r *Runner) Attempts(dir string) ([]Attempt, error) {
 	result, source := check.Check(r.Repo, dir)
 	if !result.OK {
 		return nil, errors.New(strings.Join(result.Problems, "; "))
+	}
+	isSource := func(arm workspace.Arm) bool { return arm.Provenance.Has(source.Task.SourceRepo, source.Task.SourcePR) }
+	if slices.ContainsFunc(r.Arms, isSource) {
+		return nil, nil
 	}
 	given := make([]workspace.Guidance, len(r.Arms))
 	for i, arm := range r.Arms {
@@ -91,13 +112,17 @@ func (r *Runner) Attempts(dir string) ([]Attempt, error) {
 	}
 	warnings, err := r.warnings(source, given)
 	var attempts []Attempt
-	for i, arm := range r.Arms {
-		attempt := Attempt{source: source, guidance: given[i], key: r.key(source, given[i].Files), Answer: record.Answer{
-			Type: record.TypeAnswer, Attempt: record.Attempt{Task: source.Task.ID, Dir: dir, Arm: arm.Name}, ArmIndex: i,
-			GuidanceCommit: string(arm.Commit), Headings: given[i].Headings(), Reviewer: r.shownReviewer(), Warnings: warnings,
-		}}
-		for attempt.Rep = 1; attempt.Rep <= r.Reps; attempt.Rep++ {
-			attempts = append(attempts, attempt)
+	for n, reviewer := range r.Reviewers {
+		for i, arm := range r.Arms {
+			attempt := Attempt{reviewer: reviewer, source: source, guidance: given[i], key: key(reviewer, source, given[i].Files)}
+			attempt.Answer = record.Answer{
+				Type: record.TypeAnswer, Attempt: record.Attempt{Task: source.Task.ID, Dir: dir, Arm: arm.Name}, ArmIndex: n*len(r.Arms) + i,
+				GuidanceCommit: string(arm.Commit), Headings: given[i].RuleNames(), ListHeadings: given[i].ListHeadings(),
+				Reviewer: reviewer.Name, Warnings: warnings,
+			}
+			for attempt.Rep = 1; attempt.Rep <= r.Reps; attempt.Rep++ {
+				attempts = append(attempts, attempt)
+			}
 		}
 	}
 	return attempts, err
@@ -123,13 +148,6 @@ func (r *Runner) warnings(source *workspace.Source, given []workspace.Guidance) 
 		warnings = append(warnings, unmanaged[0]+" stays under every arm, since the task's guidance_globs lack it")
 	}
 	return warnings, err
-}
-
-var secret = regexp.MustCompile(`(?i)([\w-]*(?:key|token|secret|password)[\w-]*[= ]|bearer )("[^"]*"|'[^']*'|[^\s"']+)`)
-
-// shownReviewer names the reviewer in a report, which may be made public.
-func (r *Runner) shownReviewer() string {
-	return cmp.Or(r.Label, secret.ReplaceAllString(r.Reviewer, "$1***"))
 }
 
 // isHindsight reports whether an arm's guidance dates from after the review.

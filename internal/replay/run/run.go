@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"time"
 
 	"dokimi/internal/git"
@@ -16,12 +15,12 @@ import (
 
 // Options describe a run.
 type Options struct {
-	Repo     *git.Repo
-	Arms     []workspace.Arm
-	Reps     int
-	Reviewer string
-	// Label tells reviewers apart that have the same command line.
-	Label string
+	Repo      *git.Repo
+	Arms      []workspace.Arm
+	Reps      int
+	Reviewers []Reviewer
+	// MaxCost is the most that this run may start to spend, in dollars, or nil.
+	MaxCost *float64
 	// Timeout is for a task that sets none, unless FixedTimeout says that the user did.
 	Timeout      time.Duration
 	FixedTimeout bool
@@ -37,20 +36,22 @@ type Options struct {
 // Runner is safe for concurrent use.
 type Runner struct {
 	Options
-	identity string
+	budget budget
 }
 
 // New returns a runner.
 func New(options Options) *Runner {
-	return &Runner{options, shell.Identity(options.Reviewer, filepath.IsAbs) + options.Label}
+	return &Runner{Options: options, budget: budget{limit: options.MaxCost}}
 }
 
 // Outcome is an attempt's answer, and what it took.
 type Outcome struct {
 	record.Answer
 	// Stored says that an earlier run had stored the answer.
-	Stored    bool
-	Preparing time.Duration
+	Stored bool
+	// NotStarted says why there is no answer.
+	NotStarted string
+	Preparing  time.Duration
 }
 
 // Run recalls an attempt or makes it. A reviewer's failure is an answer too.
@@ -66,10 +67,14 @@ func (r *Runner) Run(ctx context.Context, a Attempt) (outcome Outcome, err error
 		return outcome, err
 	}
 
+	if why := r.budget.exhausted(); why != "" {
+		return Outcome{NotStarted: why}, nil
+	}
 	outcome, stderr, err := r.call(ctx, a)
 	if err != nil {
 		return outcome, err
 	}
+	r.budget.charge(outcome.Answer)
 	return outcome, r.store(a, outcome.Answer, stderr)
 }
 
@@ -89,7 +94,8 @@ func (r *Runner) call(ctx context.Context, a Attempt) (outcome Outcome, stderr s
 	}
 	defer release()
 	outcome = Outcome{Answer: a.Answer, Preparing: time.Since(started)}
-	reviewer := shell.Command{Line: r.Reviewer, Dir: dir, Env: r.environment(a, dir), Timeout: r.timeout(a)}
+	reviewer := shell.Command{Line: a.reviewer.Command, Dir: dir, Env: r.environment(a, dir), Timeout: r.timeout(a)}
+	started = time.Now()
 	stdout, stderr, failure := reviewer.Run(ctx, a.source.Task.Prompt)
 	outcome.Workspace, outcome.Answer.Answer = dir, stdout
 	switch {
@@ -100,5 +106,6 @@ func (r *Runner) call(ctx context.Context, a Attempt) (outcome Outcome, stderr s
 	case failure != nil:
 		outcome.Error = failure.Error()
 	}
+	interpret(&outcome.Answer, new(time.Since(started).Round(10*time.Millisecond).Seconds()))
 	return outcome, stderr, nil
 }

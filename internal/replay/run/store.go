@@ -12,7 +12,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -28,18 +27,20 @@ const answerFile, stderrFile = "answer.json", "stderr.txt"
 
 // key covers all that the reviewer can see, and the reviewer. The gold is no
 // part of it, so that an edit to the gold needs no new run.
-func (r *Runner) key(source *workspace.Source, given []git.Change) string {
+func key(reviewer Reviewer, source *workspace.Source, given []git.Change) string {
 	files := make([]string, len(given))
 	for i, file := range given {
 		files[i] = braces(quoted(file.Path), braces(quoted("", "")), braces(quoted(file.New.Mode, string(file.New.ID))))
 	}
 	task, scope := source.Task, source.Task.Scope()
 	// A task that is built anew has more globs. Where they match no more files, its answers stand.
-	if slices.Equal(scope.Globs, guidance.DefaultGlobs) && !source.HasGuidanceBeyond(guidance.FormatOneGlobs) {
-		scope.Globs = guidance.FormatOneGlobs
+	for _, edition := range guidance.Editions {
+		if guidance.IsDefault(scope.Globs) && len(edition) < len(scope.Globs) && !source.HasGuidanceBeyond(edition) {
+			scope.Globs = edition
+		}
 	}
 	parts := []string{
-		quoted(r.identity, task.Base, string(source.Patched), task.Prompt),
+		quoted(reviewer.identity, task.Base, string(source.Patched), task.Prompt),
 		braces(brackets(quoted(scope.Globs...)), quoted(scope.EvalDir)),
 		brackets(files...),
 		brackets(quoted(source.Missing...)),
@@ -86,7 +87,8 @@ func (r *Runner) Stored(a Attempt) (answer record.Answer, found bool, err error)
 	}
 	answer = a.Answer
 	answer.Workspace, answer.Answer, answer.Error = stored.Workspace, stored.Answer, stored.Error
-	return answer, stored.Error == "" || !r.RetryFailed, nil
+	interpret(&answer, stored.Seconds)
+	return answer, answer.Failed() == "" || !r.RetryFailed, nil
 }
 
 func (r *Runner) store(a Attempt, answer record.Answer, stderr string) error {

@@ -1,5 +1,5 @@
-// Package stats holds the statistics of a comparison of arms. The task is the
-// unit throughout, since the comments of one task are not independent.
+// Package stats holds the statistics of a comparison of arms. The pull request is the
+// unit throughout, since its comments are not independent.
 package stats
 
 import (
@@ -8,7 +8,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
@@ -25,32 +25,43 @@ func critical(n int) float64 {
 	return distuv.StudentsT{Sigma: 1, Nu: float64(n - 1)}.Quantile(1 - Alpha/2)
 }
 
-// Mean returns the mean, with Student's interval if there are two values or more.
-func Mean(values []float64) (float64, *Interval) {
-	mean, deviation := stat.MeanStdDev(values, nil)
-	if len(values) < 2 {
-		return mean, nil
+// Difference returns sum(differences)/sum(totals), and its standard error, which is NaN for fewer than two units.
+func Difference(differences, totals []float64) (share, standardError float64) {
+	units, n := float64(len(totals)), floats.Sum(totals)
+	share = floats.Sum(differences) / n
+	squares := 0.0
+	for i := range differences {
+		residual := (differences[i] - share*totals[i]) / n
+		squares += residual * residual
 	}
-	margin := critical(len(values)) * stat.StdErr(deviation, float64(len(values)))
-	return mean, &Interval{mean - margin, mean + margin}
+	return share, math.Sqrt(squares * units / (units - 1))
+}
+
+// DifferenceInterval is Student's interval of a Difference over two units or more.
+func DifferenceInterval(share, standardError float64, units int) *Interval {
+	margin := critical(units) * standardError
+	return &Interval{max(share-margin, -1), min(share+margin, 1)}
+}
+
+// UnitsToTell is about how many units it takes to show a Difference four times in five, if it is real.
+func UnitsToTell(share, standardError float64, units, comparisons int) float64 {
+	const power = 0.8
+	z := distuv.UnitNormal.Quantile(1-Alpha/2/float64(comparisons)) + distuv.UnitNormal.Quantile(power)
+	return float64(units) * math.Pow(z*standardError/share, 2)
 }
 
 // Share returns the interval of sum(hits)/sum(totals): Wilson's, with the number
-// of comments reduced by as much as those of one task go together.
+// of comments reduced by as much as those of one pull request go together.
 func Share(hits, totals []float64) *Interval {
-	tasks := float64(len(hits))
-	if tasks < 2 {
+	units := float64(len(hits))
+	if units < 2 {
 		return nil
 	}
-	n := stat.Mean(totals, nil) * tasks
-	p := stat.Mean(hits, nil) * tasks / n
-	variance := 0.0
-	for i := range hits {
-		residual := (hits[i] - p*totals[i]) / n
-		variance += residual * residual * tasks / (tasks - 1)
-	}
+	n := floats.Sum(totals)
+	p, standardError := Difference(hits, totals)
+	variance := standardError * standardError
 	if p <= 0 || p >= 1 { // nothing tells how they go together, so assume the worst
-		n = tasks
+		n = units
 	} else if variance > 0 {
 		n = min(n, p*(1-p)/variance)
 	}
@@ -70,7 +81,7 @@ func wilson(p, n, z float64) *Interval {
 const (
 	// maxExact is the most differences of which every flip is tried.
 	maxExact = 20
-	draws    = 100_000
+	draws    = 20_000
 	// tolerance keeps rounding from splitting sums that are equal.
 	tolerance = 1e-9
 )
@@ -84,21 +95,11 @@ func NonZero(differences []float64) []float64 {
 // It is exact for few differences, and else drawn with a fixed seed.
 func SignFlip(differences []float64) (p float64, exact bool) {
 	differences = NonZero(differences)
-	slices.Sort(differences) // so that the order of tasks does not matter
-	sum := func(flipped func(i int) bool) float64 {
-		total := 0.0
-		for i, d := range differences {
-			if flipped(i) {
-				d = -d
-			}
-			total += d
-		}
-		return math.Abs(total)
-	}
-	observed, extreme := sum(func(int) bool { return false })-tolerance, 0
+	slices.Sort(differences) // so that the order of the input does not matter
+	observed, extreme := math.Abs(floats.Sum(differences))-tolerance, 0
 	if len(differences) <= maxExact {
-		for signs := range 1 << len(differences) {
-			if sum(func(i int) bool { return signs>>i&1 == 1 }) >= observed {
+		for signs := range uint64(1) << len(differences) {
+			if math.Abs(flippedSum(differences, signs)) >= observed {
 				extreme++
 			}
 		}
@@ -106,11 +107,24 @@ func SignFlip(differences []float64) (p float64, exact bool) {
 	}
 	random := rand.NewPCG(1, 2)
 	for range draws {
-		if sum(func(int) bool { return random.Uint64()&1 == 1 }) >= observed {
+		sum := 0.0
+		for part := range slices.Chunk(differences, 64) {
+			sum += flippedSum(part, random.Uint64())
+		}
+		if math.Abs(sum) >= observed {
 			extreme++
 		}
 	}
 	return float64(extreme+1) / (draws + 1), false
+}
+
+// flippedSum gives each value the sign of one bit.
+func flippedSum(values []float64, signs uint64) (sum float64) {
+	for _, value := range values {
+		sum += value * float64(1-2*int(signs&1))
+		signs >>= 1
+	}
+	return sum
 }
 
 // Holm adjusts p-values for their number.

@@ -13,7 +13,8 @@ func near(a, b float64) bool { return math.Abs(a-b) < 1e-3 }
 var sleep = []float64{1.2, 2.4, 1.3, 1.3, 0, 1, 1.8, 0.8, 4.6, 1.4}
 
 func TestKnownValues(t *testing.T) {
-	if mean, interval := Mean(sleep); !near(mean, 1.58) || !near(interval.Low, 0.700) || !near(interval.High, 2.460) {
+	mean, standardError := Difference(sleep, slices.Repeat([]float64{1}, len(sleep)))
+	if interval := DifferenceInterval(mean/10, standardError/10, len(sleep)); !near(mean, 1.58) || !near(10*interval.Low, 0.700) || !near(10*interval.High, 2.460) {
 		t.Errorf("mean %v in %v, want 1.58 in 0.700 to 2.460", mean, interval)
 	}
 	// Darwin's plants, for which Fisher counted 1,726 of 32,768 flips.
@@ -38,7 +39,7 @@ func TestKnownValues(t *testing.T) {
 func TestLevelsBySimulation(t *testing.T) {
 	const trials, tasks = 2000, 30
 	random := rand.New(rand.NewPCG(7, 7))
-	var meanCovers, shareCovers, rejects float64
+	var differenceCovers, shareCovers, rejects float64
 	for range trials {
 		var differences, hits, totals []float64
 		for range tasks {
@@ -53,10 +54,11 @@ func TestLevelsBySimulation(t *testing.T) {
 				return n
 			}
 			hits, totals = append(hits, caught()), append(totals, float64(comments))
-			differences = append(differences, (caught()-caught())/float64(comments))
+			differences = append(differences, caught()-caught())
 		}
-		if _, interval := Mean(differences); interval.Low <= 0 && 0 <= interval.High {
-			meanCovers++
+		difference, standardError := Difference(differences, totals)
+		if interval := DifferenceInterval(difference, standardError, tasks); interval.Low <= 0 && 0 <= interval.High {
+			differenceCovers++
 		}
 		if interval := Share(hits, totals); interval.Low <= 0.3 && 0.3 <= interval.High {
 			shareCovers++
@@ -65,7 +67,7 @@ func TestLevelsBySimulation(t *testing.T) {
 			rejects++
 		}
 	}
-	for name, covers := range map[string]float64{"Mean": meanCovers / trials, "Share": shareCovers / trials} {
+	for name, covers := range map[string]float64{"Difference": differenceCovers / trials, "Share": shareCovers / trials} {
 		if covers < 0.935 || covers > 0.975 {
 			t.Errorf("the interval of %s covers the truth in %.3f of trials", name, covers)
 		}

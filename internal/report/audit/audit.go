@@ -10,6 +10,7 @@ import (
 	"dokimi/internal/record"
 	"dokimi/internal/report/document"
 	"dokimi/internal/threads/labels"
+	"dokimi/internal/threads/overrides"
 )
 
 // Audit sums up thread records.
@@ -25,10 +26,14 @@ type Audit struct {
 	Skipped       text.Tally `json:"skipped"`
 	// AddressedLeftOut counts the addressed threads that are in no task, and
 	// Overridden the verdicts that a person gave.
-	AddressedLeftOut int        `json:"addressed_left_out"`
-	Overridden       int        `json:"overridden"`
-	Labels           *Labelled  `json:"labels,omitempty"`
-	Scorecard        *Scorecard `json:"scorecard,omitempty"`
+	AddressedLeftOut int `json:"addressed_left_out"`
+	Overridden       int `json:"overridden"`
+	// Agreed counts those of them in which the person confirmed whether it was addressed.
+	Agreed int `json:"agreed"`
+	// Unjudged counts the verdicts on which the judge failed.
+	Unjudged  int        `json:"unjudged"`
+	Labels    *Labelled  `json:"labels,omitempty"`
+	Scorecard *Scorecard `json:"scorecard,omitempty"`
 
 	truth  labels.Labels
 	seen   map[threadKey]bool
@@ -113,6 +118,12 @@ func (a *Audit) Add(thread record.Thread) {
 	}
 	if thread.IsOverridden() {
 		a.Overridden++
+	}
+	if wasAddressed := overrides.OutcomeBefore(thread.Verdict) == record.Fixed; thread.IsOverridden() && wasAddressed == thread.IsAddressed() {
+		a.Agreed++
+	}
+	if thread.Judge != nil && thread.Judge.Error != "" {
+		a.Unjudged++
 	}
 	if a.Scorecard != nil {
 		a.Scorecard.add(&thread)

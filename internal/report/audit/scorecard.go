@@ -117,8 +117,7 @@ func scoreOf(name string, counts []count) Score {
 func (s *Scorecard) section() document.Section {
 	section := document.Section{Heading: "Addressed, by " + s.By, Columns: []string{s.By, "threads", "addressed", "share", "95% interval"}}
 	for _, row := range s.Rows {
-		percent := &stats.Interval{Low: 100 * row.Interval.Low, High: 100 * row.Interval.High}
-		section.Add(row.Name, strconv.Itoa(row.Threads), strconv.Itoa(row.Addressed), row.Share.Percent(), document.Span(percent, "%.0f%%"))
+		section.Add(row.Name, strconv.Itoa(row.Threads), strconv.Itoa(row.Addressed), row.Share.Percent(), document.Percents(row.Interval))
 	}
 	section.Note("The interval allows for the number of threads, and not for wrong verdicts.")
 	return section

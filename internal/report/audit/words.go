@@ -13,7 +13,7 @@ func (a *Audit) Document() document.Document {
 	outcomes := a.counts("Outcomes", "outcome", a.Outcomes)
 	outcomes.Note("Low confidence, for a person to look at: %d.", a.LowConfidence)
 	if a.Overridden > 0 {
-		outcomes.Note("Decided by a person: %d.", a.Overridden)
+		outcomes.Note("Decided by a person: %d, of which %d as the tool had it.", a.Overridden, a.Agreed)
 	}
 	leftOut := a.counts("Left out of tasks", "reason", a.LeftOut)
 	leftOut.Note("In a task: %d. Skipped: %s.", a.InTasks, a.Skipped)

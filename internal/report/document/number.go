@@ -32,16 +32,29 @@ func (n Number) Show(verb string) string {
 
 func (n Number) String() string { return n.Show("%.3f") }
 
+// OrZero is 0 where the number is not defined.
+func (n Number) OrZero() Number {
+	if !n.Defined() {
+		return 0
+	}
+	return n
+}
+
 // Percent shows a share.
-func (n Number) Percent() string { return (100 * n).Show("%.1f%%") }
+func (n Number) Percent() string { return (100 * n).Show("%.0f%%") }
 
 // Count shows a mean of whole numbers, with a decimal only if it has one.
 func (n Number) Count() string { return strings.TrimSuffix(n.Show("%.1f"), ".0") }
 
-// Span shows an interval, or "n/a".
-func Span(interval *stats.Interval, verb string) string {
+// Percents shows an interval of shares, or nothing for nil.
+func Percents(interval *stats.Interval) string {
 	if interval == nil {
-		return "n/a"
+		return ""
 	}
-	return fmt.Sprintf(verb+" to "+verb, interval.Low, interval.High)
+	return fmt.Sprintf("%.0f%% to %.0f%%", 100*interval.Low, 100*interval.High)
+}
+
+// Points shows an interval of a difference of shares, in percentage points.
+func Points(interval *stats.Interval) string {
+	return fmt.Sprintf("%+.0f to %+.0f", 100*interval.Low, 100*interval.High)
 }

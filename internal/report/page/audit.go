@@ -2,74 +2,157 @@ package page
 
 import (
 	"cmp"
+	"math"
+	"slices"
 
 	"dokimi/internal/diff"
-	"dokimi/internal/prose/text"
+	"dokimi/internal/git"
 	"dokimi/internal/record"
 	"dokimi/internal/report/audit"
+	"dokimi/internal/report/document"
 	"dokimi/internal/threads/overrides"
+	"dokimi/internal/threads/verdict/evidence"
 )
 
-type auditCard struct {
-	Card card
-	record.Thread
-}
+const auditPage, tagDoubtful = "audit", "doubtful"
 
-// Audit is the page on which a maintainer checks the verdicts, doubtful ones first.
-func Audit(a *audit.Audit, decisions *overrides.Set) ([]byte, error) {
-	var (
-		cards []auditCard
-		repo  record.Optional
-	)
-	filters := text.Tally{}
-	for i, thread := range a.DoubtfulFirst() {
-		c := card{
-			URL: string(thread.URL), ID: thread.ID, Outcome: thread.Outcome, Kind: thread.Kind,
-			Dropped: thread.Skip == record.SkipDropped, Lazy: i >= eagerCards,
-		}
-		if thread.IsOverridden() {
-			c.Decided += " " + overrides.Addressed
-		}
-		if thread.KindBy == record.ByOverride {
-			c.Decided += " " + overrides.Kind
-		}
-		tags := []string{string(thread.Outcome)}
-		if thread.Confidence == record.Low {
-			tags = append(tags, "doubtful")
-		}
-		c.Tags = addTags(filters, tags)
-		cards, repo = append(cards, auditCard{c, thread}), cmp.Or(repo, thread.PR.Repo)
+// Audit is the page on which a maintainer checks the verdicts. folder is where its saved decisions belong.
+func Audit(a *audit.Audit, decisions *overrides.Set, folder string) ([]byte, error) {
+	d := a.Document()
+	v := view{
+		Title: d.Title, Lead: d.Lead, Beside: d.Sections, Heading: "Threads, doubtful ones first",
+		Data: data{Page: auditPage, Folder: folder, Filters: []string{tagDoubtful}},
 	}
-	f, err := newFrame(a.Document(), repo, decisions)
-	if err != nil {
-		return nil, err
+	for _, outcome := range record.Outcomes {
+		v.Data.Filters = append(v.Data.Filters, string(outcome))
 	}
-	return render("audit.html", struct {
-		frame
-		Filters text.Tally
-		Cards   []auditCard
-	}{f, filters, cards})
+	for _, thread := range a.DoubtfulFirst() {
+		v.Data.Repo = cmp.Or(v.Data.Repo, thread.PR.Repo)
+		v.Data.Cards = append(v.Data.Cards, auditCard(&thread, decisions))
+	}
+	return v.render()
 }
 
-// row is a line of code on the page.
-type row struct {
-	Number  int
-	Text    string
-	Changed bool
+func auditCard(thread *record.Thread, decisions *overrides.Set) card {
+	const deleted = "a deleted account"
+	c := card{
+		ID: thread.ID, URL: thread.URL, PR: thread.PR.Number, Place: record.Place(thread.Path, int(thread.Line)),
+		Outcome: thread.Outcome, OutcomeBefore: overrides.OutcomeBefore(thread.Verdict), Kind: thread.Kind,
+		Dropped: thread.Skip == record.SkipDropped, Tags: []string{string(thread.Outcome)}, Notes: notesOn(thread),
+		Remarks:  []remark{remarkOf(cmp.Or(thread.Reviewer, deleted), thread.Bot, thread.Comment)},
+		Evidence: signsOf(thread.Verdict),
+	}
+	if thread.Anchor != nil {
+		c.Place = record.Place(thread.Anchor.File, thread.Anchor.Line)
+	}
+	if thread.Confidence == record.Low {
+		c.Tags = append(c.Tags, tagDoubtful)
+	}
+	for _, reply := range thread.Replies {
+		c.Remarks = append(c.Remarks, remarkOf(cmp.Or(reply.Author, deleted), reply.Bot, reply.Body))
+	}
+	if thread.Code != nil {
+		c.Code = compare(thread.Code)
+		c.Code.Commented = commentedLines(thread)
+	}
+	var matters []string
+	if thread.IsOverridden() {
+		matters = append(matters, overrides.Addressed)
+	}
+	if thread.KindBy == record.ByOverride {
+		matters = append(matters, overrides.Kind)
+	}
+	c.noteDecisions(decisions, auditPage, matters)
+	return c
 }
 
-// rows numbers the lines of a snippet, and marks those that the other lacks.
-// Where the other is cut short, the lines past its end are not marked.
-func rows(snippet, other record.Snippet, otherIsCut bool) []row {
-	own := diff.Split(snippet.Text)
-	edits := diff.Compare(diff.NewFile(snippet.Text), diff.NewFile(other.Text))
-	if last := len(edits) - 1; otherIsCut && last >= 0 && edits[last].Old.End > len(own) {
+func notesOn(thread *record.Thread) []string {
+	var notes []string
+	if thread.Probability != nil && !thread.IsOverridden() {
+		notes = append(notes, document.Number(*thread.Probability).Percent()+" likely addressed")
+	}
+	if thread.LeftOut != "" {
+		notes = append(notes, "in no task: "+string(thread.LeftOut))
+	}
+	return notes
+}
+
+// sign is a piece of evidence, in words.
+type sign struct {
+	Says   string      `json:"says"`
+	Detail string      `json:"detail,omitempty"`
+	Commit string      `json:"commit,omitempty"`
+	Weight float64     `json:"weight,omitempty"`
+	Change *comparison `json:"change,omitempty"`
+}
+
+// signsOf puts the judge's reason first, and then what weighed most.
+func signsOf(verdict record.Verdict) []sign {
+	var signs []sign
+	for _, e := range verdict.Evidence {
+		if e.Kind == evidence.BaseRate {
+			continue
+		}
+		s := sign{Says: evidence.InWords(e.Kind), Detail: e.Detail, Commit: git.ID(e.Commit).Short(), Weight: e.Weight}
+		if e.Change != nil {
+			s.Change = compare(e.Change)
+		}
+		signs = append(signs, s)
+	}
+	slices.SortStableFunc(signs, func(a, b sign) int { return cmp.Compare(math.Abs(b.Weight), math.Abs(a.Weight)) })
+	switch judged := verdict.Judge; {
+	case judged == nil:
+		return signs
+	case judged.Error != "":
+		return slices.Insert(signs, 0, sign{Says: "The judge failed", Detail: judged.Error})
+	default:
+		return slices.Insert(signs, 0, sign{Says: "The judge says", Detail: judged.Reason})
+	}
+}
+
+// comparison is some code before and after a change.
+type comparison struct {
+	Before  side `json:"before"`
+	After   side `json:"after"`
+	Partial bool `json:"partial,omitempty"`
+	// Commented is the first and the last such line of Before.
+	Commented [2]int `json:"commented,omitzero"`
+}
+
+type side struct {
+	record.Snippet
+	// Changed counts from 0 the lines that the other side lacks.
+	Changed []int `json:"changed"`
+}
+
+func compare(code *record.Excerpt) *comparison {
+	return &comparison{Before: sideOf(code.Before, code.After, false), After: sideOf(code.After, code.Before, code.Partial), Partial: code.Partial}
+}
+
+// sideOf leaves unmarked the lines past the end of another side that is cut short.
+func sideOf(own, other record.Snippet, otherIsCut bool) side {
+	lines := len(diff.Split(own.Text))
+	edits := diff.Compare(diff.NewFile(own.Text), diff.NewFile(other.Text))
+	if last := len(edits) - 1; otherIsCut && last >= 0 && edits[last].Old.End > lines {
 		edits[last].Old.End = min(edits[last].Old.End, edits[last].Old.Start+edits[last].New.Len())
 	}
-	all := make([]row, len(own))
-	for i, line := range own {
-		_, unchanged := edits.Carry(i + 1)
-		all[i] = row{snippet.Line + i, text.Printable(diff.TrimEnding(line)), !unchanged}
+	s := side{own, []int{}}
+	for i := range lines {
+		if _, unchanged := edits.Carry(i + 1); !unchanged {
+			s.Changed = append(s.Changed, i)
+		}
 	}
-	return all
+	return s
+}
+
+// commentedLines goes by the anchor, but for code from a hunk, which ends at the commented line.
+func commentedLines(thread *record.Thread) [2]int {
+	if before := thread.Code.Before; thread.Code.Partial {
+		last := before.Line + len(diff.Split(before.Text)) - 1
+		return [2]int{last - thread.LinesAbove(), last}
+	}
+	if thread.Anchor == nil {
+		return [2]int{}
+	}
+	return [2]int{cmp.Or(thread.Anchor.StartLine, thread.Anchor.Line), thread.Anchor.Line}
 }

@@ -1,106 +1,95 @@
 // Package page renders a report as one HTML file that needs no server, in which
-// a person can correct it.
+// a person can correct it. The cards are data, which a script lays out as they come into view.
 package page
 
 import (
 	"bytes"
 	"crypto/sha256"
-	"embed"
+	_ "embed" // for the page's parts
 	"encoding/base64"
 	"encoding/json"
 	"html/template"
+	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
-	"dokimi/internal/git"
-	"dokimi/internal/github/markdown"
-	"dokimi/internal/github/marker"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 	"dokimi/internal/report/document"
-	"dokimi/internal/threads/overrides"
 )
 
 var (
-	//go:embed *.html style.css
-	templates embed.FS
-	//go:embed correct.js
-	script string
+	//go:embed page.html
+	layout string
+	//go:embed style.css
+	style string
+	//go:embed decisions.js
+	decisionsScript string
+	//go:embed cards.js
+	cardsScript string
+	//go:embed navigate.js
+	navigateScript string
 )
 
-// eagerCards is how many cards are laid out at once. The others wait in
-// templates until they are scrolled to, which keeps a long page quick.
-const eagerCards = 100
-
-// frame is what both pages have.
-type frame struct {
-	document.Document
-	// Store names the place in the browser where unsaved decisions are kept.
-	// Pages on one repository share it, and so save one file.
-	Store string
-	// Overrides is the lines that the report was made with, as JSON.
-	Overrides string
+// view is what the template shows.
+type view struct {
+	Title string
+	Lead  []string
+	Plot  []bar
+	// Beside stands next to the plot, and Sections below them.
+	Beside, Sections []document.Section
+	// Heading and Hint stand above the cards.
+	Heading, Hint string
+	Data          data
 }
 
-func newFrame(d document.Document, repo record.Optional, decisions *overrides.Set) (frame, error) {
-	lines := []overrides.Override{}
-	if decisions != nil {
-		lines = append(lines, decisions.Lines...)
-	}
-	encoded, err := json.Marshal(lines)
-	return frame{d, "dokimi:" + string(repo), string(encoded)}, err
+// data is what the script reads.
+type data struct {
+	// Page is the name that its decisions carry, and Repo keeps apart the unsaved ones of two projects.
+	Page string          `json:"page"`
+	Repo record.Optional `json:"repo"`
+	// Folder is where saved decisions belong, if that is known.
+	Folder string `json:"folder"`
+	// Filters are the cards' tags, in the order in which they are offered. Filter is the one to start with.
+	Filters  []string         `json:"filters"`
+	Filter   string           `json:"filter"`
+	Outcomes []record.Outcome `json:"outcomes"`
+	Kinds    []string         `json:"kinds"`
+	Cards    []card           `json:"cards"`
+	findingTable
 }
 
-// card is what a person can decide of a thread, as it stands.
-type card struct {
-	URL, ID string
-	Outcome record.Outcome
-	Kind    string
-	Dropped bool
-	// Decided names what a person has decided already.
-	Decided string
-	// Tags are what the page can be filtered by.
-	Tags string
-	Lazy bool
-}
-
-func render(name string, data any) ([]byte, error) {
+func (v view) render() ([]byte, error) {
+	v.Data.Outcomes = slices.DeleteFunc(slices.Clone(record.Outcomes), func(o record.Outcome) bool { return o == record.Unknown })
+	v.Data.Kinds = append(slices.Clone(record.Kinds), record.UnknownKind)
+	v.Data.Cards = append([]card{}, v.Data.Cards...)
+	script := decisionsScript + cardsScript + navigateScript
 	digest := sha256.Sum256([]byte(script))
-	page, err := template.New(name).Funcs(template.FuncMap{
-		"short":   func(sha string) string { return git.ID(sha).Short() },
-		"rows":    rows,
-		"percent": func(share *float64) string { return document.Number(100 * *share).Show("%.0f%%") },
-		"prose":   proseHTML,
-		"code":    printable,
-		// An attribute would not keep a message's control characters.
-		"json":     func(s string) string { return string(gjson.AppendJSONString(nil, s)) },
-		"outcomes": func() []record.Outcome { return record.Outcomes[:len(record.Outcomes)-1] },
-		"kinds":    func() []string { return slices.Concat(record.Kinds, []string{record.UnknownKind}) },
-		"script":   func() template.JS { return template.JS(script) },
+	page, err := template.New("page").Funcs(template.FuncMap{
+		"style":  func() template.CSS { return template.CSS(style) },
+		"script": func() template.JS { return template.JS(script) },
 		// The policy lets this one script run, and nothing that a comment might bring.
 		"scriptHash": func() string { return base64.StdEncoding.EncodeToString(digest[:]) },
-	}).ParseFS(templates, name, "common.html", "style.css")
+		"json":       forScriptElement,
+		"line":       func(s string) string { return text.OneLine(text.Cut(s, 2000), 400) },
+		"isSetUnder": func(cell string) bool { return strings.HasPrefix(cell, "  ") },
+	}).Parse(layout)
 	if err != nil {
 		return nil, err
 	}
 	var out bytes.Buffer
-	err = page.Execute(&out, data)
+	err = page.Execute(&out, v)
 	return out.Bytes(), err
 }
 
-func printable(s string) string { return text.Printable(strings.ReplaceAll(s, "\r\n", "\n")) }
+// tagStart matches all that could end a script element, or be taken for markup.
+var tagStart = regexp.MustCompile(`<([/!a-zA-Z])`)
 
-func proseHTML(comment string) template.HTML {
-	_, comment, _ = marker.Parse(comment)
-	return template.HTML(markdown.HTML(printable(comment)))
-}
-
-// addTags counts a card's tags among the filters, and returns them for the card.
-func addTags(filters text.Tally, tags []string) string {
-	for _, tag := range tags {
-		filters[tag]++
-	}
-	return strings.Join(tags, "|")
+// forScriptElement escapes less than the template would, which takes six bytes for each < and &.
+func forScriptElement(value data) (template.JS, error) {
+	var encoded strings.Builder
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return template.JS(tagStart.ReplaceAllString(encoded.String(), `\u003c$1`)), err
 }

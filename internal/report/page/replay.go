@@ -1,102 +1,191 @@
 package page
 
 import (
-	"math"
-	"reflect"
+	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"slices"
-	"strings"
 
-	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 	"dokimi/internal/report/replay"
 	"dokimi/internal/threads/overrides"
 )
 
-type replayCard struct {
-	Card card
-	*replay.Comment
-	Choices []choice
-}
+const replayPage = "replay"
 
-// choice is what one answer offers for a comment: the finding that is credited, or else the
-// nearest, and then some others.
-type choice struct {
-	Arm     string
-	Rep     int
-	Failure record.Optional
-	Offers  []offer
-}
+// The tags of its cards.
+const (
+	tagQueue      = "to check"
+	tagDiffer     = "arms differ"
+	tagCaught     = "caught"
+	tagMissed     = "missed"
+	tagNotCounted = "not counted"
+)
 
-type offer struct {
-	record.Finding
-	Credit *record.Point
-}
+// sampleSize is how many comments the queue has beside those on which the arms differ.
+const sampleSize = 10
 
-// Replay is the page of a replay: its figures, and each comment with the findings on it.
-func Replay(r *replay.Replay, decisions *overrides.Set) ([]byte, error) {
-	var cards []replayCard
-	filters := text.Tally{}
-	for i, comment := range r.Comments {
-		thread := comment.Thread
-		c := card{
-			URL: string(thread.URL), ID: thread.ID, Kind: thread.Kind, Dropped: comment.Dropped, Lazy: i >= eagerCards,
-			Decided: strings.Join(thread.Overridden, " "), Tags: addTags(filters, tagsOf(comment, len(r.Arms))),
-		}
-		if thread.Addressed {
-			c.Outcome = record.Fixed
-		}
-		cards = append(cards, replayCard{c, comment, choicesOf(comment)})
+// Replay is the page of a replay: its answer, and each comment with the findings on it.
+// folder is where its saved decisions belong.
+func Replay(r *replay.Replay, decisions *overrides.Set, folder string) ([]byte, error) {
+	tables, sections := r.PageSections()
+	v := view{
+		Title: "Review replay", Lead: r.Lead(), Plot: barsOf(r), Beside: tables, Sections: sections,
+		Heading: "Check the credits",
+		Hint:    "First come the comments on which the arms differ, since they decide the comparison, and then a sample of the rest.",
+		Data: data{
+			Page: replayPage, Folder: folder, Filter: tagQueue,
+			Filters: []string{tagQueue, tagDiffer, tagCaught, tagMissed, tagNotCounted},
+		},
 	}
-	var repo record.Optional
 	if len(r.PullRequests) > 0 {
-		repo = r.PullRequests[0].Repo
+		v.Data.Repo = r.PullRequests[0].Repo
 	}
-	f, err := newFrame(r.Summary(), repo, decisions)
-	if err != nil {
-		return nil, err
+	v.Data.ByPlace = r.Basis == replay.BasisPlace
+	differing, sample, others := queueOf(r)
+	add := func(comments []*replay.Comment, tags ...string) {
+		for _, comment := range comments {
+			c := replayCard(comment, &v.Data.findingTable)
+			c.Tags = append(c.Tags, tags...)
+			c.noteDecisions(decisions, replayPage, comment.Thread.Overridden)
+			v.Data.Cards = append(v.Data.Cards, c)
+		}
 	}
-	return render("replay.html", struct {
-		frame
-		Plot    plot
-		Filters text.Tally
-		Cards   []replayCard
-	}{f, plotOf(barsOf(r)), filters, cards})
+	add(differing, tagQueue, tagDiffer)
+	add(sample, tagQueue)
+	add(others)
+	return v.render()
 }
 
-func tagsOf(comment *replay.Comment, arms int) []string {
-	switch caught := len(comment.CaughtBy()); {
-	case !comment.Counts():
-		return []string{"not counted"}
-	case caught == 0:
-		return []string{"missed"}
-	case caught < arms:
-		return []string{"caught", "arms differ"}
+// queueOf sorts the comments by how much a person's look at them is worth.
+func queueOf(r *replay.Replay) (differing, sample, others []*replay.Comment) {
+	type key struct{ task, id string }
+	differs := map[key]bool{}
+	for _, d := range r.Differences {
+		differs[key{d.Task, d.Thread.ID}] = true
 	}
-	return []string{"caught"}
+	hasFindings := func(a replay.Answer) bool { return len(a.Grade.Findings) > 0 }
+	for _, c := range r.Comments {
+		if c.Counts() && differs[key{c.Task, c.Thread.ID}] {
+			differing = append(differing, c)
+			continue
+		}
+		others = append(others, c)
+		if c.Counts() && slices.ContainsFunc(c.Answers, hasFindings) {
+			sample = append(sample, c)
+		}
+	}
+	// A comment keeps its lot from one report to the next, so that a sample once checked stays checked.
+	lots := map[*replay.Comment]string{}
+	for _, c := range sample {
+		lot := sha256.Sum256([]byte(c.Thread.ID + string(c.Thread.URL)))
+		lots[c] = string(lot[:])
+	}
+	slices.SortStableFunc(sample, func(a, b *replay.Comment) int { return cmp.Compare(lots[a], lots[b]) })
+	sample = sample[:min(len(sample), sampleSize)]
+	return differing, sample, slices.DeleteFunc(others, func(c *replay.Comment) bool { return slices.Contains(sample, c) })
 }
 
-func choicesOf(comment *replay.Comment) []choice {
-	const maxOffers = 15
+func replayCard(comment *replay.Comment, table *findingTable) card {
 	thread := comment.Thread
-	distance := func(f record.Finding) int {
-		if f.File != thread.File {
-			return math.MaxInt32
-		}
-		return max(int(f.Line)-thread.Line, thread.Line-int(f.Line))
+	c := card{
+		ID: thread.ID, URL: thread.URL, PR: comment.PR, Place: record.Place(thread.File, thread.Line),
+		File: thread.File, Line: thread.Line, Lines: thread.Code, Kind: thread.Kind, Dropped: comment.Dropped,
+		Remarks: []remark{remarkOf(thread.Reviewer, false, thread.Comment)},
 	}
-	var choices []choice
-	for _, answer := range comment.Answers {
-		c := choice{Arm: answer.Grade.Arm, Rep: answer.Grade.Rep, Failure: answer.Grade.Failure}
-		if answer.Credit != nil {
-			c.Offers = append(c.Offers, offer{answer.Credit.Finding, answer.Credit})
-		}
-		nearest := slices.SortedStableFunc(slices.Values(answer.Grade.Findings), func(a, b record.Finding) int { return distance(a) - distance(b) })
-		for _, finding := range nearest[:min(len(nearest), maxOffers)] {
-			if answer.Credit == nil || !reflect.DeepEqual(finding, answer.Credit.Finding) {
-				c.Offers = append(c.Offers, offer{Finding: finding})
-			}
-		}
-		choices = append(choices, c)
+	if thread.Reply != "" {
+		c.Remarks = append(c.Remarks, remarkOf("the author", false, string(thread.Reply)))
 	}
-	return choices
+	if thread.Addressed {
+		c.Outcome = record.Fixed
+	} else if thread.Outcome != record.Fixed { // the gold may have been edited
+		c.Outcome = thread.Outcome
+	}
+	switch {
+	case !comment.Counts():
+		c.Tags = []string{tagNotCounted}
+	case len(comment.CaughtBy()) == 0:
+		c.Tags = []string{tagMissed}
+	default:
+		c.Tags = []string{tagCaught}
+	}
+	for _, a := range comment.Answers {
+		c.Answers = append(c.Answers, table.answerTo(thread, a))
+	}
+	return c
+}
+
+// findingTable holds each finding once, and each answer's list of them once.
+type findingTable struct {
+	Findings []finding `json:"findings,omitempty"`
+	Reviews  []review  `json:"reviews,omitempty"`
+	// ByPlace says that the findings have no text, so that no credit can be decided.
+	ByPlace bool `json:"byPlace,omitempty"`
+
+	findingAt map[finding]int
+	reviewAt  map[*record.Grade]int
+}
+
+type finding struct {
+	File       string `json:"file,omitempty"`
+	Line       int    `json:"line,omitempty"`
+	Rule       string `json:"rule,omitempty"`
+	Message    string `json:"message,omitempty"`
+	Suggestion string `json:"suggestion,omitempty"`
+}
+
+// review is what one arm found in one task.
+type review struct {
+	Name     string `json:"name"`
+	Failure  string `json:"failure,omitempty"`
+	Findings []int  `json:"findings"`
+}
+
+// answer is a review as it concerns one comment. Its numbers are places in the findingTable.
+type answer struct {
+	Review int `json:"review"`
+	// Credit is the finding that is credited, and Graders the one that was before any person's decision.
+	Credit  *int   `json:"credit,omitempty"`
+	Graders *int   `json:"graders,omitempty"`
+	By      string `json:"by,omitempty"`
+	Reason  string `json:"reason,omitempty"`
+}
+
+func (t *findingTable) answerTo(thread record.GoldThread, a replay.Answer) answer {
+	found := answer{Review: t.placeOfReview(a)}
+	if a.Credit != nil {
+		found.Credit, found.By, found.Reason = new(t.placeOf(a.Credit.Finding)), a.Credit.By, a.Credit.Reason
+	}
+	for _, point := range a.Grade.PointsOfGrader() {
+		if point.Thread == thread.ID {
+			found.Graders = new(t.placeOf(point.Finding))
+		}
+	}
+	return found
+}
+
+func (t *findingTable) placeOfReview(a replay.Answer) int {
+	if t.reviewAt == nil {
+		t.reviewAt, t.findingAt = map[*record.Grade]int{}, map[finding]int{}
+	}
+	if at, known := t.reviewAt[a.Grade]; known {
+		return at
+	}
+	r := review{Name: a.Name, Failure: cmp.Or(a.Grade.Failed(), string(a.Grade.Failure), a.Grade.Partial), Findings: []int{}}
+	if a.Grade.Rep > 1 {
+		r.Name += fmt.Sprintf(", repetition %d", a.Grade.Rep)
+	}
+	for _, f := range a.Grade.Findings {
+		r.Findings = append(r.Findings, t.placeOf(f))
+	}
+	t.reviewAt[a.Grade], t.Reviews = len(t.Reviews), append(t.Reviews, r)
+	return len(t.Reviews) - 1
+}
+
+func (t *findingTable) placeOf(f record.Finding) int {
+	shown := finding{f.File, int(f.Line), f.Rule, f.Message, *cmp.Or(f.Suggestion, new(""))}
+	if _, known := t.findingAt[shown]; !known {
+		t.findingAt[shown], t.Findings = len(t.Findings), append(t.Findings, shown)
+	}
+	return t.findingAt[shown]
 }

@@ -5,7 +5,8 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
+
+	"gonum.org/v1/gonum/floats"
 
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
@@ -13,15 +14,28 @@ import (
 	"dokimi/internal/report/document"
 )
 
-// Arm is the score of one arm. Repetitions are averaged first.
+// Arm is the score of one reviewer under one arm. Repetitions are averaged first.
 type Arm struct {
-	Arm     string `json:"arm"`
-	Tasks   int    `json:"tasks"`
-	Answers int    `json:"answers"`
+	// Name is as much of Reviewer and Arm as tells it from the others.
+	Name     string `json:"name"`
+	Reviewer string `json:"reviewer"`
+	Arm      string `json:"arm"`
+	Tasks    int    `json:"tasks"`
+	Answers  int    `json:"answers"`
 	// GuidanceCommit is what the revision of a guidance:rev arm resolved to.
 	GuidanceCommit record.Optional `json:"guidance_commit"`
 
-	// The recalls pool the comments of all tasks.
+	// Caught is the measure that decides, of the whole answers to the tasks that all arms answered.
+	Caught        Caught          `json:"caught"`
+	Share         document.Number `json:"share"`
+	ShareInterval *stats.Interval `json:"share_interval"`
+	// Spread is the lowest and the highest share of one repetition, and Floor what the arm's words earn on other tasks.
+	Spread *stats.Interval `json:"spread"`
+	Floor  document.Number `json:"floor"`
+	Cost
+	Noise Noise `json:"noise"`
+
+	// The recalls pool the comments of all tasks, and a failed answer scores 0 in them.
 	RecallSamePoint   document.Number `json:"recall_same_point"`
 	SamePoint         Caught          `json:"same_point"`
 	SamePointInterval *stats.Interval `json:"same_point_interval"`
@@ -40,11 +54,11 @@ type Arm struct {
 	FindingsPerTask     document.Number `json:"findings_per_task"`
 
 	Failures text.Tally `json:"failures"`
-	Rules    []Rule     `json:"rules"`
-	// Uncited are the headings of its guidance that no finding names as its rule.
+	// Partial counts the answers that may lack findings.
+	Partial int    `json:"partial"`
+	Rules   []Rule `json:"rules"`
+	// Uncited are the rules of its guidance that no finding names as its rule.
 	Uncited []string `json:"uncited_headings"`
-
-	volume volume
 }
 
 // Kind is the recall of one kind of comment: of all by place, and of the addressed by their point.
@@ -55,17 +69,42 @@ type Kind struct {
 	SamePoint Caught `json:"same_point"`
 }
 
-// volume is how much an arm says, in all its answers.
-type volume struct {
-	findings, withText, bytes int
-	// lacksPoints says that it was graded by place alone.
-	lacksPoints bool
+// score sums up an arm, of whose answers only some are counted in what decides.
+func (r *Replay) score(all, counted *armGrades) Arm {
+	arm := all.recalls()
+	deciding := byPoint
+	if arm.Floor = floorOf(counted); r.Basis == BasisPlace {
+		chance, _ := byChance.pooled(counted, true)
+		deciding, arm.Floor = byPlace, chance.ratio()
+	}
+	arm.Caught, arm.ShareInterval = deciding.pooled(counted, true)
+	arm.Share, arm.Spread = arm.Caught.ratio(), counted.spread(deciding)
+	arm.Cost, arm.Noise = costOf(all, counted, arm.Caught.Hits), noiseOf(counted, r.creditFinder())
+	arm.Rules, arm.Uncited = rulesOf(all, r.Comments)
+	return arm
 }
 
-func (v volume) hasText() bool { return !v.lacksPoints && 2*v.withText >= v.findings }
+// spread is nil for one repetition.
+func (a *armGrades) spread(m measure) *stats.Interval {
+	byRep := map[int]*Caught{}
+	for grade := range a.all {
+		byRep[grade.Rep] = cmp.Or(byRep[grade.Rep], &Caught{})
+		byRep[grade.Rep].add(m.caught(reps{grade}, true))
+	}
+	var shares []float64
+	for _, caught := range byRep {
+		if share := caught.ratio(); share.Defined() {
+			shares = append(shares, float64(share))
+		}
+	}
+	if len(shares) < 2 {
+		return nil
+	}
+	return &stats.Interval{Low: slices.Min(shares), High: slices.Max(shares)}
+}
 
-func (a *armGrades) score() Arm {
-	arm := Arm{Arm: a.name, Tasks: len(a.tasks), Failures: text.Tally{}, ByKind: a.kinds()}
+func (a *armGrades) recalls() Arm {
+	arm := Arm{Name: a.name, Reviewer: a.reviewer, Arm: a.arm, Tasks: len(a.tasks), Failures: text.Tally{}, ByKind: a.kinds()}
 	arm.SamePoint, arm.SamePointInterval = byPoint.pooled(a, true)
 	arm.Addressed, arm.Interval = byPlace.pooled(a, true)
 	arm.All, _ = byPlace.pooled(a, false)
@@ -91,17 +130,10 @@ func (a *Arm) count(grade *record.Grade) {
 	if grade.Failure != "" {
 		a.Failures[string(grade.Failure)]++
 	}
-	a.volume.lacksPoints = a.volume.lacksPoints || grade.Points == nil && grade.Metrics.RecallSamePoint == nil
-	for _, finding := range grade.Findings {
-		a.volume.findings++
-		a.volume.bytes += len(finding.Message)
-		if strings.TrimSpace(finding.Message) != "" || finding.Suggestion != nil {
-			a.volume.withText++
-		}
+	if grade.Partial != "" {
+		a.Partial++
 	}
 }
-
-func (a *Arm) allFailed() bool { return a.Failures.Total() == a.Answers }
 
 // mean averages a figure over the tasks that have it.
 func (a *armGrades) mean(figure func(reps) float64) document.Number {
@@ -111,8 +143,7 @@ func (a *armGrades) mean(figure func(reps) float64) document.Number {
 			values = append(values, value)
 		}
 	}
-	mean, _ := stats.Mean(values)
-	return document.Number(mean)
+	return document.Number(floats.Sum(values) / float64(len(values)))
 }
 
 func (a *armGrades) kinds() []Kind {

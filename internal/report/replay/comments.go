@@ -6,11 +6,13 @@ import (
 
 	"dokimi/internal/record"
 	"dokimi/internal/report/document"
+	"dokimi/internal/threads/overrides"
 )
 
 // Comment is an entry of a task's gold, with what each answer made of it.
 type Comment struct {
 	Task    string
+	PR      int
 	Thread  record.GoldThread
 	Dropped bool
 	Answers []Answer
@@ -18,15 +20,19 @@ type Comment struct {
 
 // Answer is one answer, as far as it concerns one comment.
 type Answer struct {
+	// Name is that of its arm in the report.
+	Name  string
 	Grade *record.Grade
 	// Credit is nil if it missed the comment.
-	Credit *record.Point
+	Credit      *record.Point
+	isOverruled bool
 }
 
 // Credit is a finding that caught a comment.
 type Credit struct {
 	Task    string            `json:"task"`
 	Thread  record.GoldThread `json:"thread"`
+	Name    string            `json:"name"`
 	Arm     string            `json:"arm"`
 	Rep     int               `json:"rep"`
 	Finding record.Finding    `json:"finding"`
@@ -47,17 +53,13 @@ type Difference struct {
 }
 
 // comments lists the gold of all tasks, in the order of the tasks.
-func (g *Grades) comments(basis string) []*Comment {
-	creditOf := pointOf
-	if basis == BasisPlace {
-		creditOf = matchOf
-	}
+func (g *Grades) comments(creditOf creditFinder) []*Comment {
 	var all []*Comment
 	byKey := map[[2]string]*Comment{}
-	commentFor := func(task string, thread record.GoldThread) *Comment {
-		key := [2]string{task, thread.ID}
+	commentFor := func(grade *record.Grade, thread record.GoldThread) *Comment {
+		key := [2]string{grade.Task, thread.ID}
 		if byKey[key] == nil {
-			byKey[key] = &Comment{Task: task, Thread: thread}
+			byKey[key] = &Comment{Task: grade.Task, PR: grade.PR().Number, Thread: thread}
 			all = append(all, byKey[key])
 		}
 		return byKey[key]
@@ -65,11 +67,11 @@ func (g *Grades) comments(basis string) []*Comment {
 	for _, arm := range g.arms {
 		for grade := range arm.all {
 			for _, thread := range grade.Gold {
-				c := commentFor(grade.Task, thread)
-				c.Answers = append(c.Answers, Answer{grade, creditOf(grade, thread)})
+				c := commentFor(grade, thread)
+				c.Answers = append(c.Answers, Answer{arm.name, grade, creditOf(grade, thread), slices.Contains(thread.Overridden, overrides.Credit)})
 			}
 			for _, thread := range grade.Dropped {
-				commentFor(grade.Task, thread).Dropped = true
+				commentFor(grade, thread).Dropped = true
 			}
 		}
 	}
@@ -84,18 +86,18 @@ func (c *Comment) Counts() bool { return c.Thread.Addressed && !c.Dropped }
 func (c *Comment) CaughtBy() []string {
 	var arms []string
 	for _, answer := range c.Answers {
-		if answer.Credit != nil && !slices.Contains(arms, answer.Grade.Arm) {
-			arms = append(arms, answer.Grade.Arm)
+		if answer.Credit != nil && !slices.Contains(arms, answer.Name) {
+			arms = append(arms, answer.Name)
 		}
 	}
 	return arms
 }
 
-// share is how often an arm caught the comment, with one finding that did. It is NaN if the arm has no answer.
+// share is how often an arm caught the comment, with one finding that did. It is NaN if the arm has no whole answer.
 func (c *Comment) share(arm string) (share document.Number, by record.Finding) {
 	var answers document.Number
 	for _, answer := range slices.Backward(c.Answers) {
-		if answer.Grade.Arm != arm {
+		if answer.Name != arm || !answer.Grade.IsWhole() {
 			continue
 		}
 		answers++
@@ -111,7 +113,7 @@ func creditsOf(comments []*Comment) []Credit {
 	for _, c := range comments {
 		for _, answer := range c.Answers {
 			if credit := answer.Credit; credit != nil {
-				credits = append(credits, Credit{c.Task, c.Thread, answer.Grade.Arm, answer.Grade.Rep, credit.Finding, credit.By})
+				credits = append(credits, Credit{c.Task, c.Thread, answer.Name, answer.Grade.Arm, answer.Grade.Rep, credit.Finding, credit.By})
 			}
 		}
 	}
@@ -119,11 +121,11 @@ func creditsOf(comments []*Comment) []Credit {
 }
 
 // differencesOf sets each arm against the one at base, both ways.
-func differencesOf(comments []*Comment, arms []string, base int) []Difference {
+func differencesOf(comments []*Comment, arms []Arm, base int) []Difference {
 	differences := []Difference{}
 	for _, arm := range arms {
 		for _, c := range comments {
-			for _, pair := range [][2]string{{arm, arms[base]}, {arms[base], arm}} {
+			for _, pair := range [][2]string{{arm.Name, arms[base].Name}, {arms[base].Name, arm.Name}} {
 				more, finding := c.share(pair[0])
 				if less, _ := c.share(pair[1]); more > less {
 					differences = append(differences, Difference{c.Task, c.Thread, pair[0], pair[1], more, less, finding})

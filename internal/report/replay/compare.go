@@ -1,93 +1,63 @@
 package replay
 
 import (
-	"fmt"
 	"math"
-	"slices"
-	"strings"
 
-	"dokimi/internal/prose/text"
-	"dokimi/internal/record"
 	"dokimi/internal/replay/stats"
 	"dokimi/internal/report/document"
 )
 
 // Comparison sets an arm against the baseline.
 type Comparison struct {
-	Arm string `json:"arm"`
+	Name     string `json:"name"`
+	Arm      string `json:"arm"`
+	Reviewer string `json:"reviewer"`
 	// Test is of recall_addressed. It decides nothing, since more findings hit more places.
 	Test
 	// SamePoint is null for findings with no text, and NetOfChance then decides.
 	SamePoint   *Test  `json:"same_point"`
 	NetOfChance *Test  `json:"by_place_net_of_chance"`
 	Conclusion  string `json:"conclusion"`
+	// MorePRs is about how many more pull requests would settle it. It is 0 if it is settled, or withheld.
+	MorePRs int `json:"more_pull_requests_needed"`
 }
 
-// Test is a paired test on the tasks that both arms answered, and that have an addressed comment.
+// Deciding is the test that the conclusion is from.
+func (c Comparison) Deciding() *Test {
+	if c.SamePoint != nil {
+		return c.SamePoint
+	}
+	return c.NetOfChance
+}
+
+// Test is a paired test of two arms' shares of the addressed comments, with the pull request as the unit of chance.
 type Test struct {
-	Tasks int `json:"tasks"`
-	// Differing counts the tasks on which the two differ.
-	Differing  int             `json:"differing_tasks"`
+	PullRequests int `json:"pull_requests"`
+	DifferingPRs int `json:"differing_pull_requests"`
+	Tasks        int `json:"tasks"`
+	Differing    int `json:"differing_tasks"`
+	// Difference is the arm's share less the baseline's.
 	Difference document.Number `json:"mean_difference"`
 	Interval   *stats.Interval `json:"interval"`
 	P          document.Number `json:"p"`
 	Exact      bool            `json:"exact"`
 	PHolm      document.Number `json:"p_holm"`
+
+	standardError float64
 }
 
-// A call that failed says nothing of its arm, so the tests that decide leave it out.
+// pair is two arms with whole answers to the same tasks.
+type pair struct{ arm, base *armGrades }
 
-func samePoint(task reps) float64 { return byPoint.recallOf(task.answered()) }
-
-func netOfChance(task reps) float64 {
-	floor := byChance.recallOf(task.answered())
-	if math.IsNaN(floor) { // a script's grade has none
-		floor = 0
-	}
-	return byPlace.recallOf(task.answered()) - floor
-}
-
-func (r *Replay) compare(arms []*armGrades, base int) {
-	others := slices.Delete(slices.Clone(arms), base, base+1)
-	scores := slices.Delete(slices.Clone(r.Arms), base, base+1)
-	figure := samePoint
-	if r.Basis == BasisPlace {
-		figure = netOfChance
-	}
-	plain, deciding := tests(arms[base], others, byPlace.recallOf), tests(arms[base], others, figure)
-	r.Comparisons = []Comparison{}
-	for i, arm := range others {
-		c := Comparison{Arm: arm.name, Test: plain[i], SamePoint: &deciding[i]}
-		if r.Basis == BasisPlace {
-			c.SamePoint, c.NetOfChance = nil, &deciding[i]
+// tests makes one for each pair, and corrects them for their number.
+func tests(pairs []pair, m measure) []Test {
+	all, ps := make([]Test, len(pairs)), make([]float64, len(pairs))
+	for i, p := range pairs {
+		all[i] = test(p, m)
+		ps[i] = float64(all[i].P)
+		if all[i].DifferingPRs >= stats.FewestToTell(len(pairs)) { // or it would seem to tell after all
+			all[i].Interval = stats.DifferenceInterval(float64(all[i].Difference), all[i].standardError, all[i].PullRequests)
 		}
-		fewest := stats.FewestToTell(len(others))
-		if deciding[i].Differing < fewest {
-			c.Interval = nil // it would seem to tell after all
-		}
-		c.Conclusion = r.conclude(deciding[i], &scores[i], &r.Arms[base], fewest)
-		r.Comparisons = append(r.Comparisons, c)
-	}
-}
-
-// tests sets each of the others against base, by one figure of a task.
-func tests(base *armGrades, others []*armGrades, figure func(reps) float64) []Test {
-	all, ps := make([]Test, len(others)), make([]float64, len(others))
-	for i, arm := range others {
-		var differences []float64
-		for id, task := range base.byTask {
-			if d := figure(arm.tasks[id]) - figure(task); !math.IsNaN(d) {
-				differences = append(differences, d)
-			}
-		}
-		mean, interval := stats.Mean(differences)
-		t := Test{Tasks: len(differences), Differing: len(stats.NonZero(differences)), Difference: document.Number(mean)}
-		if t.Differing >= stats.FewestToTell(len(others)) {
-			t.Interval = &stats.Interval{Low: max(interval.Low, -1), High: min(interval.High, 1)}
-		}
-		ps[i], t.Exact = stats.SignFlip(differences)
-		t.P = document.Number(ps[i])
-		all[i] = t
 	}
 	for i, p := range stats.Holm(ps) {
 		all[i].PHolm = document.Number(p)
@@ -95,54 +65,70 @@ func tests(base *armGrades, others []*armGrades, figure func(reps) float64) []Te
 	return all
 }
 
-func (r *Replay) conclude(t Test, arm, base *Arm, fewest int) string {
-	if withheld := r.withheld(); withheld != "" {
-		return "No conclusion: " + withheld + "."
+func test(p pair, m measure) Test {
+	var (
+		t    Test
+		sums prSums
+	)
+	for id, task := range p.base.byTask {
+		ofBase, ofArm := m.caught(task, true), m.caught(p.arm.tasks[id], true)
+		difference := float64(ofArm.Hits - ofBase.Hits)
+		if ofBase.Comments == 0 || ofArm.Comments == 0 || math.IsNaN(difference) {
+			continue
+		}
+		sums.add(task[0].PR(), difference, ofBase.Comments)
+		t.Tasks++
+		t.Differing += len(stats.NonZero([]float64{difference}))
 	}
-	failed := ""
-	for _, a := range []*Arm{arm, base} {
-		if a.allFailed() {
-			failed = fmt.Sprintf("No conclusion: every answer of %s failed. ", a.Arm)
+	t.PullRequests, t.DifferingPRs = len(sums.values), len(stats.NonZero(sums.values))
+	difference, standardError := stats.Difference(sums.values, sums.totals)
+	probability, exact := stats.SignFlip(sums.values)
+	t.Difference, t.standardError, t.P, t.Exact = document.Number(difference), standardError, document.Number(probability), exact
+	return t
+}
+
+// morePRs is about how many more pull requests would show a difference of the size seen, or of five points if it is less.
+func (t Test) morePRs(comparisons int) int {
+	const smallest = 0.05
+	fewest, have := float64(stats.FewestToTell(comparisons)), float64(t.PullRequests)
+	needed := max(fewest, have*fewest/float64(max(t.DifferingPRs, 1)))
+	size := max(math.Abs(float64(t.Difference)), smallest)
+	if byPower := stats.UnitsToTell(size, t.standardError, t.PullRequests, comparisons); byPower > needed {
+		needed = byPower
+	}
+	more := max(math.Ceil(needed-have), 1)
+	if more > 20 { // no more exact than it is
+		more = 10 * math.Ceil(more/10)
+	}
+	return int(more)
+}
+
+// compare sets each arm against the baseline. shared has each arm with just the answers that count.
+func (r *Replay) compare(shared []*armGrades, base int) {
+	var (
+		pairs []pair
+		arms  []*Arm
+	)
+	for i, arm := range shared {
+		if i != base {
+			pairs, arms = append(pairs, pair{arm, shared[base]}), append(arms, &r.Arms[i])
 		}
 	}
-	winner, loser, more := arm, base, "more"
-	if t.Difference < 0 {
-		winner, loser, more = base, arm, "less"
+	plain, deciding := tests(pairs, byPlace), tests(pairs, r.decidingMeasure())
+	r.Comparisons = []Comparison{}
+	for i, arm := range arms {
+		c := Comparison{Name: arm.Name, Arm: arm.Arm, Reviewer: arm.Reviewer, Test: plain[i], SamePoint: &deciding[i]}
+		if r.Basis == BasisPlace {
+			c.SamePoint, c.NetOfChance = nil, &deciding[i]
+		}
+		c.Conclusion, c.MorePRs = r.conclude(deciding[i], arm, &r.Arms[base], len(pairs))
+		r.Comparisons = append(r.Comparisons, c)
 	}
-	switch {
-	case t.Differing < fewest:
-		return failed + fmt.Sprintf("There are too few tasks to tell %s from %s: they differ on %d of %s, and it takes at least %d.",
-			arm.Arm, base.Arm, t.Differing, text.Count(t.Tasks, "task"), fewest)
-	case failed != "":
-		return strings.TrimSpace(failed)
-	case t.PHolm > stats.Alpha:
-		return fmt.Sprintf("The difference between %s and %s could be chance.", arm.Arm, base.Arm)
-	case r.Basis == BasisPlace:
-		return fmt.Sprintf("By place, net of the chance floor, %s hits %s than %s.", arm.Arm, more, base.Arm)
-	case r.PointsBy != record.ByJudge && winner.outtalks(loser):
-		return fmt.Sprintf("No conclusion: %s has the higher score, but it says far more than %s, and that alone earns some credit by text. "+
-			"A judge can tell.", winner.Arm, loser.Arm)
-	}
-	return fmt.Sprintf("%s catches %s than %s.", arm.Arm, more, base.Arm)
 }
 
-// outtalks reports whether an arm says more than a review usually does, and twice what another does.
-func (a *Arm) outtalks(other *Arm) bool {
-	const usualFindings, usualBytes = 15, 1200
-	isWordy := a.FindingsPerTask > usualFindings || a.volume.bytes > usualBytes*a.volume.findings
-	return isWordy && a.volume.bytes*other.Answers > 2*other.volume.bytes*a.Answers
-}
-
-func (r *Replay) conclusions() []string {
-	var sentences []string
-	for _, c := range r.Comparisons {
-		sentences = append(sentences, c.Conclusion)
+func (r *Replay) decidingMeasure() measure {
+	if r.Basis == BasisPlace {
+		return netOfChance
 	}
-	if len(sentences) > 0 {
-		return slices.Compact(sentences)
-	}
-	if withheld := r.withheld(); withheld != "" {
-		return []string{"No conclusion: " + withheld + "."}
-	}
-	return []string{r.caughtBy(r.Arms[0]) + "."}
+	return byPoint
 }

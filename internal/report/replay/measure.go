@@ -1,9 +1,9 @@
 package replay
 
 import (
+	"cmp"
 	"math"
 
-	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 	"dokimi/internal/replay/grade"
 	"dokimi/internal/replay/stats"
@@ -22,8 +22,6 @@ type Caught struct {
 func (c *Caught) add(other Caught) { c.Hits, c.Comments = c.Hits+other.Hits, c.Comments+other.Comments }
 
 func (c Caught) ratio() document.Number { return c.Hits / document.Number(c.Comments) }
-
-func (c Caught) String() string { return c.Hits.Count() + " of " + text.Count(c.Comments, "comment") }
 
 // measure is one way to credit an answer with a comment.
 type measure struct {
@@ -74,6 +72,20 @@ var byChance = measure{
 			return g.Chance.RecallAddressed
 		}
 		return &g.Chance.Recall
+	},
+}
+
+// netOfChance is byPlace less byChance, of which a script's grade may have none.
+var netOfChance = measure{
+	func(g *record.Grade, thread record.GoldThread) float64 {
+		return byPlace.credit(g, thread) - float64(document.Number(byChance.credit(g, thread)).OrZero())
+	},
+	func(g *record.Grade, addressedOnly bool) *float64 {
+		place := byPlace.recall(g, addressedOnly)
+		if place == nil {
+			return nil
+		}
+		return new(*place - *cmp.Or(byChance.recall(g, addressedOnly), new(0.0)))
 	},
 }
 
@@ -141,19 +153,36 @@ func (m measure) fromMetrics(task reps, addressedOnly bool) Caught {
 // recallOf is the share caught of a task's addressed comments. It is NaN if there is none.
 func (m measure) recallOf(task reps) float64 { return float64(m.caught(task, true).ratio()) }
 
+// prSums adds up a figure and a count of comments for each pull request, in the order in which they come.
+type prSums struct {
+	values, totals []float64
+	places         map[record.PRKey]int
+}
+
+func (s *prSums) add(pr record.PRKey, value float64, comments int) {
+	if s.places == nil {
+		s.places = map[record.PRKey]int{}
+	}
+	if _, known := s.places[pr]; !known {
+		s.places[pr], s.values, s.totals = len(s.values), append(s.values, 0), append(s.totals, 0)
+	}
+	s.values[s.places[pr]] += value
+	s.totals[s.places[pr]] += float64(comments)
+}
+
 // pooled adds up an arm's tasks, and gives the interval of the share.
 func (m measure) pooled(arm *armGrades, addressedOnly bool) (total Caught, interval *stats.Interval) {
-	var hits, totals []float64
+	var sums prSums
 	for _, task := range arm.byTask {
 		if c := m.caught(task, addressedOnly); c.Comments > 0 {
 			total.add(c)
-			hits, totals = append(hits, float64(c.Hits)), append(totals, float64(c.Comments))
+			sums.add(task[0].PR(), float64(c.Hits), c.Comments)
 		}
 	}
 	if !total.Hits.Defined() {
 		return total, nil
 	}
-	return total, stats.Share(hits, totals)
+	return total, stats.Share(sums.values, sums.totals)
 }
 
 // precision is the share of an answer's findings that are within the window of a comment.

@@ -1,23 +1,22 @@
 package replay
 
 import (
+	"cmp"
 	"context"
+	"path"
 	"slices"
+	"strings"
 
 	"dokimi/internal/judge"
-	"dokimi/internal/match"
-	"dokimi/internal/prose"
-	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
+	"dokimi/internal/replay/draft"
 )
 
-// Group is addressed comments that no arm caught, and that make one point.
+// Group is addressed comments that no arm caught: those that a drafted rule stands on, or else those of one kind and folder.
 type Group struct {
-	// Theme is a few words for what they share. It is empty for a lone comment.
 	Theme    string          `json:"theme,omitempty"`
 	Comments []MissedComment `json:"comments"`
-	// Draft is a rule that would catch them, as a judge words it.
-	Draft string `json:"drafted_rule,omitempty"`
+	Draft    string          `json:"drafted_rule,omitempty"`
 }
 
 // MissedComment is a comment, with its task.
@@ -26,59 +25,75 @@ type MissedComment struct {
 	record.GoldThread
 }
 
-// groupMissed returns the groups, the largest first.
-func groupMissed(comments []*Comment) []Group {
-	var (
-		missed []MissedComment
-		texts  []*match.Text
-	)
+// IsMissed reports whether it counts, and some arm had its chance at it, and none caught it.
+func (c *Comment) IsMissed() bool {
+	isAnswered := slices.ContainsFunc(c.Answers, func(a Answer) bool { return a.Grade.IsWhole() })
+	return c.Counts() && isAnswered && len(c.CaughtBy()) == 0
+}
+
+// groupMissed returns a group for each rule, and then one for each kind and folder, the largest first.
+func groupMissed(comments []*Comment, rules []record.Rule) []Group {
+	byRule, byTheme := make([]Group, len(rules)), map[string]*Group{}
+	var themed []*Group
 	for _, c := range comments {
-		answered := slices.ContainsFunc(c.Answers, func(a Answer) bool { return a.Grade.Failure == "" })
-		if c.Counts() && answered && len(c.CaughtBy()) == 0 {
-			missed = append(missed, MissedComment{c.Task, c.Thread})
-			texts = append(texts, match.Prepare(match.Remark{Message: c.Thread.Comment, Code: c.Thread.Code}))
+		if !c.IsMissed() {
+			continue
 		}
-	}
-	groups := []Group{}
-	for _, cluster := range match.Clusters(texts) {
-		group := Group{Theme: cluster.Theme}
-		for _, i := range cluster.Members {
-			group.Comments = append(group.Comments, missed[i])
+		missed, isCited := MissedComment{c.Task, c.Thread}, false
+		for i, rule := range rules {
+			if slices.ContainsFunc(rule.Comments, func(cited record.Citation) bool { return cited.ID == missed.ID && cited.URL == missed.URL }) {
+				byRule[i].Draft, byRule[i].Comments, isCited = rule.Rule, append(byRule[i].Comments, missed), true
+			}
 		}
-		groups = append(groups, group)
+		if isCited {
+			continue
+		}
+		theme := themeOf(c.Thread)
+		if byTheme[theme] == nil {
+			byTheme[theme] = &Group{Theme: theme}
+			themed = append(themed, byTheme[theme])
+		}
+		byTheme[theme].Comments = append(byTheme[theme].Comments, missed)
 	}
-	return groups
+	slices.SortFunc(themed, func(a, b *Group) int { return cmp.Or(len(b.Comments)-len(a.Comments), cmp.Compare(a.Theme, b.Theme)) })
+	for _, group := range themed {
+		byRule = append(byRule, *group)
+	}
+	return byRule
 }
 
-const draftTask = `Maintainers made these comments in code review, and an automatic reviewer missed them all.
-Write one rule for the repository's AGENTS.md that would lead a reviewer to make such
-comments on other changes: one or two plain sentences, in the imperative, general enough to
-apply again, and naming no file or line of these examples.
-
-Answer with one JSON object and nothing else. Its key "rule" is the rule.
-`
-
-type draftExample struct {
-	File    string `json:"file"`
-	Code    string `json:"code"`
-	Comment string `json:"comment"`
+func themeOf(thread record.GoldThread) string {
+	folder := path.Dir(thread.File) + "/"
+	if folder == "./" {
+		folder = "the top folder"
+	}
+	if thread.Kind == "" || thread.Kind == record.UnknownKind {
+		return folder
+	}
+	return thread.Kind + " in " + folder
 }
 
-// DraftRules has a judge word a rule for each group that recurs.
-func (r *Replay) DraftRules(ctx context.Context, j *judge.Judge) {
-	const maxExamples, maxBytes = 8, 1500
-	var questions []judge.Question[string]
-	for _, group := range r.Missed {
-		if len(group.Comments) < 2 {
-			break
+// DraftRules has a judge draft rules from the missed comments, as dokimi-draft does. threads may know more of them than the grades.
+func (r *Replay) DraftRules(ctx context.Context, j *judge.Judge, threads *draft.History) {
+	var known []string
+	for _, arm := range r.counted {
+		for grade := range arm.all {
+			threads.AddGrade(grade)
+			for _, name := range grade.Headings {
+				if !slices.Contains(known, name) {
+					known = append(known, name)
+				}
+			}
 		}
-		var examples []draftExample
-		for _, c := range group.Comments[:min(len(group.Comments), maxExamples)] {
-			examples = append(examples, draftExample{c.File, text.Cut(c.Code, maxBytes), text.Cut(prose.Parse(c.Comment).Markdown(), maxBytes)})
-		}
-		questions = append(questions, judge.Question[string]{Task: draftTask, Data: examples, Parse: judge.ParseText("rule")})
 	}
-	for i, answer := range judge.Ask(ctx, j, questions) {
-		r.Missed[i].Draft = answer.Value
+	if !threads.IsGraded() {
+		return
 	}
+	material, _, _ := threads.Material(0) // which fails only if some are held out
+	material.Guidance = strings.Join(known, "\n")
+	rules, err := draft.Rules(ctx, j, material)
+	if err != nil {
+		r.Warnings = append(r.Warnings, "No rule is drafted, since "+err.Error())
+	}
+	r.Missed = slices.DeleteFunc(groupMissed(r.Comments, rules), func(g Group) bool { return len(g.Comments) == 0 })
 }

@@ -1,16 +1,15 @@
-// Package replay sums up the grades of a run: what each arm caught, which of its
-// rules did it, and what none of them caught.
+// Package replay sums up the grades of a run: what each arm caught and cost, what
+// its rules are worth, and what none of them caught.
 package replay
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"dokimi/internal/record"
 	"dokimi/internal/report/audit"
-	"dokimi/internal/report/document"
+	"dokimi/internal/threads/overrides"
 )
 
 // What a comment counts as caught by.
@@ -26,19 +25,25 @@ type Replay struct {
 	// Conclusion is the answer, in a sentence for each arm but the baseline.
 	Conclusion string `json:"conclusion"`
 	Basis      string `json:"basis"`
-	// PointsBy is "text" or "judge".
+	// PointsBy is "judge" if one decided and never failed, and else "text".
 	PointsBy    string       `json:"points_by"`
 	Baseline    string       `json:"baseline"`
 	Arms        []Arm        `json:"arms"`
 	Comparisons []Comparison `json:"comparisons"`
+	Worths      []Worth      `json:"leave_one_out,omitempty"`
 	Differences []Difference `json:"differences"`
 	Credits     []Credit     `json:"credits"`
 	Missed      []Group      `json:"missed"`
+	// Drafted are the rules of a draft under test, if the input has them.
+	Drafted []record.Rule `json:"drafted_rules,omitempty"`
 	Scope
 	Soundness
 
 	// Comments are all those of the gold, for a page.
 	Comments []*Comment `json:"-"`
+	// counted has each arm with just the answers that count, and base is the place of the baseline.
+	counted []*armGrades
+	base    int
 }
 
 // Options say how the grades are summed up.
@@ -49,78 +54,93 @@ type Options struct {
 	Kinds []string
 	// Threads is the audit of the threads that the tasks were made of. It may be empty.
 	Threads *audit.Audit
+	// Overrides have been applied to the grades.
+	Overrides *overrides.Set
+	Drafted   []record.Rule
 }
 
 // Replay compares the arms with a baseline.
 func (g *Grades) Replay(options Options) (*Replay, error) {
-	slices.SortStableFunc(g.arms, func(a, b *armGrades) int { return a.index - b.index })
-	r := &Replay{Type: record.TypeReport, Basis: BasisSamePoint, Baseline: cmp.Or(options.Baseline, g.arms[0].name)}
-	var names []string
-	for _, grades := range g.arms {
-		arm := grades.score()
-		names, r.Arms = append(names, arm.Arm), append(r.Arms, arm)
-		if !arm.volume.hasText() {
-			r.Basis = BasisPlace
-		}
+	g.arrange()
+	base, err := g.baseline(options.Baseline)
+	if err != nil {
+		return nil, err
 	}
-	base := slices.Index(names, r.Baseline)
-	if base < 0 {
-		return nil, fmt.Errorf("%q is none of the arms %q", options.Baseline, names)
+	r := &Replay{
+		Type: record.TypeReport, Basis: g.basis(), Baseline: g.arms[base].name, Drafted: options.Drafted,
+		counted: g.counted(), base: base,
 	}
-	r.Comments = g.comments(r.Basis)
-	r.Credits, r.Differences = creditsOf(r.Comments), differencesOf(r.Comments, names, base)
-	r.Missed = groupMissed(r.Comments)
+	r.Comments = g.comments(r.creditFinder())
 	for i, grades := range g.arms {
-		r.Arms[i].Rules, r.Arms[i].Uncited = rulesOf(grades, r.Comments)
+		r.Arms = append(r.Arms, r.score(grades, r.counted[i]))
 	}
-	r.Scope, r.PointsBy = g.scope(r.Comments, options), g.pointsBy()
-	r.Soundness = g.soundness(r)
-	r.compare(g.arms, base)
+	r.Credits, r.Differences = creditsOf(r.Comments), differencesOf(r.Comments, r.Arms, base)
+	r.Missed = append([]Group{}, groupMissed(r.Comments, nil)...)
+	r.Scope = g.scope(r, options)
+	r.Soundness = g.soundness(r, options)
+	r.PointsBy = record.ByText
+	if r.isJudged() {
+		r.PointsBy = record.ByJudge
+	}
+	r.compare(r.counted, base)
+	r.Worths = g.worths(r.decidingMeasure())
 	r.Conclusion = strings.Join(r.conclusions(), " ")
 	return r, nil
 }
 
-func (g *Grades) pointsBy() string {
+// baseline finds an arm by its name in the report, or else by that of its guidance or its reviewer.
+func (g *Grades) baseline(name string) (int, error) {
+	var names []string
 	for _, arm := range g.arms {
+		names = append(names, arm.name)
+	}
+	i := slices.Index(names, name)
+	if i < 0 {
+		i = slices.IndexFunc(g.arms, func(a *armGrades) bool { return name == "" || name == a.arm || name == a.reviewer })
+	}
+	if i < 0 {
+		return 0, fmt.Errorf("%q is none of the arms %q", name, names)
+	}
+	return i, nil
+}
+
+// basis is by place if an arm was graded by place alone, or most of its findings have no text.
+func (g *Grades) basis() string {
+	for _, arm := range g.arms {
+		findings, withText := 0, 0
 		for grade := range arm.all {
-			if grade.PointsBy != record.ByJudge {
-				return record.ByText
+			if grade.Points == nil && grade.Metrics.RecallSamePoint == nil {
+				return BasisPlace
+			}
+			for _, finding := range grade.Findings {
+				findings++
+				withText += int(oneIf(strings.TrimSpace(finding.Message) != "" || finding.Suggestion != nil))
 			}
 		}
-	}
-	return record.ByJudge
-}
-
-// Gate names the figures that --fail-under and its like hold to a floor.
-type Gate struct{ RecallAddressed, RecallSamePoint *float64 }
-
-// Check returns an error if the run is broken, or an arm is under a floor. The
-// baseline is spared unless it is the only arm.
-func (r *Replay) Check(gate Gate) error {
-	if gate == (Gate{}) {
-		return nil
-	}
-	if broken := r.broken(); broken != "" {
-		return fmt.Errorf("%s, so the figures are not whole", broken)
-	}
-	for _, arm := range r.Arms {
-		if arm.Arm == r.Baseline && len(r.Arms) > 1 {
-			continue
-		}
-		err := cmp.Or(
-			under("recall_addressed of "+arm.Arm, arm.RecallAddressed, gate.RecallAddressed),
-			under("recall_same_point of "+arm.Arm, arm.RecallSamePoint, gate.RecallSamePoint))
-		if err != nil {
-			return err
+		if 2*withText < findings {
+			return BasisPlace
 		}
 	}
-	return nil
+	return BasisSamePoint
 }
 
-func under(name string, value document.Number, floor *float64) error {
-	const rounding = 1e-9
-	if floor == nil || float64(value) >= *floor-rounding {
-		return nil
+// counted returns each arm with its whole answers to the tasks that all answered, so that every
+// figure is of the same comments. An arm that fails often takes no task from the others.
+func (g *Grades) counted() []*armGrades {
+	sound := slices.DeleteFunc(slices.Clone(g.arms), (*armGrades).failsOften)
+	counted := make([]*armGrades, len(g.arms))
+	for i, arm := range g.arms {
+		counted[i] = arm.only(sound...)
 	}
-	return fmt.Errorf("%s is %s, under %v", name, value, *floor)
+	return counted
 }
+
+func (r *Replay) creditFinder() creditFinder {
+	if r.Basis == BasisPlace {
+		return matchOf
+	}
+	return pointOf
+}
+
+// isJudged allows for the answers that had nothing to put to a judge.
+func (r *Replay) isJudged() bool { return r.Unjudged == 0 && 2*r.judged > r.Questions }

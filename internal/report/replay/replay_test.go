@@ -2,40 +2,89 @@ package replay
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
-	"time"
+	"unicode/utf8"
 
 	"dokimi/internal/github"
-	"dokimi/internal/judge"
 	"dokimi/internal/record"
 )
 
-// gradeOf has one addressed comment, which the findings hit and make the point of as told.
-func gradeOf(task int, arm, comment string, hits, makes bool, findings ...record.Finding) record.Grade {
+// answer is an arm's answer to one task, whose comments are all addressed.
+type answer struct {
+	arm              string
+	pr, revision     int
+	rep              int
+	comments, caught int
+	// unmatched is how many findings it has beside those that catch a comment.
+	unmatched int
+	failed    bool
+	change    func(*record.Grade)
+}
+
+func (a answer) grade() record.Grade {
 	g := record.Grade{}
-	g.Task, g.Arm, g.Points, g.Findings = fmt.Sprint("t", task), arm, []record.Point{}, findings
-	g.Metrics = &record.Metrics{Findings: len(findings)}
-	g.Gold = []record.GoldThread{{ID: "c", Comment: comment, Addressed: true, URL: record.Optional(fmt.Sprint("https://example.invalid/", task))}}
-	g.Chance = &record.Chance{ByThread: map[string]float64{"c": min(float64(len(findings))/10, 1)}}
-	if hits {
-		g.Matches = []record.Match{{Thread: "c", Finding: findings[0]}}
+	g.Task, g.Arm, g.Rep = fmt.Sprintf("review_replay_pr%d_r%d", a.pr, a.revision), a.arm, a.rep
+	g.Points, g.Gold, g.Metrics = []record.Point{}, []record.GoldThread{}, &record.Metrics{}
+	for i := range a.comments {
+		thread := record.GoldThread{ID: fmt.Sprint(g.Task, "-", i), File: "a.go", Line: 100 * (i + 1), Comment: "Close it.", Addressed: true}
+		g.Gold = append(g.Gold, thread)
+		if i < a.caught && !a.failed {
+			finding := record.Finding{File: thread.File, Line: record.Line(thread.Line), Message: "A leak."}
+			g.Findings = append(g.Findings, finding)
+			g.Matches = append(g.Matches, record.Match{Thread: thread.ID, Finding: finding})
+			g.Points = append(g.Points, record.Point{Thread: thread.ID, Finding: finding, By: record.ByText})
+		}
 	}
-	if makes {
-		g.Points = []record.Point{{Thread: "c", Finding: findings[0], By: record.ByText}}
+	for i := range a.unmatched {
+		g.Findings = append(g.Findings, record.Finding{File: "b.go", Line: record.Line(i + 1), Message: "Close it."})
+	}
+	if a.failed {
+		g.Failure, g.Unreadable = record.FailureNoFindings, "You've hit your usage limit."
+	}
+	if a.change != nil {
+		a.change(&g)
 	}
 	return g
 }
 
-func replayOf(t *testing.T, tasks int, grades func(task int) []record.Grade) *Replay {
+// prs gives some pull requests, numbered from first, an answer of each kind.
+func prs(first, count int, kinds ...answer) []answer {
+	var answers []answer
+	for pr := first; pr < first+count; pr++ {
+		for _, a := range kinds {
+			a.pr = pr
+			answers = append(answers, a)
+		}
+	}
+	return answers
+}
+
+// duel has the arms a and b catch so many of a pull request's comments.
+func duel(comments, a, b int) []answer {
+	return []answer{{arm: "a", comments: comments, caught: a}, {arm: "b", comments: comments, caught: b}}
+}
+
+func changed(answers []answer, arm string, change func(*record.Grade)) []answer {
+	answers = slices.Clone(answers)
+	for i := range answers {
+		if arm == "" || answers[i].arm == arm {
+			answers[i].change = change
+		}
+	}
+	return answers
+}
+
+func replayOf(t testing.TB, answers ...[]answer) *Replay {
 	t.Helper()
 	var all Grades
-	for task := range tasks {
-		for _, grade := range grades(task) {
-			if err := all.Add(grade); err != nil {
-				t.Fatal(err)
-			}
+	for _, a := range slices.Concat(answers...) {
+		grade := a.grade()
+		all.Arrived(grade)
+		if err := all.Add(grade); err != nil {
+			t.Fatal(err)
 		}
 	}
 	r, err := all.Replay(Options{})
@@ -45,74 +94,209 @@ func replayOf(t *testing.T, tasks int, grades func(task int) []record.Grade) *Re
 	return r
 }
 
-func TestOnlyTheSamePointConcludes(t *testing.T) {
-	saying := func(message string, n int) []record.Finding {
-		return slices.Repeat([]record.Finding{{Message: message}}, n)
+func judgeFails(g *record.Grade) { g.Unjudged, g.JudgeError = len(g.Gold), "exit status 1" }
+func judged(g *record.Grade)     { g.PointsBy = record.ByJudge }
+
+func TestWhatIsConcluded(t *testing.T) {
+	bWins, bFails := duel(1, 0, 1), []answer{{arm: "a", comments: 1, caught: 1}, {arm: "b", comments: 1, failed: true}}
+	var revisions []answer
+	for revision := range 8 {
+		revisions = append(revisions, answer{arm: "a", revision: revision, comments: 1}, answer{arm: "b", revision: revision, comments: 1, caught: 1})
 	}
-	for _, c := range []struct {
-		findings []record.Finding
-		makes    bool
-		tasks    int
-		want     string
-	}{
-		{saying("A leak.", 1), true, 12, "b catches more than a."},
-		{saying("A leak.", 1), true, 5, "There are too few tasks"},
-		{saying("x", 9), false, 12, "There are too few tasks"},
-		{saying("A leak.", 50), true, 12, "No conclusion: b has the higher score, but it says far more"},
-		{saying("", 1), false, 12, "By place, net of the chance floor, b hits more than a."},
-		{saying("", 10), false, 12, "There are too few tasks"},
-	} {
-		r := replayOf(t, c.tasks, func(task int) []record.Grade {
-			return []record.Grade{gradeOf(task, "a", "", false, false), gradeOf(task, "b", "", true, c.makes, c.findings...)}
-		})
-		if !strings.HasPrefix(r.Conclusion, c.want) {
-			t.Errorf("%d times %q gives %q, want %q", len(c.findings), c.findings[0].Message, r.Conclusion, c.want)
+	third := func(caught int) answer { return answer{arm: "c", comments: 1, caught: caught} }
+	noText := func(g *record.Grade) {
+		for i := range g.Findings {
+			g.Findings[i].Message = ""
 		}
-		if strings.Contains(r.Conclusion, "too few") && r.Comparisons[0].Interval != nil {
-			t.Errorf("the interval %v stands beside %q", r.Comparisons[0].Interval, r.Conclusion)
+	}
+	guesser := []answer{{arm: "a", comments: 1}, {arm: "b", comments: 1, caught: 1, unmatched: 30}}
+	for name, c := range map[string]struct {
+		answers []answer
+		want    string
+	}{
+		"six wins":         {prs(1, 6, bWins...), "b catches more than a."},
+		"six losses":       {prs(1, 6, duel(1, 1, 0)...), "a catches more than b."},
+		"five wins":        {prs(1, 5, bWins...), "There are too few pull requests to tell b from a: they differ on 5 of 5, and it takes 6."},
+		"ties are no wins": {append(prs(1, 5, bWins...), prs(6, 9, duel(1, 1, 1)...)...), "There are too few pull requests to tell b from a: they differ on 5 of 14"},
+		"seven to three":   {append(prs(1, 7, bWins...), prs(8, 3, duel(1, 1, 0)...)...), "The difference between b and a could be chance."},
+		"80 in few to 38 in many": {
+			append(prs(1, 4, duel(20, 20, 0)...), prs(5, 38, bWins...)...), "The difference between b and a could be chance.",
+		},
+		"eight revisions of one": {prs(1, 1, revisions...), "There are too few pull requests to tell b from a: they differ on 1 of 1"},
+		"eight to one, alone":    {append(prs(1, 8, bWins...), prs(9, 1, duel(1, 1, 0)...)...), "b catches more than a."},
+		"eight to one, as one of two": {
+			append(prs(1, 8, append(bWins, third(0))...), prs(9, 1, append(duel(1, 1, 0), third(1))...)...), "The difference between b and a could be chance.",
+		},
+		"a usage limit":      {append(prs(1, 8, bFails...), prs(9, 4, duel(1, 1, 1)...)...), "No conclusion: 8 of the 12 answers of b failed."},
+		"nothing but limits": {prs(1, 8, bFails...), "No conclusion: every answer of b failed."},
+		"a fifth fails":      {append(prs(1, 2, bFails...), prs(3, 8, bWins...)...), "b catches more than a."},
+		"over a fifth":       {append(prs(1, 2, bFails...), prs(3, 7, bWins...)...), "No conclusion: 2 of the 9 answers of b failed."},
+		"partial answers": {
+			changed(prs(1, 8, bWins...), "a", func(g *record.Grade) { g.Partial = "a syntax error" }), "No conclusion: every answer of a failed.",
+		},
+		"a dead judge": {changed(prs(1, 8, bWins...), "b", judgeFails), "No conclusion: the judge failed on 8 of 8 questions."},
+		"a run cut short": {
+			changed(prs(1, 8, bWins...), "", func(g *record.Grade) { g.Planned = 17 }), "No conclusion: 1 of the 17 planned answers are missing.",
+		},
+		"no shared task":       {append(prs(1, 6, bWins[0]), prs(7, 6, bWins[1])...), "No conclusion: b and a share no task"},
+		"no text":              {changed(prs(1, 6, bWins...), "", noText), "By place, net of the chance floor, b hits more than a."},
+		"a guesser":            {prs(1, 8, guesser...), "No conclusion: guesses could earn much of the lead that b has on a."},
+		"a guesser, as judged": {changed(prs(1, 8, guesser...), "", judged), "b catches more than a."},
+		"one arm":              {prs(1, 2, answer{arm: "a", comments: 2, caught: 1}), "a makes the point of 2 of 4 addressed comments (50%)."},
+		"one arm that fails":   {prs(1, 2, answer{arm: "a", comments: 2, failed: true}), "No conclusion: every answer of a failed."},
+	} {
+		r := replayOf(t, c.answers)
+		if !strings.HasPrefix(r.Conclusion, c.want) {
+			t.Errorf("%s: %q, want %q", name, r.Conclusion, c.want)
+		}
+		if strings.HasPrefix(c.want, "There are too few") && (r.Comparisons[0].SamePoint.Interval != nil || r.Comparisons[0].MorePRs == 0) {
+			t.Errorf("%s: the comparison is %+v", name, r.Comparisons[0])
+		}
+	}
+}
+
+func TestTheLeadIsOfOneMeasure(t *testing.T) {
+	failure := []answer{{arm: "a", comments: 9, caught: 9}, {arm: "b", comments: 9, failed: true}}
+	r := replayOf(t, changed(prs(1, 10, duel(4, 1, 3)...), "", judged), prs(11, 1, failure...))
+	want := []string{
+		"b catches more than a.",
+		"b makes the point of 75% of 40 addressed comments, and a of 25% (+50 points, +50 to +50, p = 0.002).",
+		"The tasks hold 49 addressed comments. A judge decided the credits.",
+		"Left out: 1 of 22 answers, which failed (You've hit your usage limit.).",
+	}
+	if got := r.Lead(); !slices.Equal(got, want) {
+		t.Errorf("got  %q\nwant %q", got, want)
+	}
+	if b := r.Arms[1]; b.Addressed != (Caught{30, 49}) {
+		t.Errorf("in recall_addressed a failure scores 0, but it is %+v", b.Addressed)
+	}
+}
+
+func TestEqualArmsAreRarelyCalledDifferent(t *testing.T) {
+	const runs = 2000
+	random := rand.New(rand.NewPCG(19, 1))
+	different := 0
+	onlyPoints := func(g *record.Grade) { g.Findings = nil } // which spares the work on the floor
+	for range runs {
+		var answers []answer
+		for pr := range 8 + random.IntN(9) {
+			// An arm has a good or a bad day with a whole pull request, in all its revisions.
+			ease, size := random.Float64(), 1+int(random.ExpFloat64()*3)
+			luck := []float64{random.Float64(), random.Float64()}
+			for revision := range 1 + random.IntN(4) {
+				for i, arm := range []string{"a", "b"} {
+					a := answer{arm: arm, pr: pr + 1, revision: revision, comments: size, change: onlyPoints}
+					a.failed = random.Float64() < 0.02+0.1*float64(i)
+					for range size {
+						a.caught += int(oneIf(random.Float64() < ease*luck[i]*2))
+					}
+					answers = append(answers, a)
+				}
+			}
+		}
+		different += int(oneIf(strings.Contains(replayOf(t, answers).Conclusion, "catches more")))
+	}
+	t.Logf("equal arms are called different in %d of %d runs", different, runs)
+	if different == 0 || different > runs/20 {
+		t.Errorf("want some, and at most %d", runs/20)
+	}
+}
+
+func TestGates(t *testing.T) {
+	half, sound := new(0.5), prs(1, 2, duel(2, 0, 1)...)
+	for name, c := range map[string]struct {
+		answers []answer
+		gate    Gate
+		want    string
+	}{
+		"at the floor":      {sound, Gate{RecallAddressed: half, RecallSamePoint: half}, ""},
+		"under it by place": {sound, Gate{RecallAddressed: new(0.51)}, "recall_addressed of b is 0.500, under 0.51"},
+		"under it by point": {sound, Gate{RecallSamePoint: new(0.51)}, "recall_same_point of b is 0.500, under 0.51"},
+		"a lone baseline":   {prs(1, 2, duel(2, 0, 1)[0]), Gate{RecallAddressed: half}, "recall_addressed of a is 0.000"},
+		"a dead judge":      {changed(sound, "b", judgeFails), Gate{RecallAddressed: half}, "the judge failed on 4 questions"},
+		"and no gate":       {changed(sound, "b", judgeFails), Gate{}, ""},
+		"cut short":         {changed(sound, "", func(g *record.Grade) { g.Planned = 5 }), Gate{RecallAddressed: half}, "1 of the 5 planned"},
+		"all failed":        {prs(1, 2, answer{arm: "a", comments: 1, failed: true}), Gate{RecallAddressed: new(0.0)}, "every answer failed"},
+	} {
+		err := replayOf(t, c.answers).Check(c.gate)
+		if (err == nil) != (c.want == "") || !strings.HasPrefix(fmt.Sprint(err), c.want) {
+			t.Errorf("%s: %v, want %q", name, err, c.want)
+		}
+	}
+}
+
+func TestCostNoiseAndSpread(t *testing.T) {
+	paid := func(g *record.Grade) {
+		g.Usage = record.Usage{CostUSD: new(0.5), InputTokens: new(90), OutputTokens: new(10), Seconds: new(3.0)}
+		g.Gold[0].Addressed, g.Gold[0].Outcome = false, record.Declined
+	}
+	first := answer{arm: "a", rep: 1, comments: 5, caught: 2, unmatched: 1, change: paid}
+	second := answer{arm: "a", rep: 2, comments: 5, caught: 4, unmatched: 3, change: paid}
+	arm := replayOf(t, prs(1, 3, first, second)).Arms[0]
+	if want := (Cost{CostUSD: 3, CostPerPR: 0.5, CostPerCatch: 0.25, TokensPerPR: 100, SecondsPerPR: 3}); arm.Cost != want {
+		t.Errorf("the cost is %+v", arm.Cost)
+	}
+	if arm.Noise.Unmatched != 2 || arm.Noise.Declined != 1 || arm.Share != 0.5 || arm.Spread.Low != 0.25 || arm.Spread.High != 0.75 {
+		t.Errorf("noise %+v, share %v, spread %+v", arm.Noise, arm.Share, arm.Spread)
+	}
+	if unknown := replayOf(t, prs(1, 1, first), prs(2, 1, answer{arm: "a", comments: 1})).Arms[0]; unknown.CostUSD.Defined() {
+		t.Errorf("an answer has no cost, and the total is %v", unknown.CostUSD)
+	}
+}
+
+func TestWhatARuleIsWorth(t *testing.T) {
+	trial := func(rule string, caught int) answer {
+		return answer{arm: "a without " + rule, comments: 2, caught: caught, change: func(g *record.Grade) {
+			g.Trial = &record.Trial{Arm: "a", Rule: rule}
+		}}
+	}
+	broken := trial("Broken", 0)
+	broken.failed = true
+	// The first answer is lucky, and no rule gets the credit for that.
+	kinds := []answer{{arm: "a", comments: 2, caught: 2}, trial("", 1), trial("Good", 0), trial("Idle", 1), trial("Bad", 2), broken}
+	for count, want := range map[int]string{
+		8: "Good: it helps, Idle: too little to tell, Broken: answers failed or are missing, Bad: it hurts",
+		7: "Good: too little to tell, Idle: too little to tell, Broken: answers failed or are missing, Bad: too little to tell",
+	} {
+		var got []string
+		for _, w := range replayOf(t, prs(1, count, kinds...)).Worths {
+			got = append(got, w.Rule+": "+w.Conclusion)
+		}
+		if strings.Join(got, ", ") != want {
+			t.Errorf("on %d pull requests: %q", count, got)
 		}
 	}
 }
 
 func TestAFilterOnTheGoldChangesTheTest(t *testing.T) {
-	r := replayOf(t, 12, func(task int) []record.Grade {
-		grades := []record.Grade{gradeOf(task, "a", "", false, false), gradeOf(task, "b", "", true, true, record.Finding{Message: "A leak."})}
-		for i := range grades {
-			grades[i].Metrics.RecallAddressed = new(float64(i))
-			if task >= 2 {
-				grades[i].Gold = []record.GoldThread{}
-			}
-		}
-		return grades
-	})
-	if c := r.Comparisons[0]; c.Tasks != 2 || c.P != 0.5 || c.SamePoint.P != 0.5 {
+	emptied := changed(prs(3, 10, duel(1, 0, 1)...), "", func(g *record.Grade) { g.Gold = []record.GoldThread{} })
+	if c := replayOf(t, prs(1, 2, duel(1, 0, 1)...), emptied).Comparisons[0]; c.Tasks != 2 || c.P != 0.5 || c.SamePoint.P != 0.5 {
 		t.Errorf("the comparison is %+v", c)
 	}
 }
 
-func TestMissedCommentsAreGroupedAndGetADraft(t *testing.T) {
-	comments := []string{
-		"This divides by zero for an empty cart.", "Please add a changelog entry.", "Needs an entry in the changelog.",
-		"Missing docstring.", "The changelog should get an entry for this.", "Add a docstring, please.",
+func TestReportsFitATerminalAndAComment(t *testing.T) {
+	long := strings.Repeat("many_words <here> ", 30)
+	d := replayOf(t, changed(prs(1, 800, answer{arm: "a", comments: 2, caught: 1}), "", func(g *record.Grade) {
+		g.Gold[1].Comment, g.Points[0].Finding.Message = long, long
+	})).Document()
+	if markdown := string(d.Markdown()); len(markdown) > github.MaxBodyBytes || !strings.Contains(markdown, "more do not fit in a comment") {
+		t.Errorf("%d bytes, ending in %q", len(markdown), markdown[len(markdown)-100:])
 	}
-	r := replayOf(t, len(comments), func(task int) []record.Grade { return []record.Grade{gradeOf(task, "a", comments[task], false, false)} })
-	r.DraftRules(t.Context(), judge.New(judge.Config{Command: `echo '{"rule": "Do it."}'`, Timeout: time.Minute, MaxCalls: 9}))
-	var got []string
-	for _, group := range r.Missed {
-		got = append(got, fmt.Sprint(len(group.Comments), group.Draft))
-	}
-	if !slices.Equal(got, []string{"3Do it.", "2Do it.", "1"}) || !strings.Contains(r.Missed[0].Theme, "changelog") {
-		t.Errorf("the groups are %+v", r.Missed)
+	for line := range strings.Lines(string(d.Text())) {
+		if utf8.RuneCountInString(line) > 101 {
+			t.Fatalf("this line is too long: %s", line)
+		}
 	}
 }
 
-func TestMarkdownFitsInAComment(t *testing.T) {
-	long := strings.Repeat("many_words <here> ", 30)
-	r := replayOf(t, 800, func(task int) []record.Grade {
-		return []record.Grade{gradeOf(task, "a", long, true, task%2 == 0, record.Finding{Message: long})}
-	})
-	markdown := string(r.Document().Markdown())
-	if len(markdown) > github.MaxBodyBytes || !strings.HasSuffix(markdown, "have them.\n\n</details>\n") {
-		t.Errorf("%d bytes, ending in %q", len(markdown), markdown[len(markdown)-100:])
+func BenchmarkTextReport(b *testing.B) {
+	for _, count := range []int{500, 5000} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			answers := prs(1, count, duel(4, 1, 2)...)
+			for b.Loop() {
+				replayOf(b, answers).Document().Text()
+			}
+		})
 	}
 }

@@ -12,7 +12,7 @@ import (
 // Rule is what the findings that name one rule achieved, in all of an arm's answers.
 type Rule struct {
 	Rule string `json:"rule"`
-	// InGuidance says that it is a heading of the arm's guidance.
+	// InGuidance says that it is a rule of the arm's guidance.
 	InGuidance bool `json:"in_guidance"`
 	Findings   int  `json:"findings"`
 	// Caught counts addressed comments, and Alone those of them that no other arm caught.
@@ -24,6 +24,8 @@ type Rule struct {
 type ruleBook struct {
 	headings []string
 	terms    [][]string
+	// isRule is false of the heading over a list.
+	isRule map[string]bool
 	// byName has each spelling seen so far, and byTerms each rule.
 	byName, byTerms map[string]*Rule
 }
@@ -38,7 +40,7 @@ func rulesOf(arm *armGrades, comments []*Comment) (rules []Rule, uncited []strin
 	for _, c := range comments {
 		credited := map[*Rule]bool{}
 		for _, answer := range c.Answers {
-			if c.Counts() && answer.Credit != nil && answer.Grade.Arm == arm.name {
+			if c.Counts() && answer.Credit != nil && answer.Name == arm.name {
 				credited[book.rule(answer.Credit.Finding.Rule)] = true
 			}
 		}
@@ -57,18 +59,20 @@ func rulesOf(arm *armGrades, comments []*Comment) (rules []Rule, uncited []strin
 		return cmp.Or(b.Alone-a.Alone, b.Caught-a.Caught, b.Findings-a.Findings, cmp.Compare(a.Rule, b.Rule))
 	})
 	uncited = slices.DeleteFunc(append([]string{}, book.headings...), func(heading string) bool {
-		return book.byTerms[keyOf(heading)] != nil
+		return !book.isRule[heading] || book.byTerms[keyOf(heading)] != nil
 	})
 	return rules, uncited
 }
 
 func newRuleBook(arm *armGrades) *ruleBook {
-	book := &ruleBook{byName: map[string]*Rule{}, byTerms: map[string]*Rule{}}
+	book := &ruleBook{byName: map[string]*Rule{}, byTerms: map[string]*Rule{}, isRule: map[string]bool{}}
 	for grade := range arm.all {
-		for _, heading := range grade.Headings {
-			if !slices.Contains(book.headings, heading) {
-				book.headings, book.terms = append(book.headings, heading), append(book.terms, ruleTerms(heading))
+		for _, heading := range slices.Concat(grade.Headings, grade.ListHeadings) {
+			if slices.Contains(book.headings, heading) {
+				continue
 			}
+			book.headings, book.terms = append(book.headings, heading), append(book.terms, ruleTerms(heading))
+			book.isRule[heading] = slices.Contains(grade.Headings, heading)
 		}
 	}
 	return book
@@ -106,5 +110,19 @@ func (b *ruleBook) headingIn(name string) string {
 			best, length = b.headings[i], len(terms)
 		}
 	}
-	return best
+	return cmp.Or(best, b.itemQuotedIn(name))
+}
+
+// itemQuotedIn returns the one rule that has all the words of a name. An item of a list has no name but its words.
+func (b *ruleBook) itemQuotedIn(name string) string {
+	quoted, found := ruleTerms(name), ""
+	for i, terms := range b.terms {
+		lacksOne := slices.ContainsFunc(quoted, func(term string) bool { return !slices.Contains(terms, term) })
+		if len(quoted) >= 2 && !lacksOne && found != "" {
+			return ""
+		} else if len(quoted) >= 2 && !lacksOne {
+			found = b.headings[i]
+		}
+	}
+	return found
 }

@@ -15,13 +15,19 @@ type Scope struct {
 	Reviewers    []string        `json:"reviewers"`
 	Kinds        []string        `json:"kinds,omitempty"`
 	Overruled    Overruled       `json:"overruled"`
-	// AddressedLeftOut counts the addressed comments that are in no task. Unless
-	// LeftOutIsWhole, that is only of the pull requests that have a task, and of all kinds.
+	// Checked counts the answers to a comment on which a person has decided, and Agreed those that the grader had right.
+	Checked int `json:"credits_checked"`
+	Agreed  int `json:"credits_agreed"`
+	// AddressedInTasks counts the addressed comments of the tasks, and AddressedLeftOut those that are in
+	// none. Unless LeftOutIsWhole, that is only of the pull requests that have a task, and of all kinds.
+	AddressedInTasks int  `json:"addressed_in_tasks"`
 	AddressedLeftOut int  `json:"addressed_left_out"`
 	LeftOutIsWhole   bool `json:"addressed_left_out_is_whole"`
+	// DraftedFrom counts the tasks that were not run, since an arm was drafted from them.
+	DraftedFrom int `json:"drafted_from_tasks"`
 }
 
-// Overruled counts the comments on which a person has decided.
+// Overruled counts the comments on which a person's decision has changed something.
 type Overruled struct {
 	Verdicts int `json:"verdicts"`
 	Kinds    int `json:"kinds"`
@@ -29,26 +35,26 @@ type Overruled struct {
 	Dropped  int `json:"dropped"`
 }
 
-func (g *Grades) scope(comments []*Comment, options Options) Scope {
+func (g *Grades) scope(r *Replay, options Options) Scope {
 	s := Scope{PullRequests: []record.Source{}, Reviewers: []string{}, Kinds: options.Kinds}
 	seen := map[record.PRKey]bool{}
-	for _, arm := range g.arms {
-		for grade := range arm.all {
-			if grade.Reviewer != "" && !slices.Contains(s.Reviewers, grade.Reviewer) {
-				s.Reviewers = append(s.Reviewers, grade.Reviewer)
-			}
-			if pr := grade.Source; pr != nil && !seen[record.PRKey{Repo: pr.Repo, Number: pr.Number}] {
-				seen[record.PRKey{Repo: pr.Repo, Number: pr.Number}] = true
-				s.PullRequests = append(s.PullRequests, *pr)
-				s.AddressedLeftOut += pr.AddressedLeftOut
-			}
+	for grade := range g.all {
+		s.DraftedFrom = max(s.DraftedFrom, grade.DraftedFrom)
+		if grade.Reviewer != "" && !slices.Contains(s.Reviewers, grade.Reviewer) {
+			s.Reviewers = append(s.Reviewers, grade.Reviewer)
+		}
+		if pr := grade.Source; pr != nil && !seen[grade.PR()] {
+			seen[grade.PR()] = true
+			s.PullRequests = append(s.PullRequests, *pr)
+			s.AddressedLeftOut += pr.AddressedLeftOut
 		}
 	}
 	slices.SortFunc(s.PullRequests, func(a, b record.Source) int { return cmp.Or(cmp.Compare(dayOf(a), dayOf(b)), a.Number-b.Number) })
-	for _, c := range comments {
-		s.Overruled.add(c)
+	for _, c := range r.Comments {
+		s.add(c, r.Basis == BasisSamePoint, options.Overrides)
 	}
-	if threads := options.Threads; threads != nil && threads.Threads > 0 {
+	// With a draft, the threads hold its pull requests too, which are no part of the replay.
+	if threads := options.Threads; threads != nil && threads.Threads > 0 && s.DraftedFrom == 0 {
 		s.AddressedLeftOut, s.LeftOutIsWhole = threads.AddressedLeftOut, true
 		s.Overruled.Verdicts = max(s.Overruled.Verdicts, threads.Overridden)
 		s.Overruled.Dropped = max(s.Overruled.Dropped, threads.Skipped[record.SkipDropped])
@@ -56,19 +62,29 @@ func (g *Grades) scope(comments []*Comment, options Options) Scope {
 	return s
 }
 
-func (o *Overruled) add(c *Comment) {
+// add counts a comment. A person's word on a credit does nothing unless the points count.
+func (s *Scope) add(c *Comment, pointsCount bool, decisions *overrides.Set) {
 	if c.Dropped {
-		o.Dropped++
+		s.Overruled.Dropped++
 	}
-	for _, what := range c.Thread.Overridden {
-		switch what {
-		case overrides.Addressed:
-			o.Verdicts++
-		case overrides.Kind:
-			o.Kinds++
-		case overrides.Credit:
-			o.Credits++
-		}
+	if c.Counts() {
+		s.AddressedInTasks++
+	}
+	if slices.Contains(c.Thread.Overridden, overrides.Addressed) {
+		s.Overruled.Verdicts++
+	}
+	if slices.Contains(c.Thread.Overridden, overrides.Kind) {
+		s.Overruled.Kinds++
+	}
+	if !pointsCount {
+		return
+	}
+	if slices.ContainsFunc(c.Answers, func(a Answer) bool { return a.isOverruled }) {
+		s.Overruled.Credits++
+	}
+	for _, answer := range c.Answers {
+		checked, agreed := decisions.Checked(&answer.Grade.Grading, c.Thread)
+		s.Checked, s.Agreed = s.Checked+int(oneIf(checked)), s.Agreed+int(oneIf(agreed))
 	}
 }
 

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -14,53 +15,91 @@ type Soundness struct {
 	Planned int      `json:"planned_answers"`
 	Missing int      `json:"missing_answers"`
 	NotRun  []string `json:"not_run"`
+	// Questions counts the comments that were set against an answer's findings, and Unjudged those on which the judge failed.
+	Questions int `json:"questions"`
+	Unjudged  int `json:"unjudged"`
+	// UnjudgedVerdicts counts the threads on which it failed.
+	UnjudgedVerdicts int `json:"unjudged_verdicts"`
 	// Repeated counts the comments that are gold in more than one task.
 	Repeated int      `json:"repeated_comments"`
 	Warnings []string `json:"warnings"`
+
+	// judged counts the questions that the judge answered. The two texts are the commonest words of a failure.
+	judged                  int
+	reviewerSaid, judgeSaid string
 }
 
-func (g *Grades) soundness(r *Replay) Soundness {
+func (g *Grades) soundness(r *Replay, options Options) Soundness {
 	s := Soundness{NotRun: append([]string{}, slices.Compact(slices.Sorted(slices.Values(g.NotRun)))...), Warnings: []string{}}
-	s.Planned, s.Missing = g.planned()
+	s.Planned, s.Missing = g.planned(false)
+	if options.Threads != nil {
+		s.UnjudgedVerdicts = options.Threads.Unjudged
+	}
+	s.Repeated = repeated(r.Comments)
+	failures := text.Tally{}
+	for grade := range g.all {
+		s.countQuestions(grade)
+		if !grade.IsWhole() {
+			failures[cmp.Or(grade.Failed(), grade.Partial, "it printed no list of findings")]++
+		}
+	}
+	if len(failures) > 0 {
+		s.reviewerSaid = failures.Names()[0]
+	}
+	s.warn(g, r, options)
+	return s
+}
+
+func (s *Soundness) countQuestions(grade *record.Grade) {
+	if len(grade.Findings) == 0 {
+		return
+	}
+	s.Questions += len(grade.Gold)
+	s.Unjudged += min(grade.Unjudged, len(grade.Gold))
+	s.judgeSaid = cmp.Or(s.judgeSaid, grade.JudgeError)
+	if grade.PointsBy == record.ByJudge || grade.Unjudged > 0 {
+		s.judged += max(len(grade.Gold)-grade.Unjudged, 0)
+	}
+}
+
+func (s *Soundness) warn(g *Grades, r *Replay, options Options) {
 	warn := func(format string, args ...any) { s.Warnings = append(s.Warnings, fmt.Sprintf(format, args...)) }
 	if s.Missing > 0 {
-		warn("%d of the %d planned answers are missing: the run was cut short, or a shard is absent. The same command resumes it.", s.Missing, s.Planned)
+		warn("The run was cut short, or a shard is absent. The same command resumes it.")
 	}
 	for _, arm := range r.Arms {
 		if failed := arm.Failures.Total(); failed > 0 {
-			warn("%d of the %s of %s failed, and score 0.", failed, text.Count(arm.Answers, "answer"), arm.Arm)
+			warn("%d of the %s of %s failed. They score 0 in recall_addressed, and --retry-failed runs them again.",
+				failed, text.Count(arm.Answers, "answer"), arm.Name)
 		}
 	}
 	if len(s.NotRun) > 0 {
 		warn("%s could not be run, such as %s.", text.Count(len(s.NotRun), "task"), s.NotRun[0])
 	}
-	s.Repeated = repeated(r.Comments)
 	if s.Repeated > 0 {
 		warn("%s counted in more than one task. Does the folder hold old tasks?", text.Count(s.Repeated, "comment"))
 	}
-	ofTasks, tasks, unjudged, misread := text.Tally{}, map[string]bool{}, 0, 0
-	for _, arm := range g.arms {
-		for grade := range arm.all {
-			unjudged += grade.Unjudged
-			misread += min(len(grade.Warning), 1)
-			if !tasks[grade.Task] {
-				for _, warning := range grade.Warnings {
-					ofTasks[warning]++
-				}
-			}
-			tasks[grade.Task] = true
+	ofTasks, tasks, misread := text.Tally{}, map[string]bool{}, text.Tally{}
+	for grade := range g.all {
+		if grade.Warning != "" {
+			misread[grade.Warning]++
 		}
+		for _, warning := range grade.Warnings {
+			ofTasks[warning] += int(oneIf(!tasks[grade.Task]))
+		}
+		tasks[grade.Task] = true
 	}
 	for _, warning := range ofTasks.Names() {
-		warn("In %d of %s, %s.", ofTasks[warning], text.Count(len(tasks), "task"), warning)
+		warn("In %d of %s, %s.", max(ofTasks[warning], 1), text.Count(len(tasks), "task"), warning)
 	}
-	if unjudged > 0 {
-		warn("The judge gave no answer %s, and the text decided there.", text.Count(unjudged, "time"))
+	if len(misread) > 0 {
+		warn("In %s, the place of some findings was not read: %s.", text.Count(misread.Total(), "answer"), misread.Names()[0])
 	}
-	if misread > 0 {
-		warn("In %s, the place of some findings was not read; dokimi-grade says why.", text.Count(misread, "answer"))
+	if idle := options.Overrides.Idle(); idle != "" {
+		warn("Some overrides do nothing: %s.", idle)
+	} else if r.Basis == BasisPlace && options.Overrides.HasCredits() {
+		warn("The credit overrides do nothing, since these findings have no text and are compared by place.")
 	}
-	return s
 }
 
 func repeated(comments []*Comment) int {
@@ -72,23 +111,4 @@ func repeated(comments []*Comment) int {
 		}
 	}
 	return n
-}
-
-// withheld says why nothing may be concluded, or is empty.
-func (r *Replay) withheld() string {
-	if r.Missing > 0 {
-		return fmt.Sprintf("%d of the %d planned answers are missing", r.Missing, r.Planned)
-	}
-	if !slices.ContainsFunc(r.Arms, func(arm Arm) bool { return !arm.allFailed() }) {
-		return "every answer failed"
-	}
-	return ""
-}
-
-// broken says why the run can pass no gate, or is empty.
-func (r *Replay) broken() string {
-	if len(r.NotRun) > 0 {
-		return text.Count(len(r.NotRun), "task") + " could not be run"
-	}
-	return r.withheld()
 }

@@ -3,139 +3,170 @@ package replay
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"dokimi/internal/git"
+	"dokimi/internal/prose"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 	"dokimi/internal/replay/run/workspace"
+	"dokimi/internal/replay/stats"
 	"dokimi/internal/report/document"
 )
 
-// Document puts the replay into words, the conclusion first.
+// Document puts the replay into words: the answer, then what was missed, then the rules.
 func (r *Replay) Document() document.Document {
-	d := r.Summary()
-	d.Sections = append(d.Sections, r.creditList()...)
-	return d
+	sections := append(r.tables(), r.warnings(), r.additions(), r.missed(), r.worthSection(), r.rules(), r.credits(), r.scopeSection())
+	return document.Document{Title: "Review replay", Lead: r.Lead(), Sections: slices.DeleteFunc(sections, document.Section.IsEmpty)}
 }
 
-// Summary is Document without the lists of credits, which a page shows in its own way.
-func (r *Replay) Summary() document.Document {
-	d := document.Document{Title: "Review replay", Lead: r.conclusions()}
-	if len(r.Arms) > 1 && r.withheld() == "" {
-		var caught []string
-		for _, arm := range r.Arms {
-			caught = append(caught, r.caughtBy(arm)+".")
-		}
-		d.Lead = append(d.Lead, strings.Join(caught, " "))
-	}
-	for _, section := range slices.Concat(
-		[]document.Section{r.headline(), r.comparisons(), r.scopeSection(), {Heading: "Warnings", Notes: r.Warnings}, r.rules()},
-		r.missed(), r.details(),
-	) {
-		if len(section.Rows)+len(section.Notes) > 0 {
-			d.Sections = append(d.Sections, section)
-		}
-	}
-	return d
+// PageSections are those of a page, which shows the credits in its own way, and folds what stands between a person and them.
+func (r *Replay) PageSections() (tables, others []document.Section) {
+	additions, missed, rules := r.additions(), r.missed(), r.rules()
+	missed.Folded, rules.Folded = !additions.IsEmpty(), true
+	others = []document.Section{r.warnings(), additions, missed, r.worthSection(), rules, r.scopeSection()}
+	return r.tables(), slices.DeleteFunc(others, document.Section.IsEmpty)
 }
 
-func (r *Replay) caughtBy(arm Arm) string {
-	caught, verb := arm.SamePoint, "makes the point of"
-	if r.Basis == BasisPlace {
-		caught, verb = arm.Addressed, "hits the place of"
-	}
-	return fmt.Sprintf("%s %s %s of %s", arm.Arm, verb, caught.Hits.Count(), text.Count(caught.Comments, "addressed comment"))
+func (r *Replay) warnings() document.Section {
+	return document.Section{Heading: "Warnings", Notes: r.Warnings}
 }
 
-func (r *Replay) headline() document.Section {
-	section := document.Section{
-		Heading: "Addressed comments caught",
-		Columns: []string{"arm", "recall_addressed", "at their place", "95% interval", "chance floor"},
+// additions lists the drafted rules, each with its comments: those of a draft under test, or those for the misses.
+func (r *Replay) additions() document.Section {
+	section := document.Section{Heading: "What to add"}
+	if len(r.Drafted) > 0 {
+		section.Heading = "The drafted rules, and the earlier comments that they stand on"
 	}
-	if r.Basis == BasisSamePoint {
-		section.Columns = append(section.Columns, "recall_same_point", "by their point", "95% interval")
-	}
-	for _, arm := range r.Arms {
-		cells := []string{
-			arm.Arm, arm.RecallAddressed.String(), arm.Addressed.String(), document.Span(arm.Interval, "%.3f"), arm.ChanceAddressed.String(),
-			arm.RecallSamePoint.String(), arm.SamePoint.String(), document.Span(arm.SamePointInterval, "%.3f"),
+	for _, rule := range r.Drafted {
+		item := document.Item{Text: rule.Rule}
+		for _, c := range rule.Comments {
+			item.Rows = append(item.Rows, commentRow(c.ID, record.GoldThread{File: c.File, Line: c.Line, Comment: c.Comment, URL: c.URL}))
 		}
-		section.Add(cells[:len(section.Columns)]...)
-		if arm.FindingsPerTask > 0 && arm.RecallAddressed <= arm.ChanceAddressed {
-			section.Note("By place, %s does no better than chance.", arm.Arm)
+		if rule.InDraft {
+			section.Items = append(section.Items, item)
 		}
 	}
-	switch {
-	case r.Basis == BasisPlace:
-		section.Note("The findings have no text, or were graded without it, so there is no recall_same_point. The arms are compared by place, net of the chance floor.")
-	case r.PointsBy == record.ByJudge:
-		section.Note("A judge decided which findings make the same point.")
-	default:
-		section.Note("The same point is decided from the text alone, which gets about one credit in six wrong. Grade with a judge for a number to publish.")
+	for _, group := range r.Missed {
+		if group.Draft != "" {
+			section.Items = append(section.Items, itemOf(group.Draft, group))
+		}
 	}
-	section.Note("The chance floor is the recall_addressed of as many findings, placed at random on the changed lines.")
 	return section
 }
 
-func (r *Replay) comparisons() document.Section {
-	section := document.Section{
-		Heading: "Against " + r.Baseline + ", task by task",
-		Columns: []string{"arm", "measure", "tasks", "mean difference", "95% interval", "p (sign-flip)"},
+func itemOf(title string, group Group) document.Item {
+	item := document.Item{Text: title}
+	for _, c := range group.Comments {
+		item.Rows = append(item.Rows, commentRow(c.ID, c.GoldThread))
 	}
-	if len(r.Comparisons) > 1 {
-		section.Columns = append(section.Columns, "p (Holm)")
+	return item
+}
+
+func commentRow(id string, thread record.GoldThread) document.Row {
+	return document.Row{Cells: []string{id, placeOf(thread.File, thread.Line), gist(thread)}, URL: string(thread.URL)}
+}
+
+func (r *Replay) missed() document.Section {
+	section := document.Section{Heading: "Addressed comments that no arm caught"}
+	if slices.ContainsFunc(r.Missed, func(g Group) bool { return g.Draft != "" }) {
+		section.Heading = "Other addressed comments that no arm caught"
 	}
-	for _, c := range r.Comparisons {
-		add := func(measure string, t *Test) {
-			if t == nil {
-				return
-			}
-			cells := []string{
-				c.Arm, measure, strconv.Itoa(t.Tasks), t.Difference.Show("%+.3f"), document.Span(t.Interval, "%+.3f"),
-				t.P.Show("%.3g"), t.PHolm.Show("%.3g"),
-			}
-			section.Add(cells[:len(section.Columns)]...)
+	for _, group := range r.Missed {
+		if group.Draft == "" {
+			section.Items = append(section.Items, itemOf(fmt.Sprintf("%s (%d)", group.Theme, len(group.Comments)), group))
 		}
-		add("same point", c.SamePoint)
-		add("place, net of chance", c.NetOfChance)
-		add("place alone (decides nothing)", &c.Test)
+	}
+	return section
+}
+
+func placeOf(file string, line int) string { return record.Place(path.Base(file), line) }
+
+// gist is what a comment says, in a line.
+func gist(thread record.GoldThread) string {
+	body := prose.Parse(thread.Comment)
+	suggestions := body.Texts(prose.Suggestion)
+	switch said := strings.TrimSpace(body.Text()); {
+	case said != "":
+		return said
+	case len(suggestions) == 0:
+		return thread.Comment
+	case strings.TrimSpace(suggestions[0]) == "":
+		return "Suggests removing: " + cmp.Or(strings.TrimSpace(thread.Code), "an empty line")
+	}
+	return "Suggests: " + suggestions[0]
+}
+
+func (r *Replay) worthSection() document.Section {
+	section := document.Section{Heading: "What each rule is worth", Columns: []string{"rule", "with it", "without", "so"}}
+	severalArms := slices.ContainsFunc(r.Worths, func(w Worth) bool { return w.Arm != r.Worths[0].Arm || w.Reviewer != r.Worths[0].Reviewer })
+	for _, w := range r.Worths {
+		rule := w.Rule
+		if severalArms {
+			rule = fmt.Sprintf("%s, %s: %s", w.Reviewer, w.Arm, w.Rule)
+		}
+		section.Add(rule, fmt.Sprintf("%s of %d", w.With.Hits.Count(), w.With.Comments), w.Without.Hits.Count(), w.Conclusion)
+	}
+	if slices.ContainsFunc(r.Worths, func(w Worth) bool { return w.Conclusion == worthUnknown }) {
+		section.Note("To tell for one of %s, the answers with and without it must differ on %d pull requests or more.",
+			text.Count(len(r.Worths), "rule"), stats.FewestToTell(len(r.Worths)))
+	}
+	return section
+}
+
+// rules lists those of the guidance that the reviewer names for a catch. What it says it used proves nothing.
+func (r *Replay) rules() document.Section {
+	section := document.Section{Heading: "Rules that the reviewer cites", Columns: []string{"arm", "rule", "findings", "caught", "alone"}}
+	for _, arm := range r.Arms {
+		for _, rule := range arm.Rules {
+			if rule.InGuidance && len(r.Worths) == 0 {
+				section.Add(arm.Name, rule.Rule, strconv.Itoa(rule.Findings), strconv.Itoa(rule.Caught), strconv.Itoa(rule.Alone))
+			}
+		}
+	}
+	return section
+}
+
+func (r *Replay) credits() document.Section {
+	section := document.Section{
+		Heading: "Credits, with the place of each finding", Folded: true, Columns: []string{"comment at", "arm", "finding at", "finding"},
+	}
+	for _, c := range r.Credits {
+		if c.Thread.Addressed {
+			cells := []string{placeOf(c.Thread.File, c.Thread.Line), c.Name, placeOf(c.Finding.File, int(c.Finding.Line)), c.Finding.Message}
+			section.Rows = append(section.Rows, document.Row{Cells: cells, URL: string(c.Thread.URL)})
+		}
 	}
 	return section
 }
 
 func (r *Replay) scopeSection() document.Section {
-	section := document.Section{Heading: "What was replayed"}
+	section := document.Section{Heading: "What was replayed", Folded: true}
 	if prs := r.PullRequests; len(prs) > 0 {
-		section.Note("%s of %s, from %s to %s, in %s.", text.Count(len(prs), "pull request"), cmp.Or(prs[0].Repo, "the repository"),
-			cmp.Or(dayOf(prs[0]), "an unknown day"), cmp.Or(dayOf(prs[len(prs)-1]), "an unknown day"), text.Count(r.Arms[0].Tasks, "task"))
+		section.Note("%s of %s, merged from %s to %s, reviewed by %s.", text.Count(r.Arms[0].Tasks, "task"),
+			cmp.Or(prs[0].Repo, "the repository"), cmp.Or(dayOf(prs[0]), "an unknown day"),
+			cmp.Or(dayOf(prs[len(prs)-1]), "an unknown day"), cmp.Or(strings.Join(r.Reviewers, " and "), "an unnamed reviewer"))
+	}
+	if r.DraftedFrom > 0 {
+		section.Note("Left out: %s of the pull requests that the draft was made from.", text.Count(r.DraftedFrom, "task"))
 	}
 	if len(r.Kinds) > 0 {
 		section.Note("Only comments of these kinds count: %s.", strings.Join(r.Kinds, ", "))
 	}
-	if len(r.Reviewers) > 0 {
-		section.Note("Reviewer: %s", strings.Join(r.Reviewers, "; "))
-	}
-	var arms []string
 	for _, arm := range r.Arms {
-		arms = append(arms, arm.Arm+originOf(arm))
+		if origin := originOf(arm); origin != "" && !slices.Contains(section.Notes, origin) {
+			section.Note("%s", origin)
+		}
 	}
-	section.Note("Arms: %s.", strings.Join(arms, "; "))
 	if o := r.Overruled; o != (Overruled{}) {
 		section.Note("People overruled %s, %s and the credit for %s, and dropped %s.",
 			text.Count(o.Verdicts, "verdict"), text.Count(o.Kinds, "kind"), text.Count(o.Credits, "comment"), text.Count(o.Dropped, "comment"))
-	} else {
-		section.Note("No person overruled anything.")
 	}
-	switch n := r.AddressedLeftOut; {
-	case r.LeftOutIsWhole && n == 0:
-		section.Note("Every addressed comment is in a task.")
-	case r.LeftOutIsWhole:
-		section.Note("In no task, and so not counted: %d of %s. --per revision and --fetch keep more.", n, text.Count(n+r.Arms[0].Addressed.Comments, "addressed comment"))
-	case len(r.PullRequests) > 0:
-		section.Note("In no task, and so not counted: %s of these pull requests.", text.Count(n, "addressed comment"))
+	if r.AddressedLeftOut > 0 {
+		section.Note("--per revision and --fetch put more comments into tasks.")
 	}
 	return section
 }
@@ -143,11 +174,9 @@ func (r *Replay) scopeSection() document.Section {
 func originOf(arm Arm) string {
 	switch {
 	case arm.GuidanceCommit != "":
-		return ", at commit " + git.ID(arm.GuidanceCommit).Short()
+		return arm.Arm + " is at commit " + git.ID(arm.GuidanceCommit).Short() + "."
 	case arm.Arm == workspace.ArmRaw:
-		return ", as at each task's base commit"
-	case strings.HasPrefix(arm.Arm, workspace.ArmDir):
-		return ", a draft in no commit"
+		return arm.Arm + " is as at each task's base commit."
 	}
 	return ""
 }

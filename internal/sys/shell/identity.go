@@ -60,3 +60,15 @@ func isProgram(path string) bool {
 	}
 	return info.Mode()&0o111 != 0 || slices.Contains(scripts, filepath.Ext(path))
 }
+
+var assignment = regexp.MustCompile(`^\w+=`)
+
+// Program is the name of the program that a command line starts, without its folder or any argument.
+func Program(line string) string {
+	for _, written := range word.FindAllString(line, -1) {
+		if !assignment.MatchString(written) {
+			return filepath.Base(unquote.Replace(written))
+		}
+	}
+	return "reviewer"
+}

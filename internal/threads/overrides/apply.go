@@ -3,31 +3,43 @@ package overrides
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"dokimi/internal/record"
 )
 
-// What a person can have decided of a gold thread.
-const (
-	Addressed = "addressed"
-	Kind      = "kind"
-	Credit    = "credit"
-)
-
-// Thread returns a thread with the decisions on it.
-func (s *Set) Thread(thread record.Thread) record.Thread {
+// Restored returns a stored thread without the decisions that have since been taken back.
+func (s *Set) Restored(thread record.Thread) record.Thread {
 	d := s.on(thread.URL, thread.ID)
-	if d.drop {
-		thread.Skip = record.SkipDropped
+	if d.undone[Drop] && thread.Skip == record.SkipDropped {
+		thread.Skip = ""
 	}
-	if d.kind != "" {
-		thread.Kinded = record.Kinded{Kind: d.kind, KindBy: record.ByOverride}
+	if d.undone[Kind] && thread.KindBy == record.ByOverride {
+		thread.Kinded = record.Kinded{}
 	}
-	if d.addressed != nil {
-		thread.Verdict = overrule(thread.Verdict, *d.addressed, d.outcome)
+	if d.undone[Addressed] && thread.IsOverridden() {
+		thread.Verdict = beforeOverride(thread.Verdict)
 	}
 	return thread
 }
+
+// Thread returns a thread with the decisions on it.
+func (s *Set) Thread(thread record.Thread) record.Thread {
+	thread = s.Restored(thread)
+	d := s.on(thread.URL, thread.ID)
+	if d.last(Drop).drops() && thread.Skip == "" {
+		thread.Skip = record.SkipDropped
+	}
+	if kind := d.last(Kind).Kind; kind != "" {
+		thread.Kinded = record.Kinded{Kind: kind, KindBy: record.ByOverride}
+	}
+	if decided := d.last(Addressed); decided != (Override{}) {
+		thread.Verdict = overrule(thread.Verdict, decided.saysAddressed(), decided.Outcome)
+	}
+	return thread
+}
+
+const overruledDetail = "a person decided; the outcome was "
 
 func overrule(verdict record.Verdict, addressed bool, outcome record.Outcome) record.Verdict {
 	fallback := verdict.Outcome
@@ -37,7 +49,7 @@ func overrule(verdict record.Verdict, addressed bool, outcome record.Outcome) re
 		fallback = record.Ignored
 	}
 	if !verdict.IsOverridden() {
-		detail := "a person decided; the outcome was " + string(cmp.Or(verdict.Outcome, record.Unknown))
+		detail := overruledDetail + string(cmp.Or(verdict.Outcome, record.Unknown))
 		verdict.Evidence = append(slices.Clip(verdict.Evidence), record.Evidence{Kind: record.OverrideEvidence, Detail: detail})
 	}
 	verdict.Addressed, verdict.Outcome, verdict.Confidence = &addressed, cmp.Or(outcome, fallback), record.High
@@ -48,21 +60,37 @@ func overrule(verdict record.Verdict, addressed bool, outcome record.Outcome) re
 	return verdict
 }
 
+// OutcomeBefore is what a verdict was before a person's decision.
+func OutcomeBefore(verdict record.Verdict) record.Outcome {
+	for _, e := range verdict.Evidence {
+		if outcome, noted := strings.CutPrefix(e.Detail, overruledDetail); noted && e.Kind == record.OverrideEvidence {
+			return record.Outcome(outcome)
+		}
+	}
+	return verdict.Outcome
+}
+
+// beforeOverride undoes overrule. How sure the verdict was is no longer known.
+func beforeOverride(verdict record.Verdict) record.Verdict {
+	isOverride := func(e record.Evidence) bool { return e.Kind == record.OverrideEvidence }
+	before := record.NewVerdict(OutcomeBefore(verdict), record.Low, slices.DeleteFunc(slices.Clone(verdict.Evidence), isOverride)...)
+	before.Code, before.Judge = verdict.Code, verdict.Judge
+	return before
+}
+
 // Gold returns a task's threads with the decisions on them, and the dropped ones apart.
 func (s *Set) Gold(gold []record.GoldThread) (kept, dropped []record.GoldThread) {
 	kept = gold[:0:0]
 	for _, thread := range gold {
 		d := s.on(thread.URL, thread.ID)
-		if d.addressed != nil {
-			thread.Addressed, thread.Overridden = *d.addressed, with(thread.Overridden, Addressed)
+		if decided := d.last(Addressed); decided != (Override{}) {
+			verdict := overrule(record.Verdict{Outcome: thread.Outcome}, decided.saysAddressed(), decided.Outcome)
+			thread.Addressed, thread.Outcome, thread.Overridden = verdict.IsAddressed(), verdict.Outcome, with(thread.Overridden, Addressed)
 		}
-		if d.kind != "" {
-			thread.Kind, thread.Overridden = d.kind, with(thread.Overridden, Kind)
+		if kind := d.last(Kind).Kind; kind != "" {
+			thread.Kind, thread.Overridden = kind, with(thread.Overridden, Kind)
 		}
-		if len(d.credits) > 0 {
-			thread.Overridden = with(thread.Overridden, Credit)
-		}
-		if d.drop {
+		if d.last(Drop).drops() {
 			dropped = append(dropped, thread)
 		} else {
 			kept = append(kept, thread)
@@ -76,31 +104,4 @@ func with(names []string, name string) []string {
 		return names
 	}
 	return append(slices.Clip(names), name)
-}
-
-// Points returns the credits of some gold, in its order, as a person has given and refused them.
-func (s *Set) Points(gold []record.GoldThread, found []record.Finding, points []record.Point) []record.Point {
-	decided := []record.Point{}
-	for _, thread := range gold {
-		d := s.on(thread.URL, thread.ID)
-		given := slices.IndexFunc(found, func(finding record.Finding) bool { return d.says(finding, true) })
-		earlier := slices.IndexFunc(points, func(point record.Point) bool { return point.Thread == thread.ID })
-		switch {
-		case given >= 0:
-			decided = append(decided, record.Point{Thread: thread.ID, Finding: found[given], By: record.ByOverride})
-		case earlier >= 0 && !d.says(points[earlier].Finding, false):
-			decided = append(decided, points[earlier])
-		}
-	}
-	return decided
-}
-
-// says reports whether the last word on a finding is samePoint.
-func (d *decisions) says(finding record.Finding, samePoint bool) bool {
-	for _, credit := range slices.Backward(d.credits) {
-		if credit.Finding.names(finding) {
-			return *credit.SamePoint == samePoint
-		}
-	}
-	return false
 }

@@ -7,12 +7,19 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"iter"
 	"slices"
-	"sync/atomic"
+	"strings"
+	"time"
 
 	"dokimi/internal/record"
-	"dokimi/internal/stream"
+)
+
+// What a person can decide of a thread.
+const (
+	Addressed = "addressed"
+	Kind      = "kind"
+	Drop      = "drop"
+	Credit    = "credit"
 )
 
 // Override is one line of an overrides file.
@@ -28,6 +35,13 @@ type Override struct {
 
 	Finding   *Finding `json:"finding,omitempty"`
 	SamePoint *bool    `json:"same_point,omitempty"`
+
+	// Undo takes back the earlier decisions on one matter. For a credit, it goes with Finding.
+	Undo string `json:"undo,omitempty"`
+	// Page is where it was decided, "audit" or "replay". A page undoes only its own.
+	Page string `json:"page,omitempty"`
+	// At is when it was decided, as in RFC 3339.
+	At string `json:"at,omitempty"`
 }
 
 // Finding names the findings that agree with each field that it has.
@@ -43,10 +57,13 @@ func (f *Finding) UnmarshalJSON(data []byte) error {
 		return nil
 	}
 	type fields Finding
-	return json.Unmarshal(data, (*fields)(f))
+	err := json.Unmarshal(data, (*fields)(f))
+	f.File = strings.TrimPrefix(f.File, "./") // as a finding's own path is read
+	return err
 }
 
-func (f *Finding) names(finding record.Finding) bool {
+// Names reports whether it means a finding.
+func (f *Finding) Names(finding record.Finding) bool {
 	filled := Finding{cmp.Or(f.File, finding.File), cmp.Or(f.Line, finding.Line), cmp.Or(f.Message, finding.Message)}
 	return filled == Finding{finding.File, finding.Line, finding.Message}
 }
@@ -54,103 +71,48 @@ func (f *Finding) names(finding record.Finding) bool {
 // Validate refuses a line that decides nothing, or contradicts itself.
 func (o *Override) Validate() error {
 	isFixed := o.Outcome == record.Fixed
+	_, timeErr := time.Parse(time.RFC3339, o.At)
 	switch {
 	case o.URL == "" && o.ID == "":
 		return errors.New(`an override needs the thread's "url"`)
+	case o.At != "" && timeErr != nil:
+		return fmt.Errorf(`field "at" must be a time such as 2026-01-31T12:00:00Z, found %q`, o.At)
+	case o.Undo != "" && !slices.Contains([]string{Addressed, Kind, Drop, Credit}, o.Undo):
+		return fmt.Errorf(`field "undo" must be addressed, kind, drop or credit, found %q`, o.Undo)
 	case o.Outcome != "" && (o.Outcome == record.Unknown || !slices.Contains(record.Outcomes, o.Outcome)):
 		return fmt.Errorf(`field "outcome" must be one of %v, found %q`, record.Outcomes[:len(record.Outcomes)-1], o.Outcome)
 	case o.Outcome != "" && o.Addressed != nil && *o.Addressed != isFixed:
 		return errors.New(`"addressed" and "outcome" disagree: only "fixed" is addressed`)
-	case (o.Finding == nil) != (o.SamePoint == nil):
+	case (o.Finding != nil) != (o.SamePoint != nil || o.Undo == Credit):
 		return errors.New(`"finding" and "same_point" go together`)
 	case o.Finding != nil && *o.Finding == Finding{}:
 		return errors.New(`"finding" needs a "file", "line" or "message"`)
-	case *o == Override{URL: o.URL, ID: o.ID}:
-		return errors.New(`an override needs "addressed", "outcome", "kind", "drop", or "finding" and "same_point"`)
+	case *o == Override{URL: o.URL, ID: o.ID, Page: o.Page, At: o.At}:
+		return errors.New(`an override needs "addressed", "outcome", "kind", "drop", "undo", or "finding" and "same_point"`)
 	}
 	return nil
 }
 
-// Set is the decisions of a file. The nil Set has none. It is safe for concurrent use.
-type Set struct {
-	// Lines are the overrides as they were read.
-	Lines    []Override
-	byThread map[string]*decisions
+// matters lists what the line decides.
+func (o Override) matters() []string {
+	var matters []string
+	if o.Addressed != nil || o.Outcome != "" {
+		matters = append(matters, Addressed)
+	}
+	if o.Kind != "" {
+		matters = append(matters, Kind)
+	}
+	if o.Drop != nil {
+		matters = append(matters, Drop)
+	}
+	if o.SamePoint != nil {
+		matters = append(matters, Credit)
+	}
+	return matters
 }
 
-// decisions are those on one thread. Of two on one matter, the later stands.
-type decisions struct {
-	addressed *bool
-	outcome   record.Outcome
-	kind      string
-	drop      bool
-	credits   []Override
-	used      atomic.Bool
-}
+func (o Override) drops() bool { return o.Drop != nil && *o.Drop }
 
-// Read reads an overrides file.
-func Read(objects iter.Seq2[stream.Object, error]) (*Set, error) {
-	set := &Set{byThread: map[string]*decisions{}}
-	for object, err := range objects {
-		var line Override
-		if err == nil {
-			err = object.Decode(&line)
-		}
-		if err != nil {
-			return nil, err
-		}
-		if misspelled := stream.MisspelledKeys[Override](stream.ParseFields(object.JSON)); len(misspelled) > 0 {
-			return nil, object.Errorf("%s", misspelled[0])
-		}
-		set.add(line)
-	}
-	return set, nil
-}
-
-func (s *Set) add(line Override) {
-	s.Lines = append(s.Lines, line)
-	key := cmp.Or(line.URL, line.ID)
-	if s.byThread[key] == nil {
-		s.byThread[key] = &decisions{}
-	}
-	d := s.byThread[key]
-	if line.Outcome != "" {
-		line.Addressed = new(line.Outcome == record.Fixed)
-	}
-	if line.Addressed != nil {
-		d.addressed, d.outcome = line.Addressed, line.Outcome
-	}
-	if line.Drop != nil {
-		d.drop = *line.Drop
-	}
-	if line.Finding != nil {
-		d.credits = append(d.credits, line)
-	}
-	d.kind = cmp.Or(line.Kind, d.kind)
-}
-
-// on returns the decisions on a thread, which are empty if there are none.
-func (s *Set) on(url record.Optional, id string) *decisions {
-	if s != nil {
-		if d := cmp.Or(s.byThread[string(url)], s.byThread[id]); d != nil {
-			d.used.Store(true)
-			return d
-		}
-	}
-	return &decisions{}
-}
-
-// Unused lists the threads that overrides name and that have not come by.
-func (s *Set) Unused() []string {
-	var unused []string
-	if s == nil {
-		return nil
-	}
-	for key, d := range s.byThread {
-		if !d.used.Load() {
-			unused = append(unused, key)
-		}
-	}
-	slices.Sort(unused)
-	return unused
+func (o Override) saysAddressed() bool {
+	return o.Outcome == record.Fixed || o.Addressed != nil && *o.Addressed
 }

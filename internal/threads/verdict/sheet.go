@@ -27,7 +27,10 @@ type topic struct {
 // decision stands, and is not put to the judge.
 func Examine(repo *git.Repo, threads []record.Thread, options Options) Sheet {
 	s := Sheet{threads: slices.Clone(threads)}
-	for i, result := range decideAll(repo, threads, options) {
+	for i, thread := range threads {
+		s.threads[i] = options.Overrides.Restored(thread)
+	}
+	for i, result := range decideAll(repo, s.threads, options) {
 		thread := &s.threads[i]
 		thread.Verdict = result.Verdict
 		*thread = options.Overrides.Thread(*thread)

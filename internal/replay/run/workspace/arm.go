@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"dokimi/internal/git"
+	"dokimi/internal/guidance"
 )
 
 // The arms. ArmRev is followed by a revision, and ArmDir by a folder.
@@ -25,7 +26,9 @@ type Arm struct {
 	Name string
 	// Commit is what the revision of an ArmRev resolved to.
 	Commit git.ID
-	folder *folder
+	// Provenance is that of an ArmDir which dokimi-draft wrote.
+	Provenance guidance.Provenance
+	folder     *folder
 }
 
 // ValidArm reports whether name has the form of an arm.
@@ -40,7 +43,9 @@ func ResolveArm(repo *git.Repo, name string) (arm Arm, err error) {
 	if revision, named := strings.CutPrefix(name, ArmRev); named {
 		arm.Commit, err = repo.Resolve(revision)
 	} else if dir, named := strings.CutPrefix(name, ArmDir); named {
-		arm.folder, err = readFolder(repo, dir)
+		if arm.folder, err = readFolder(repo, dir); err == nil {
+			arm.Provenance, err = guidance.ReadProvenance(dir)
+		}
 	}
 	if err != nil {
 		return Arm{}, fmt.Errorf("the arm %s: %w", name, err)
@@ -98,6 +103,7 @@ func readFolder(repo *git.Repo, dir string) (*folder, error) {
 		switch {
 		case err != nil:
 			return err
+		case path == guidance.ProvenanceFile:
 		case !entry.IsDir():
 			f.names = append(f.names, path)
 		case entry.Name() == ".git", entry.Name() == "node_modules":

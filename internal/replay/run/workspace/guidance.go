@@ -214,28 +214,6 @@ func (s *Source) HasGuidanceBeyond(globs []string) bool {
 	return err != nil || slices.ContainsFunc(paths, func(file string) bool { return own.IsGuidance(file) && !other.IsGuidance(file) })
 }
 
-var heading = regexp.MustCompile(`(?m)^(#{1,6})[ \t]+(.*[^#\s])`)
-
-// Headings lists those of the guidance's Markdown, less the title of a file that has others.
-func (g Guidance) Headings() []string {
-	var all []string
-	for _, text := range g.Texts {
-		if !text.IsProse() {
-			continue
-		}
-		found := heading.FindAllStringSubmatch(prose.Parse(text.Content).Text(), -1)
-		if len(found) > 1 && len(found[0][1]) < len(found[1][1]) {
-			found = found[1:]
-		}
-		for _, match := range found {
-			if !slices.Contains(all, match[2]) {
-				all = append(all, match[2])
-			}
-		}
-	}
-	return all
-}
-
 // IsProse tells guidance for a model from a linter's settings.
 func (t Text) IsProse() bool {
 	extension := path.Ext(t.Path)

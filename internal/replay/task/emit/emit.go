@@ -3,9 +3,7 @@ package emit
 
 import (
 	"cmp"
-	"crypto/sha256"
 	_ "embed" // for the prompt
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -19,36 +17,31 @@ import (
 	"dokimi/internal/threads/overrides"
 )
 
-// DefaultPrompt is what a reviewer is asked, unless the user has their own.
+// defaultPrompt is what a reviewer is asked, unless the user has their own.
 //
 //go:embed prompt.md
-var DefaultPrompt string
+var defaultPrompt string
 
 // Options are the same for all tasks.
 type Options struct {
+	// Prompt is empty for the default.
 	Prompt string
 	Window int
-	// Stored, if set, is a folder whose tasks keep the defaults that they were
-	// written with, so that their answers need not be paid for again.
+	// Stored, if set, is a folder whose tasks keep what they were written with
+	// in place of a default, so that their answers need not be paid for again.
 	Stored string
 }
 
-// formatOnePrompt is the SHA-256 of the default prompt of format 1.
-const formatOnePrompt = "aba886fb4da0ee9a5c78f0240797192be39afc51d5ffce26b52ca14ba83d9287"
-
-// keepDefaults returns the prompt and the scope for a task that may exist already.
-func (o Options) keepDefaults(id string, scope guidance.Scope) (string, guidance.Scope) {
-	if o.Stored == "" {
-		return o.Prompt, scope
+// promptAndScope returns those of a task that may exist already.
+func (o Options) promptAndScope(id string, scope guidance.Scope) (string, guidance.Scope) {
+	var stored taskdir.Spec
+	if o.Stored != "" {
+		stored = taskdir.GeneratedSpec(filepath.Join(o.Stored, id))
 	}
-	stored := taskdir.StoredSpec(filepath.Join(o.Stored, id))
-	if slices.Equal(scope.Globs, guidance.DefaultGlobs) && slices.Equal(stored.GuidanceGlobs, guidance.FormatOneGlobs) {
+	if guidance.IsDefault(scope.Globs) && guidance.IsDefault(stored.GuidanceGlobs) {
 		scope.Globs = stored.GuidanceGlobs
 	}
-	if sum := sha256.Sum256([]byte(stored.Prompt)); o.Prompt == DefaultPrompt && hex.EncodeToString(sum[:]) == formatOnePrompt {
-		return stored.Prompt, scope
-	}
-	return o.Prompt, scope
+	return cmp.Or(o.Prompt, stored.Prompt, defaultPrompt), scope
 }
 
 // Draft is a task that is ready to be written, or why there is none.
@@ -121,8 +114,8 @@ func draftOf(repo *git.Repo, threads []record.Thread, options Options) (taskdir.
 	if err := scope.Validate(); err != nil {
 		return taskdir.Draft{}, err
 	}
-	prompt, scope := options.keepDefaults(place.ID, scope)
-	_, leftOut, err := scope.Split(repo, base, reviewed)
+	prompt, scope := options.promptAndScope(place.ID, scope)
+	patched, leftOut, err := scope.Split(repo, base, reviewed)
 	if err != nil {
 		return taskdir.Draft{}, err
 	}
@@ -138,7 +131,7 @@ func draftOf(repo *git.Repo, threads []record.Thread, options Options) (taskdir.
 			ReviewPatch: taskdir.PatchFile, Gold: taskdir.GoldFile, Window: options.Window,
 			SourceRepo: pr.Repo, SourcePR: pr.Number, SourceURL: pr.URL,
 			ReviewedCommit: record.Optional(reviewed), MergeCommit: pr.Merge, MergedAt: pr.MergedAt,
-			LeftOutFiles: append([]string{}, leftOut...), GuidanceGlobs: scope.Globs, EvalDir: scope.EvalDir,
+			PatchFiles: patched, LeftOutFiles: append([]string{}, leftOut...), GuidanceGlobs: scope.Globs, EvalDir: scope.EvalDir,
 		},
 	}
 	seen := map[string]bool{}
@@ -173,7 +166,7 @@ func entry(thread record.Thread) taskdir.Entry {
 	return taskdir.Entry{
 		ID: thread.ID, File: thread.Task.File, Line: thread.Task.Line, StartLine: thread.Task.StartLine,
 		Kind: cmp.Or(thread.Kind, record.UnknownKind), Comment: thread.Comment, Reply: thread.Reply, URL: thread.URL, NodeID: thread.NodeID,
-		Addressed: thread.IsAddressed(), Outcome: outcome, Confidence: thread.Confidence, Overridden: overridden,
+		Addressed: thread.IsAddressed(), Outcome: outcome, Confidence: thread.Confidence, Reviewer: thread.Reviewer, Overridden: overridden,
 	}
 }
 

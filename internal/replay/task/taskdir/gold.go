@@ -1,7 +1,6 @@
 package taskdir
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -34,6 +33,10 @@ func readGold(path string) ([]goldEntry, error) {
 }
 
 func parseEntry(fields stream.Fields) (goldEntry, error) {
+	// The format's own grader needs a kind, also of an entry that a maintainer has added.
+	if kind := string(fields.Get("kind")); kind == "" || kind == "null" || kind == `""` {
+		fields.Set("kind", gjson.AppendJSONString(nil, record.UnknownKind))
+	}
 	entry := goldEntry{fields: fields}
 	for _, name := range []string{"id", "file", "line", "addressed"} {
 		value := string(fields.Get(name))
@@ -53,7 +56,6 @@ func parseEntry(fields stream.Fields) (goldEntry, error) {
 		return entry, fmt.Errorf(`field "line" must be 1 or more, found %d`, entry.thread.Line)
 	}
 	entry.thread.File = strings.TrimPrefix(entry.thread.File, "./")
-	entry.thread.Kind = cmp.Or(entry.thread.Kind, record.UnknownKind)
 	return entry, nil
 }
 

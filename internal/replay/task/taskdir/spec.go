@@ -37,6 +37,7 @@ type Spec struct {
 	SourceURL      record.Optional `json:"source_url,omitzero"`
 	ReviewedCommit record.Optional `json:"reviewed_commit,omitzero"`
 	MergeCommit    record.Optional `json:"merge_commit,omitzero"`
+	PatchFiles     []string        `json:"patch_files,omitzero"`
 	LeftOutFiles   []string        `json:"left_out_files,omitzero"`
 	GuidanceGlobs  []string        `json:"guidance_globs,omitzero"`
 	EvalDir        string          `json:"eval_dir,omitempty"`
@@ -47,6 +48,7 @@ type Spec struct {
 
 	// Only tasks written for the format's own harness have these.
 	SetupPatches   []json.RawMessage `json:"setup_patches,omitempty"`
+	SetupPatch     string            `json:"setup_patch,omitempty"`
 	TimeoutSeconds float64           `json:"timeout_s,omitempty"`
 }
 
@@ -95,6 +97,7 @@ func (s *Spec) Validate() error {
 	need(s.Grader == Grader || "dokimi:"+s.Grader == Grader, "grader", `"`+Grader+`"`)
 	need(s.Score.Metric != "", "score", `an object with "metric" and "max"`)
 	need(len(s.SetupPatches) == 0, "setup_patches", "empty: this program does not apply them, so fold them into the base")
+	need(s.SetupPatch == "", "setup_patch", "empty: this program does not apply it, so fold it into the base")
 	need(s.TimeoutSeconds >= 0, "timeout_s", "above 0")
 	need(filepath.IsLocal(s.ReviewPatch), "review_patch", "a file inside the task directory")
 	need(filepath.IsLocal(s.Gold), "gold", "a file inside the task directory")

@@ -35,6 +35,7 @@ type Entry struct {
 	Addressed  bool            `json:"addressed"`
 	Outcome    record.Outcome  `json:"outcome,omitempty"`
 	Confidence string          `json:"confidence,omitempty"`
+	Reviewer   record.Optional `json:"reviewer,omitzero"`
 	Reply      record.Optional `json:"reply"`
 	URL        record.Optional `json:"url"`
 	NodeID     record.Optional `json:"node_id,omitzero"`
@@ -88,13 +89,20 @@ func (t *Task) MisspelledKeys() []string {
 	return found
 }
 
-// StoredSpec returns the task.json in dir, which is zero if it cannot be read.
-func StoredSpec(dir string) Spec {
-	spec := defaultSpec()
-	if readJSON(filepath.Join(dir, SpecFile), &spec) != nil {
+// GeneratedSpec returns the task in dir as it was last written, without a maintainer's edits. It is zero if that is not known.
+func GeneratedSpec(dir string) Spec {
+	var last struct {
+		Task struct {
+			Value struct {
+				Prompt        string   `json:"prompt"`
+				GuidanceGlobs []string `json:"guidance_globs"`
+			} `json:"value"`
+		} `json:"task"`
+	}
+	if readJSON(filepath.Join(dir, generatedFile), &last) != nil {
 		return Spec{}
 	}
-	return spec
+	return Spec{Prompt: last.Task.Value.Prompt, GuidanceGlobs: last.Task.Value.GuidanceGlobs}
 }
 
 // Find returns dir if it is a task directory, and else those directly in it.

@@ -1,0 +1,52 @@
+package guidance
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"dokimi/internal/record"
+	"dokimi/internal/stream"
+)
+
+// ProvenanceFile is in the folder of a draft. No reviewer gets to see it.
+const ProvenanceFile = ".dokimi-draft.json"
+
+// Provenance says what a draft was made from, and so must not be tested on.
+type Provenance struct {
+	PullRequests []SourcePR `json:"pull_requests"`
+	// Files has the SHA-256 of each file as it was drafted, which tells an edit.
+	Files map[string]string `json:"files"`
+}
+
+// SourcePR is a pull request whose comments went into a draft.
+type SourcePR struct {
+	Repo   record.Optional `json:"repo"`
+	Number int             `json:"number"`
+}
+
+// ReadProvenance returns that of a folder. It is empty if the folder is no draft.
+func ReadProvenance(dir string) (Provenance, error) {
+	var p Provenance
+	name := filepath.Join(dir, ProvenanceFile)
+	content, err := os.ReadFile(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return p, nil
+	} else if err == nil {
+		err = stream.Unmarshal(content, &p)
+	}
+	if err != nil {
+		return p, fmt.Errorf("%s: %w", name, err)
+	}
+	return p, nil
+}
+
+// Has reports whether a pull request may have gone into the draft.
+func (p Provenance) Has(repo record.Optional, number int) bool {
+	return slices.ContainsFunc(p.PullRequests, func(pr SourcePR) bool {
+		return pr.Number == number && (pr.Repo == "" || repo == "" || record.SameLogin(pr.Repo, repo))
+	})
+}

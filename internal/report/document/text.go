@@ -1,0 +1,133 @@
+package document
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"dokimi/internal/prose/text"
+)
+
+const (
+	// width is that of a terminal, in characters.
+	width = 100
+	// gap is the space between two columns.
+	gap = 2
+	// A terminal gets so many rows of a folded table, items of a list, and rows of an item.
+	foldedRows, listItems, itemRows = 12, 12, 4
+)
+
+// Text renders the document for a terminal. Its lead stands in for its title.
+func (d Document) Text() []byte {
+	var out strings.Builder
+	if len(d.Lead) == 0 {
+		wrap(&out, "", "", d.Title)
+	}
+	for _, paragraph := range d.Lead {
+		wrap(&out, "", "", paragraph)
+	}
+	for _, section := range d.Sections {
+		wrap(&out, "\n", "", section.Heading)
+		section.text(&out)
+	}
+	return []byte(text.ForLog(out.String()))
+}
+
+func (s Section) text(out *strings.Builder) {
+	rows := s.Rows
+	if s.Folded {
+		rows = rows[:min(len(rows), foldedRows)]
+	}
+	if len(rows) > 0 {
+		table(out, "  ", append([]Row{{Cells: s.Columns}}, rows...))
+	}
+	items, leftOut := s.Items[:min(len(s.Items), listItems)], len(s.Rows)-len(rows)
+	for _, item := range items {
+		wrap(out, "  - ", "    ", item.Text)
+		table(out, "      ", item.Rows[:min(len(item.Rows), itemRows)])
+		leftOut += max(len(item.Rows)-itemRows, 0)
+	}
+	for _, item := range s.Items[len(items):] {
+		leftOut += len(item.Rows)
+	}
+	if leftOut > 0 {
+		fmt.Fprintf(out, "  The other formats have %d more.\n", leftOut)
+	}
+	for _, note := range s.Notes {
+		wrap(out, "  ", "  ", note)
+	}
+}
+
+func wrap(out *strings.Builder, first, indent, paragraph string) {
+	out.WriteString(first)
+	used := len(indent)
+	for i, word := range strings.Fields(line(paragraph)) {
+		length := utf8.RuneCountInString(word)
+		if i > 0 && used+1+length > width {
+			out.WriteString("\n" + indent)
+			used = len(indent)
+		} else if i > 0 {
+			out.WriteString(" ")
+			used++
+		}
+		out.WriteString(word)
+		used += length
+	}
+	out.WriteString("\n")
+}
+
+// FitsTerminal reports whether the section's table is shown with nothing cut.
+func (s Section) FitsTerminal() bool {
+	_, widths := measure(append([]Row{{Cells: s.Columns}}, s.Rows...))
+	return excess("  ", widths) <= 0
+}
+
+// measure returns the cells as they are shown, and the width of each column.
+func measure(rows []Row) (cells [][]string, widths []int) {
+	cells = make([][]string, len(rows))
+	for r, row := range rows {
+		for c, cell := range row.Cells {
+			if c == len(widths) {
+				widths = append(widths, 0)
+			}
+			cells[r] = append(cells[r], indentOf(cell)+text.OneLine(text.Cut(cell, 8*width), width))
+			widths[c] = max(widths[c], utf8.RuneCountInString(cells[r][c]))
+		}
+	}
+	return cells, widths
+}
+
+func excess(indent string, widths []int) int {
+	used := len(indent) - gap
+	for _, w := range widths {
+		used += gap + w
+	}
+	return used - width
+}
+
+// table aligns some rows, and cuts the widest columns until they fit.
+func table(out *strings.Builder, indent string, rows []Row) {
+	cells, widths := measure(rows)
+	for range excess(indent, widths) {
+		widths[slices.Index(widths, slices.Max(widths))]--
+	}
+	for _, row := range cells {
+		written := indent
+		for c, cell := range row {
+			if utf8.RuneCountInString(cell) > widths[c] {
+				cell = text.OneLine(cell, widths[c])
+			}
+			written += fmt.Sprintf("%-*s", widths[c]+gap, cell)
+		}
+		out.WriteString(strings.TrimRight(written, " ") + "\n")
+	}
+}
+
+// indentOf keeps the two spaces with which a row is set under the one before.
+func indentOf(cell string) string {
+	if strings.HasPrefix(cell, "  ") {
+		return "  "
+	}
+	return ""
+}

@@ -1,0 +1,100 @@
+package replay
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"dokimi/internal/prose/text"
+	"dokimi/internal/report/document"
+)
+
+// Lead is a report's first lines: the answer, what it covers, who decided, and what failed.
+func (r *Replay) Lead() []string {
+	lines := slices.Concat(r.conclusions(), []string{r.figures(), r.coverage() + " " + r.decider(), r.failures(), r.checks()})
+	return slices.DeleteFunc(lines, func(line string) bool { return line == "" })
+}
+
+// figures gives the shares behind the conclusion. With more than two arms the table does that.
+func (r *Replay) figures() string {
+	if len(r.Comparisons) != 1 || r.withheld(r.allArms()...) != "" {
+		return ""
+	}
+	c, base := r.Comparisons[0], r.Arms[r.base]
+	arm, t := r.Arms[1-r.base], c.Deciding()
+	if t.PullRequests == 0 {
+		return ""
+	}
+	line := fmt.Sprintf("%s %s %s of %s, and %s of %s", arm.Name, r.verb(), arm.Share.Percent(),
+		text.Count(arm.Caught.Comments, "addressed comment"), base.Name, base.Share.Percent())
+	if t.Interval != nil {
+		line += fmt.Sprintf(" (%s, p = %s)", points(t), t.PHolm.Show("%.2g"))
+	}
+	if c.MorePRs > 0 {
+		return fmt.Sprintf("%s. About %s would settle it.", line, text.Count(c.MorePRs, "more pull request"))
+	}
+	return line + "."
+}
+
+// points is a difference in percentage points, with its interval if it has one.
+func points(t *Test) string {
+	shown := (100 * t.Difference).Show("%+.0f points")
+	if t.Interval != nil {
+		shown += ", " + document.Points(t.Interval)
+	}
+	return shown
+}
+
+func (r *Replay) coverage() string {
+	all, whose := r.AddressedInTasks+r.AddressedLeftOut, "their"
+	if r.LeftOutIsWhole {
+		whose = "the window's"
+	}
+	if len(r.PullRequests) == 0 {
+		return fmt.Sprintf("The tasks hold %s.", text.Count(r.AddressedInTasks, "addressed comment"))
+	}
+	return fmt.Sprintf("The tasks of %s hold %d of %s %s.",
+		text.Count(len(r.PullRequests), "pull request"), r.AddressedInTasks, whose, text.Count(all, "addressed comment"))
+}
+
+func (r *Replay) decider() string {
+	switch {
+	case r.Basis == BasisPlace:
+		return "The findings have no text, so only their places count."
+	case r.judged == 0:
+		return "Credit is by text alone."
+	case r.isJudged():
+		return "A judge decided the credits."
+	}
+	return fmt.Sprintf("Credit is by text for %d of %s.", r.Questions-r.judged, text.Count(r.Questions, "question"))
+}
+
+func (r *Replay) failures() string {
+	const longest = 110
+	var sentences []string
+	failed, answers := 0, 0
+	for _, arm := range r.Arms {
+		failed, answers = failed+arm.Failures.Total()+arm.Partial, answers+arm.Answers
+	}
+	if failed > 0 {
+		sentences = append(sentences, fmt.Sprintf("Left out: %d of %s, which failed (%s).",
+			failed, text.Count(answers, "answer"), text.OneLine(r.reviewerSaid, longest)))
+	}
+	if n := r.Unjudged + r.UnjudgedVerdicts; n > 0 {
+		sentences = append(sentences, fmt.Sprintf("The judge failed %s (%s).",
+			text.Count(n, "time"), text.OneLine(cmp.Or(r.judgeSaid, "on verdicts"), longest)))
+	}
+	if len(r.NotRun) > 0 {
+		sentences = append(sentences, text.Count(len(r.NotRun), "task")+" could not be run.")
+	}
+	return strings.Join(sentences, " ")
+}
+
+func (r *Replay) checks() string {
+	if r.Checked == 0 {
+		return ""
+	}
+	share := document.Number(r.Agreed) / document.Number(r.Checked)
+	return fmt.Sprintf("People checked %s, and agreed with the grader on %d (%s).", text.Count(r.Checked, "credit"), r.Agreed, share.Percent())
+}

@@ -1,0 +1,164 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"dokimi/internal/diff"
+	"dokimi/internal/judge"
+	"dokimi/internal/prose/text"
+	"dokimi/internal/record"
+	"dokimi/internal/replay/grade"
+	"dokimi/internal/report/document"
+)
+
+// Noise is what an arm says beside the addressed comments, for a pull request.
+type Noise struct {
+	// Unmatched findings match no comment. They may be right all the same.
+	Unmatched document.Number `json:"unmatched_per_pull_request"`
+	// Declined ones repeat a comment that the team declined.
+	Declined document.Number `json:"declined_per_pull_request"`
+	// Rated counts a sample of the unmatched by a judge's word on them.
+	Rated text.Tally `json:"rated,omitempty"`
+
+	unmatchedShare document.Number
+}
+
+// creditFinder returns the finding that an answer is credited with for a comment, or nil.
+type creditFinder func(*record.Grade, record.GoldThread) *record.Point
+
+func noiseOf(counted *armGrades, creditOf creditFinder) Noise {
+	unmatched := func(g *record.Grade) float64 { return float64(len(unmatchedIn(g, creditOf))) }
+	declined := func(g *record.Grade) (n float64) {
+		for _, thread := range g.Gold {
+			if thread.Outcome == record.Declined && !thread.Addressed && creditOf(g, thread) != nil {
+				n++
+			}
+		}
+		return n
+	}
+	all := counted.sum(func(g *record.Grade) float64 { return float64(len(g.Findings)) })
+	return Noise{Unmatched: counted.perPR(unmatched), Declined: counted.perPR(declined), unmatchedShare: counted.sum(unmatched) / all}
+}
+
+func unmatchedIn(g *record.Grade, creditOf creditFinder) []record.Finding {
+	found := slices.Clone(g.Findings)
+	for _, thread := range g.Gold {
+		if credit := creditOf(g, thread); credit != nil {
+			found = slices.DeleteFunc(found, func(f record.Finding) bool {
+				return f.File == credit.Finding.File && f.Line == credit.Finding.Line && f.Message == credit.Finding.Message
+			})
+		}
+	}
+	return found
+}
+
+// floorOf is the share that an arm would be credited with, by text, if each answer kept its
+// places and had the words of an answer to another pull request. It is NaN with only one.
+func floorOf(counted *armGrades) document.Number {
+	// These bound the work on a large run, and on a linter's flood.
+	const mostAnswers, swaps, mostFindings, mostBytes = 100, 3, 100, 2000
+	type answer struct {
+		*record.Grade
+		pr record.PRKey
+	}
+	var answers []answer
+	for _, task := range counted.byTask {
+		answers = append(answers, answer{task[0], task[0].PR()})
+	}
+	random := rand.New(rand.NewPCG(1, 3))
+	random.Shuffle(len(answers), func(i, j int) { answers[i], answers[j] = answers[j], answers[i] })
+	answers = answers[:min(len(answers), mostAnswers)]
+	credited, comments := 0, 0
+	for _, own := range answers {
+		gold := slices.DeleteFunc(slices.Clone(own.Gold), func(thread record.GoldThread) bool { return !thread.Addressed })
+		if len(own.Findings) == 0 {
+			comments += swaps * len(gold)
+			continue
+		}
+		donors := slices.DeleteFunc(slices.Clone(answers), func(other answer) bool { return other.pr == own.pr || len(other.Findings) == 0 })
+		swapped := slices.Clone(own.Findings[:min(len(own.Findings), mostFindings)])
+		for swap := 0; swap < swaps && len(donors) > 0; swap++ {
+			for i := range swapped {
+				donated := donors[random.IntN(len(donors))].Findings
+				words := donated[random.IntN(len(donated))]
+				swapped[i].Message, swapped[i].Rule, swapped[i].Suggestion = text.Cut(words.Message, mostBytes), words.Rule, words.Suggestion
+			}
+			credited, comments = credited+grade.CountByText(gold, swapped), comments+len(gold)
+		}
+	}
+	return document.Number(credited) / document.Number(comments)
+}
+
+var ratings = []string{"useful", "trivial", "wrong"}
+
+const rateTask = `A reviewer made this finding on a change, and no maintainer made the same point. Rate it,
+from the code that you are shown. It is "useful" if a maintainer would want it acted on,
+"trivial" if it is true and not worth a comment, and "wrong" if it is mistaken.
+Answer with one JSON object and nothing else. Its key "rating" is useful, trivial or wrong.
+`
+
+type rateData struct {
+	File    string      `json:"file"`
+	Line    record.Line `json:"line"`
+	Code    string      `json:"code_around_that_line"`
+	Finding string      `json:"finding"`
+}
+
+// RateUnmatched has a judge rate a seeded sample of each arm's unmatched findings. It reads their code from the tasks.
+func (r *Replay) RateUnmatched(ctx context.Context, j *judge.Judge, sampleSize int) error {
+	var sources grade.Sources
+	for i, arm := range r.counted {
+		questions, err := rateQuestions(arm, r.creditFinder(), sampleSize, &sources)
+		if err != nil {
+			return fmt.Errorf("%w; report in the folder where dokimi-run ran", err)
+		}
+		rated := text.Tally{}
+		for _, answer := range judge.Ask(ctx, j, questions) {
+			rated[cmp.Or(answer.Value, notRated)]++
+		}
+		r.Arms[i].Noise.Rated = rated
+	}
+	return ctx.Err()
+}
+
+// notRated counts the findings on which the judge failed.
+const notRated = "not rated"
+
+func rateQuestions(arm *armGrades, creditOf creditFinder, sampleSize int, sources *grade.Sources) ([]judge.Question[string], error) {
+	type unmatched struct {
+		dir string
+		record.Finding
+	}
+	var all []unmatched
+	for g := range arm.all {
+		for _, finding := range unmatchedIn(g, creditOf) {
+			all = append(all, unmatched{g.Dir, finding})
+		}
+	}
+	rand.New(rand.NewPCG(1, 4)).Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+	var questions []judge.Question[string]
+	for _, f := range all[:min(len(all), sampleSize)] {
+		source, err := sources.Load(f.dir)
+		if err != nil {
+			return nil, err
+		}
+		const margin, maxBytes = 25, 4000
+		data := rateData{f.File, f.Line, text.Cut(source.Code(f.File, diff.Span(f.Span()).Grow(margin)), maxBytes), text.Cut(f.Message, maxBytes)}
+		questions = append(questions, judge.Question[string]{Task: rateTask, Data: data, Parse: parseRating})
+	}
+	return questions, nil
+}
+
+func parseRating(answer gjson.Result) (string, error) {
+	if rating := answer.Get("rating").Str; slices.Contains(ratings, rating) {
+		return rating, nil
+	}
+	return "", errors.New(`the answer names no known "rating": ` + text.OneLine(answer.Raw, 80))
+}

@@ -1,0 +1,153 @@
+package test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"dokimi/internal/gittest"
+)
+
+const (
+	replayLine = `./pipeline.sh repo --threads threads.json `
+	toy        = `--reviewer "bash $PWD/reviewer.sh" `
+	// paidJudge leaves a line in the file "paid" for each call.
+	paidJudge = `--judge-cmd "echo >>$PWD/paid; echo '{\"same_point\": 1, \"addressed\": true, \"outcome\": \"fixed\", \"rules\": []}'" `
+)
+
+// withPipeline is a shell beside the demonstration's clone. Its copy of the script
+// finds no source to build, and takes the commands from the PATH.
+func withPipeline(t *testing.T) shell {
+	t.Helper()
+	t.Parallel()
+	dir := filepath.Dir(inDemo(t).dir)
+	s := shell{TB: t, dir: dir, env: []string{"TMPDIR=" + t.TempDir(), "DOKIMI_JUDGE_CACHE=" + t.TempDir()}}
+	source, _ := filepath.Abs("../pipeline.sh")
+	s.run(fmt.Sprintf("cp %q .", source))
+	return s
+}
+
+func (s shell) fails(line, wantSaid string) {
+	s.Helper()
+	if _, stderr, err := s.try(line); err == nil || !strings.Contains(stderr, wantSaid) {
+		s.Errorf("%s\ngave %v, and did not say %q:\n%s", line, err, wantSaid, stderr)
+	}
+}
+
+func (s shell) says(line string, wants ...string) {
+	s.Helper()
+	got := strings.Join(strings.Fields(s.run(line)), " ")
+	for _, want := range wants {
+		if !strings.Contains(got, want) {
+			s.Errorf("%s\nlacks %q: %s", line, want, got)
+		}
+	}
+}
+
+func TestDemonstration(t *testing.T) {
+	s := withPipeline(t)
+	s.fails("./pipeline.sh", "a checkout or a release archive")
+	source, _ := filepath.Abs("../testdata")
+	s.says(fmt.Sprintf("cp -R %q . && ./pipeline.sh", source), "caught 0% (0 of 2) 100% (2 of 2)")
+
+	s.says(`mv repo 'a repo' && ./pipeline.sh 'a repo' --threads threads.json --out tasks --per revision`, `"task":"review_replay_pr1_`)
+	report := s.run(`./pipeline.sh 'a repo' --threads threads.json --last 2 --format markdown ` + toy)
+	if !strings.Contains(report, "1 task of demo/shop") || report != s.run("cat replay/report.md") {
+		t.Errorf("the report is %s", report)
+	}
+}
+
+func TestOptionsReachTheirStages(t *testing.T) {
+	s := withPipeline(t)
+	s.says(replayLine+toy+`--rule window --emit.window=9 --by folder -q --answer-format fence --keep-workspaces=false --reviewer-name 'a b'`,
+		"reviewed by a b")
+	s.says(`cat replay/review_replay_pr1/task.json replay/audit.html; ! grep -q base_rate replay/verdicts.ndjson`, `"window": 9`, "by folder")
+	s.says(replayLine+`--out kinds --stage 'addressed=dokimi-addressed --jq ".kind = \"own\""' && cat kinds/*/gold.json`, `"kind": "own"`)
+	s.says(`./pipeline.sh repo --stage 'mine=dokimi-mine threads.json --last 2' --out own`, "review_replay_pr2")
+	for options, said := range map[string]string{
+		"--out o --reps 2": "--reps needs --reviewer", toy + "--hold-out 2": "needs --improve", "--out o --nonsense 1": "unknown option",
+		"--out o --mine.rule window": "unknown option", "--out o --stage nine=cat": "one of these names", toy + "--improve": "needs a judge",
+		"--out o --stage addressed=cat --rule window": "which --stage replaces", toy + "--stage grade=false": "dokimi-run: 4 answers",
+	} {
+		s.fails(replayLine+options, said)
+	}
+}
+
+func TestNothingIsPaidInADryRunOrForNothing(t *testing.T) {
+	s := withPipeline(t)
+	paying := paidJudge + `--reviewer "echo >>$PWD/paid" `
+	estimate := s.run(replayLine + paying + `--dry-run --rate 3 --stage "grade=echo >>$PWD/paid"`)
+	if gjson.Get(estimate, "calls").Int() != 4 || gjson.Get(estimate, "judge_calls").Int() < 8+6 {
+		t.Errorf("the estimate is %s", estimate)
+	}
+	s.says(replayLine+paying+"--dry-run --improve --hold-out 2", `"tasks":1,"calls":2`)
+	s.says(replayLine+paidJudge+"--dry-run --out tasks --propose-kinds", `"type":"estimate"`)
+	s.run("test ! -e replay -a ! -e tasks")
+	s.fails(replayLine+paying+"--last 1 --propose-kinds", "none of the 1 addressed comments is in a task")
+	s.run("test ! -e paid")
+}
+
+func TestEarlierResultsStayWhole(t *testing.T) {
+	s := withPipeline(t)
+	const digest = "ls -A replay; cat replay/*.*"
+	s.run(replayLine + toy)
+	before := s.run(digest)
+	s.fails("./pipeline.sh repo --threads mistyped.json "+toy, "mistyped.json")
+	s.fails(replayLine+toy+"--baseline nobody", "nobody")
+
+	slow := s.command("exec " + replayLine + paidJudge + `--jobs 1 --reviewer "touch $PWD/started; sleep 60"`)
+	if err := slow.Start(); err != nil {
+		t.Fatal(err)
+	}
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+		if _, err := os.Stat(filepath.Join(s.dir, "started")); err == nil {
+			break
+		}
+	}
+	s.fails(replayLine+toy, "another run is writing to replay")
+	s.run("rm -f paid started")
+	if err := slow.Process.Signal(syscall.SIGINT); err != nil || slow.Wait() == nil {
+		t.Errorf("an interrupted run ends with %v, %v", err, slow.ProcessState)
+	}
+	s.run("test ! -e paid -a ! -e started")
+	if after := s.run(digest); after != before {
+		t.Errorf("the results have changed:\n%s", s.run("ls -A replay"))
+	}
+	gittest.Write(t, filepath.Join(s.dir, "replay/.pipeline.lock"), fmt.Sprintln(slow.Process.Pid))
+	s.says(replayLine+toy, "100% (2 of 2)")
+}
+
+func TestAReviewerThatRunsOutOfCredit(t *testing.T) {
+	s := withPipeline(t)
+	limited := `--reviewer "test -e $PWD/credit || { echo You have hit your usage limit.; exit; }; bash $PWD/reviewer.sh" `
+	s.says(replayLine+limited, "No conclusion: every answer of guidance:raw failed.", "You have hit your usage limit.")
+	s.says("touch credit; "+replayLine+limited+"--retry-failed", "100% (2 of 2)")
+
+	s.fails(replayLine+`--reviewer 'echo Credit balance is too low; exit 1 # -H "x-api-key: sk-FAKE"'`, "Credit balance is too low")
+	s.run("grep -q 'Credit balance is too low' replay/report.md && ! grep -r sk-FAKE replay")
+
+	s.fails(replayLine+toy+"--judge-cmd false --fail-under 0", "the judge failed")
+	s.run("! grep -i 'judge decided' replay/report.md")
+}
+
+func TestImprove(t *testing.T) {
+	s := withPipeline(t)
+	gittest.Write(t, filepath.Join(s.dir, "judge.sh"), "case $(cat) in\n"+
+		"*'Find the rules'*) echo '{\"rules\": [{\"rule\": \"No `sleep(`: it blocks\", \"comments\": [1, 2, 3]}]}' ;;\n"+
+		`*'Check it strictly'*) echo '{"keep": true, "comments": [1, 2]}' ;;`+"\n"+
+		`*) echo '{"same_point": 1, "addressed": true, "outcome": "fixed"}' ;;`+"\nesac\n")
+	// The third pull request has no task, so it is made the earliest.
+	improve := replayLine + toy + `--improve --hold-out 1 --mine.jq 'if .pr.number == 3 then .pr.merged_at = "2020-01-01T00:00:00Z" else . end' `
+	s.says(improve+`--judge-cmd "sh $PWD/judge.sh"`,
+		"guidance:dir:replay/draft from guidance:rev:HEAD", "The tasks of 1 pull request", "- No `sleep(`: it blocks", "Left out: 1 task")
+	s.says(`cd repo; git diff --quiet; git apply ../replay/draft.diff; cmp AGENTS.md ../replay/draft/AGENTS.md; git diff --stat; git checkout .`,
+		"4 insertions(+)")
+	s.says(improve+paidJudge+"2>&1", "the comments support no new rule")
+	s.run("test ! -e replay/report.md")
+}
