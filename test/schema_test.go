@@ -20,7 +20,7 @@ import (
 	"dokimi/internal/threads/overrides"
 )
 
-var update = flag.Bool("update", false, "rewrite docs/schemas from the Go types")
+var update = flag.Bool("update", false, "rewrite docs/schemas from the Go types, and the shipped model from the corpus")
 
 // published lists the schemas. Only what a reader cannot do without is required.
 var published = []struct {

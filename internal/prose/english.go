@@ -34,7 +34,12 @@ var (
 	explainsPast = newPhrases(changed+"|did|made|put * on purpose", changed+"|did|made|put * intentionally|deliberately", changed+" * by design")
 	// standsIn tells of a note that was added in place of the change.
 	standsIn = newPhrases("added|left|put|adding|add a|an|the? todo|fixme")
-	saysWill = newPhrases(
+	// saysFixed is the claim that the request itself is met. The next three tell of something less.
+	saysFixed    = newPhrases("^ done|fixed|addressed|resolved|applied", "as you? suggested|requested")
+	saysStopgap  = newPhrases("for now", "stopgap|workaround|temporary|temporarily|interim|meantime|meanwhile|partial|partially", "^ only")
+	namesRealFix = newPhrases("real|proper|actual|full|complete|permanent|right|better * fix|solution", "fix|solve|handle * properly")
+	saysLater    = newPhrases("later|afterwards|eventually|separately")
+	saysWill     = newPhrases(
 		"i|we will|can|shall "+hedge+"? "+change,
 		"^ will "+change,
 		"let me "+change,
@@ -141,13 +146,25 @@ var (
 		"empty|long|new|extra|one|single|separate|own|same|two line|lines", "line|lines ending|endings|break|breaks|length", "too long",
 	)
 	asksMove = newPhrases(
-		"move|moved|moving|reorder|order|sort|sorted|alphabetical|alphabetically|belongs|belong|swap|hoist|extract|relocate",
+		"global|globally|toplevel|helper|shared|move|moved|moving|reorder|order|sort|sorted|alphabetical|alphabetically|belongs|belong|swap|hoist|extract|relocate",
 		"go|put|live|be|come|placed * before|after|above|below|outside|inside|into|top|up|down|first|last|earlier|elsewhere",
+		"module|top|file|class level|scope", "out|outside of? the|this loop|function|class", "own|separate|another|different file|module|package",
 	)
 	asksRemoval = newPhrases(
 		"remove|removed|removing|delete|deleted|drop|dropped|rid|unnecessary|unneeded|unused|redundant|unrelated|leftover|"+
 			"duplicate|duplicated|useless|superfluous|dead|revert|debug",
 		"not|no * need|needed|necessary|used|required",
+	)
+	asksNaming = newPhrases(
+		"name|names|named|naming|rename|renamed|renaming|called|typo|spelling|vague|descriptive|misleading|confusing|unclear|shadows|shadowing|shadowed",
+		"call it|this|that", "variable|variables|camelcase|case|convention|prefix|suffix|type|types|typed|const|annotation",
+	)
+	asksExplanation = newPhrases("why|explain|explanation|explaining|comment|comments|document|documented|note|todo")
+	// asides mark a joke or a note.
+	asides = newPhrases(
+		"lol|haha|hahaha|hehe|heh|lmao|rofl|funny|hilarious", "^ ha|hah|til|fyi|fwiw|interesting|note", "for * context|reference|posterity",
+		"just a|an|for * note|observation|remark|context|fun", "^ just noting|saying|curious|mentioning", "i * like|love", "out of curiosity",
+		"is|seems|looks|appears * fine|ok|okay|correct|good|right", "^ fine|good|sad|oh|ah|yay|phew", "as * expected", "reminds me", "fun fact",
 	)
 	asksRename = newPhrases("rename|renamed|renaming|filename", "file|module * name|named|called", "name * file|module")
 	namesFile  = newPhrases("file|files|filename|module|folder|directory|path")

@@ -28,6 +28,9 @@ const (
 	Withdrawn // by the reviewer
 )
 
+// Acts reports whether it says that the change is made, or will be.
+func (s Stance) Acts() bool { return s == Done || s == Promised }
+
 // Exchange is the upshot of a thread's replies.
 type Exchange struct {
 	Stance Stance
@@ -92,7 +95,7 @@ func (e *Exchange) read(reply string, byReviewer bool, pr int) {
 	if !byReviewer && stance > Discussed {
 		e.Accepted, e.Insisted = false, false
 	}
-	acts := stance == Done || stance == Promised
+	acts := stance.Acts()
 	if acts && namesOtherPR(reply, pr) {
 		stance, acts = Deferred, false
 	}
@@ -155,6 +158,8 @@ func answer(text []clause) Stance {
 		return Declined // "I added this on purpose"
 	case done >= 0 && standsIn.in(text):
 		return Deferred // "added a TODO"
+	case done >= 0 && putsOffTheFix(text):
+		return Deferred // "changed the message; the real fix comes later"
 	case done >= 0:
 		return Done
 	case defers.in(text):
@@ -178,6 +183,18 @@ func answer(text []clause) Stance {
 	return Discussed
 }
 
+// putsOffTheFix reports whether a reply that tells of a change leaves the fix itself for later.
+func putsOffTheFix(text []clause) bool {
+	isLater := defers.in(text) || saysLater.in(text)
+	if namesRealFix.in(text) {
+		return isLater || saysWill.in(text)
+	}
+	if saysFixed.stated(text) >= 0 {
+		return false
+	}
+	return isLater && (saysWill.in(text) || saysStopgap.in(text))
+}
+
 // brief is the length in words up to which a reply is no explanation.
 const brief = 12
 
@@ -198,7 +215,7 @@ func (e *Exchange) rejoinder(text []clause) Stance {
 		return Deferred
 	case declines.stated(text) >= 0, withdraws.stated(text) >= 0:
 		return Withdrawn
-	case e.Stance == Silent || e.Stance == Done || e.Stance == Promised:
+	case e.Stance == Silent || e.Stance.Acts():
 	default:
 		e.Insisted = requests.in(text) || proposes.in(text)
 		e.Accepted = accepts.in(text[:min(len(text), 2)]) && !e.Insisted

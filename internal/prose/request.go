@@ -28,7 +28,9 @@ type Request struct {
 	// Later says that the reviewer speaks of another pull request.
 	Later bool
 	// The kinds of change that the comment speaks of.
-	Layout, Move, Removal, RenameFile, Test bool
+	Layout, Move, Removal, RenameFile, Test, Naming, Explanation bool
+	// Aside says that it is marked as a joke or a note, and has no complaint.
+	Aside bool
 	// Asks says that it holds a question.
 	Asks bool
 	// Suggestions are texts proposed in place of the commented lines.
@@ -50,6 +52,8 @@ var (
 	inQuotes     = regexp.MustCompile(`["“]([^"”\n]{2,80})["”]`)
 )
 
+const laughter = "😄😆😂🤣😁😃😀😅😉😜🙂😊🙃👍🎉"
+
 // ReadRequest reads a thread's first comment.
 func ReadRequest(comment string) Request {
 	b := Parse(comment)
@@ -57,8 +61,9 @@ func ReadRequest(comment string) Request {
 	r := Request{
 		Prose: b.Prose(), Suggestions: b.Texts(Suggestion), Diffs: b.Texts(Diff), Blocks: b.Texts(CodeBlock),
 		Later: defers.in(text), Layout: asksLayout.in(text), Move: asksMove.in(text),
-		Removal: asksRemoval.in(text), Test: asksTest.in(text),
+		Removal: asksRemoval.in(text), Test: asksTest.in(text), Naming: asksNaming.in(text), Explanation: asksExplanation.in(text),
 	}
+	r.Aside = (asides.in(text) || strings.ContainsAny(comment, laughter)) && !complains.in(text)
 	r.RenameFile = asksRename.in(text) && (namesFile.in(text) || !namesCode.in(text))
 	quoted := b.Texts(InlineCode, CodeBlock)
 	substitutes := strings.Contains(r.Prose, "s/") && substitution.MatchString(r.Prose)
@@ -77,7 +82,9 @@ func ReadRequest(comment string) Request {
 			quoted = append(quoted, word)
 		}
 	}
-	r.Quotes = strings.Split(strings.Join(quoted, "\n"), "\n")
+	if len(quoted) > 0 {
+		r.Quotes = strings.Split(strings.Join(quoted, "\n"), "\n")
+	}
 	r.Names = distinct(words.Split(strings.Join(quoted, " ")))
 	r.Names = slices.DeleteFunc(r.Names, func(name string) bool { return keywords[name] })
 

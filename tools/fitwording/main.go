@@ -1,13 +1,15 @@
-// Command fitwording fits the weights of replies' words in a model file, on
-// conversations that are labelled with their stance.
+// Command fitwording fits the weights of words, on labelled conversations and threads.
 //
-//	go run ./tools/fitwording CONVERSATIONS MODEL [REPOSITORY...]
+//	go run ./tools/fitwording replies CONVERSATIONS MODEL [REPOSITORY...]
+//	go run ./tools/fitwording reasons CONVERSATIONS LABELS VERDICTS REASONS
 //
-// The conversations of the named repositories, such as owner/name, are left out,
-// so that the verdict can be tested on those.
+// The first rewrites the "wording" of a model file. The conversations of the named repositories, such as
+// owner/name, are left out, so that the verdict can be tested on those. The second writes the file
+// that tells why a thread was not addressed, and tests each repository with a fit on the others.
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -17,28 +19,15 @@ import (
 
 	"dokimi/internal/stream"
 	"dokimi/internal/sys/logistic"
-	"dokimi/internal/threads/verdict/model"
 )
 
-// fewestProjects keeps out the phrases of one project, and people's names.
-const fewestProjects = 5
-
-// A weight is pulled to 0 by penalty, and is left out if it ends under smallest.
-const penalty, smallest = 0.15, 0.25
-
-type conversation struct {
-	URL     string `json:"url"`
-	Stance  string `json:"stance"`
-	Replies []struct {
-		By   string `json:"by"`
-		Body string `json:"body"`
-	} `json:"replies"`
-}
-
 func main() {
-	err := errors.New("usage: fitwording CONVERSATIONS MODEL [REPOSITORY...]")
-	if len(os.Args) >= 3 {
-		err = run(os.Args[1], os.Args[2], os.Args[3:])
+	err := errors.New("usage: fitwording replies CONVERSATIONS MODEL [REPOSITORY...], or reasons CONVERSATIONS LABELS VERDICTS REASONS")
+	switch args := os.Args[1:]; {
+	case len(args) >= 3 && args[0] == "replies":
+		err = fitReplies(args[1], args[2], args[3:])
+	case len(args) == 5 && args[0] == "reasons":
+		err = fitReasons(args[1], args[2], args[3], args[4])
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "fitwording:", err)
@@ -46,80 +35,72 @@ func main() {
 	}
 }
 
-func run(conversations, modelFile string, leftOut []string) error {
-	content, err := os.ReadFile(modelFile)
-	if err != nil {
-		return err
-	}
-	m, err := model.Parse(content)
-	if err != nil {
-		return err
-	}
-	examples, err := readExamples(conversations, leftOut)
-	if err != nil {
-		return err
-	}
-	weights, err := logistic.Fit(examples, func(string) logistic.Prior { return logistic.Prior{Strength: penalty} })
-	if err != nil {
-		return err
-	}
-	m.Wording = map[string]float64{}
-	for phrase, weight := range weights {
-		if phrase != "" && math.Abs(weight) >= smallest {
-			m.Wording[phrase] = math.Round(10*weight) / 10
-		}
-	}
-	if content, err = m.Encode(); err != nil {
-		return err
-	}
-	return os.WriteFile(modelFile, content, 0o666)
+type conversation struct {
+	URL     string `json:"url"`
+	Bot     bool   `json:"bot"`
+	Comment string `json:"comment"`
+	Stance  string `json:"stance"`
+	Replies []struct {
+		By   string `json:"by"`
+		Body string `json:"body"`
+	} `json:"replies"`
 }
 
-func readExamples(path string, leftOut []string) ([]logistic.Example, error) {
+func projectOf(url string) string {
+	project, _, _ := strings.Cut(strings.TrimPrefix(url, "https://github.com/"), "/pull/")
+	return project
+}
+
+// readAll decodes the objects of a file that have some type, which may be none.
+func readAll[T any](path, kind string) ([]T, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	var examples []logistic.Example
-	projects := map[string]map[string]bool{}
+	var values []T
 	for object, err := range stream.Objects(path, file) {
-		var c conversation
-		if err == nil {
-			err = object.Decode(&c)
-		}
-		if err != nil {
-			return nil, err
-		}
-		project, _, _ := strings.Cut(strings.TrimPrefix(c.URL, "https://github.com/"), "/pull/")
-		if c.Stance == "open" || slices.Contains(leftOut, project) {
+		if err == nil && kind != "" && object.Type() != kind {
 			continue
 		}
-		example := exampleOf(c)
-		for _, feature := range example.Features {
-			if projects[feature.Name] == nil {
-				projects[feature.Name] = map[string]bool{}
-			}
-			projects[feature.Name][project] = true
+		var value T
+		if err := cmp.Or(err, object.Decode(&value)); err != nil {
+			return nil, err
 		}
-		examples = append(examples, example)
+		values = append(values, value)
 	}
-	for i := range examples {
-		examples[i].Features = slices.DeleteFunc(examples[i].Features, func(f logistic.Feature) bool { return len(projects[f.Name]) < fewestProjects })
-	}
-	return examples, nil
+	return values, nil
 }
 
-func exampleOf(c conversation) logistic.Example {
-	var replies []model.Reply
-	for _, reply := range c.Replies {
-		replies = append(replies, model.Reply{ByReviewer: reply.By == "reviewer", Body: reply.Body})
+// example is one of a project.
+type example struct {
+	logistic.Example
+	project string
+}
+
+// fit pulls each weight to 0 by a penalty, and leaves out those that end small.
+func fit(examples []example, penalty float64) (map[string]float64, error) {
+	// fewestProjects keeps out the phrases of one project, and people's names.
+	const fewestProjects, smallest = 5, 0.25
+	projects := map[string][]string{}
+	for _, e := range examples {
+		for _, feature := range e.Features {
+			if known := projects[feature.Name]; len(known) < fewestProjects && !slices.Contains(known, e.project) {
+				projects[feature.Name] = append(known, e.project)
+			}
+		}
 	}
-	// The feature with no name takes up the base rate, so that the words do not.
-	example := logistic.Example{Label: c.Stance == "accepted", Weight: 1, Features: []logistic.Feature{{Value: 1}}}
-	phrases := model.Phrases(replies)
-	for _, phrase := range phrases {
-		example.Features = append(example.Features, logistic.Feature{Name: phrase, Value: model.PhraseValue(len(phrases))})
+	common := make([]logistic.Example, len(examples))
+	for i, e := range examples {
+		common[i] = e.Example
+		common[i].Features = slices.DeleteFunc(slices.Clone(e.Features), func(f logistic.Feature) bool { return len(projects[f.Name]) < fewestProjects })
 	}
-	return example
+	weights, err := logistic.Fit(common, func(string) logistic.Prior { return logistic.Prior{Strength: penalty} })
+	rounded := map[string]float64{}
+	for name, weight := range weights {
+		if math.Abs(weight) >= smallest {
+			rounded[name] = math.Round(10*weight) / 10
+		}
+	}
+	return rounded, err
 }

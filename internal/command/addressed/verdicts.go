@@ -19,9 +19,9 @@ func runVerdicts(call *cli.Call, asker *judge.Judge) error {
 	}
 	return clone.With(call, func(repo *git.Repo) error {
 		out := newOutput(call)
-		type item = examined[verdict.Sheet]
+		type item = examined[verdict.Provisional]
 		err := judge.Each(call.Ctx, asker,
-			examineAll(call, func(threads []record.Thread) verdict.Sheet { return verdict.Examine(repo, threads, options) }),
+			examineAll(call, func(threads []record.Thread) verdict.Provisional { return verdict.Examine(repo, threads, options) }),
 			func(e item) []judge.Question[verdict.Ruling] { return e.found.Questions },
 			func(e item, answers []judge.Answer[verdict.Ruling]) error {
 				decided := e.found.Finish(answers)

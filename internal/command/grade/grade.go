@@ -41,17 +41,17 @@ type graded struct {
 	record.Grading
 }
 
-// item is a record of the input, with its sheet if it is an answer.
+// item is a record of the input, with its provisional grade if it is an answer.
 type item struct {
 	stream.Object
-	sheet *grade.Sheet
+	provisional *grade.Provisional
 }
 
 func (i item) questions() []judge.Question[grade.Choice] {
-	if i.sheet == nil {
+	if i.provisional == nil {
 		return nil
 	}
-	return i.sheet.Questions()
+	return i.provisional.Questions()
 }
 
 func runGrade(call *cli.Call) error {
@@ -72,10 +72,10 @@ func runGrade(call *cli.Call) error {
 		if i.Type() == record.TypeEstimate && asker != nil {
 			estimate, err := judging.AddCalls(call, asker, i.Object, func(e record.Estimate) int { return e.Pairings })
 			return cmp.Or(err, call.Write(estimate))
-		} else if i.sheet == nil {
+		} else if i.provisional == nil {
 			return call.Write(i.Object)
 		}
-		grading := i.sheet.Finish(answers)
+		grading := i.provisional.Finish(answers)
 		total++
 		if grading.Failure != "" {
 			failures[string(grading.Failure)]++

@@ -22,8 +22,8 @@ type Options struct {
 	Overrides *overrides.Set
 }
 
-// Sheet is an answer graded offline. Finish completes it.
-type Sheet struct {
+// Provisional is an answer graded offline. Finish completes it.
+type Provisional struct {
 	grading   record.Grading
 	overrides *overrides.Set
 	// ranked holds, for each comment, the findings that say something, the likeliest first.
@@ -31,7 +31,7 @@ type Sheet struct {
 }
 
 // Grade scores an answer against its task as it is now.
-func Grade(source *Source, answer record.Answer, options Options) Sheet {
+func Grade(source *Source, answer record.Answer, options Options) Provisional {
 	g := record.Grading{Window: source.Window, Source: source.origin()}
 	g.Gold, g.Dropped = options.Overrides.Gold(source.Threads)
 	for i, thread := range g.Gold {
@@ -52,12 +52,12 @@ func Grade(source *Source, answer record.Answer, options Options) Sheet {
 	metrics, matches := Score(g.Gold, found, source.Window)
 	g.Findings, g.Metrics, g.Matches = found, &metrics, matches
 	g.Chance = chance(g.Gold, source.changed, len(found), source.Window)
-	return Sheet{g, options.Overrides, source.rank(g.Gold, found)}
+	return Provisional{g, options.Overrides, source.rank(g.Gold, found)}
 }
 
 // Finish credits the findings that make a comment's point. The answers are those
-// to the sheet's Questions, and there are none without a judge.
-func (s Sheet) Finish(answers []judge.Answer[Choice]) record.Grading {
+// to its Questions, and there are none without a judge.
+func (s Provisional) Finish(answers []judge.Answer[Choice]) record.Grading {
 	g := s.grading
 	g.PointsBy = record.ByText
 	if len(answers) > 0 {

@@ -56,7 +56,7 @@ func inAnswerOrder(ranked []scored) []scored {
 }
 
 // Questions returns one for each comment that has a finding to be compared with.
-func (s Sheet) Questions() []judge.Question[Choice] {
+func (s Provisional) Questions() []judge.Question[Choice] {
 	const maxBytes = 3000
 	var questions []judge.Question[Choice]
 	for t, ranked := range s.ranked {

@@ -101,7 +101,23 @@ var stories = []story{
 	{"suggestion applied by a bot", suggest, nil, func(p *gittest.PR, _ *record.Thread) { asBot(p, target, fixed) }, record.Fixed, "suggestion_applied"},
 	{"moved to another file", "This loses cents.", nil, func(p *gittest.PR, _ *record.Thread) {
 		p.Commit(gittest.Files{file: gittest.Numbered(1, 80), "other.py": "pass\n" + target + "\n"})
-	}, record.Ignored, "moved_only"},
+	}, record.Ignored, "moved_only moved_to_other_file"},
+	{"only its variable is renamed", "This loses cents.", nil, func(p *gittest.PR, t *record.Thread) {
+		t.Line, t.Hunk = 40, ""
+		p.Replace(file, "step(40)", "sum = step(40)", "--amend")
+		t.Commit = record.Optional(p.Head())
+		p.Replace(file, "sum =", "amount =")
+	}, record.Ignored, "changed_aside -lines_changed"},
+	{"only claimed", "This loses cents.", []string{"Done."}, func(p *gittest.PR, _ *record.Thread) {
+		p.Commit(gittest.Files{"README": "a shop\n"})
+	}, record.Ignored, "claim_without_change"},
+	{"cited", "This loses cents.", nil, func(p *gittest.PR, t *record.Thread) {
+		t.Reply = record.Optional("Fixed in " + p.Commit(gittest.Files{"other.py": "import decimal\n"}))
+	}, record.Fixed, "cited_fix_merged"},
+	{"cited, and taken out again", "This loses cents.", nil, func(p *gittest.PR, t *record.Thread) {
+		t.Reply = record.Optional("Fixed in " + p.Commit(gittest.Files{"other.py": "import decimal\n"}))
+		p.Commit(gittest.Files{"other.py": "pass\n", "README": "a shop\n"})
+	}, record.Reverted, "cited_fix_lost"},
 	{"amended, fixed and undone", "This loses cents.", nil, func(p *gittest.PR, _ *record.Thread) {
 		p.Replace(file, "step(2)\n", "", "--amend")
 		p.Replace(file, target, fixed)

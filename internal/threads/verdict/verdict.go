@@ -7,7 +7,6 @@ import (
 
 	"dokimi/internal/git"
 	"dokimi/internal/history"
-	"dokimi/internal/prose"
 	"dokimi/internal/record"
 	"dokimi/internal/threads/overrides"
 	"dokimi/internal/threads/verdict/evidence"
@@ -90,7 +89,8 @@ func byEvidence(gathered *evidence.Thread, thread *record.Thread, m *model.Model
 	weighed := m.Weigh(gathered.Evidence, &thread.Mined)
 	outcome, confidence := record.Fixed, record.Low
 	if !model.IsAddressed(weighed.Probability) {
-		outcome = whyNot(gathered.Evidence, gathered.Request)
+		said := model.Conversation{Mined: &thread.Mined, Request: gathered.Request, Exchange: gathered.Exchange}
+		outcome = model.ShippedReasons().WhyNot(said, gathered.Evidence)
 	}
 	if m.IsSure(weighed.Probability) {
 		confidence = record.High
@@ -106,22 +106,4 @@ func byEvidence(gathered *evidence.Thread, thread *record.Thread, m *model.Model
 var tellsWithoutCode = []string{
 	evidence.Remark, evidence.Outdated, evidence.NoChangeSeen, evidence.ReplyDone, evidence.ReplyPromised, evidence.ReplyAgreed,
 	evidence.ReplyObjected, evidence.ReplyDeclined, evidence.ReplyDeferred, evidence.Withdrawn,
-}
-
-// whyNot is the outcome of a thread that was not addressed.
-func whyNot(found evidence.List, request prose.Request) record.Outcome {
-	answered := found.Has(evidence.ReplyDiscussed, evidence.ReplyObjected, evidence.ReplyAgreed)
-	switch {
-	case found.Has(evidence.FixUndone):
-		return record.Reverted
-	case found.Has(evidence.ReplyDeferred):
-		return record.Deferred
-	case request.Tone == prose.Remark, request.Tone == prose.Question && answered:
-		return record.NoRequest
-	case found.Has(evidence.ReplyDeclined, evidence.Withdrawn, evidence.ReplyObjected, evidence.ReplyDiscussed):
-		return record.Declined
-	case request.Later:
-		return record.Deferred
-	}
-	return record.Ignored
 }

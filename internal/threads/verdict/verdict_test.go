@@ -10,6 +10,7 @@ import (
 	"dokimi/internal/gittest"
 	"dokimi/internal/record"
 	"dokimi/internal/threads/verdict"
+	"dokimi/internal/threads/verdict/evidence"
 )
 
 func decide(p *gittest.PR, rule string) record.Verdict {
@@ -33,7 +34,7 @@ func TestEvidenceRule(t *testing.T) {
 			p.Squash()
 			verdict := decide(p, verdict.RuleEvidence)
 			if verdict.Outcome != s.want || s.want != record.Unknown && *verdict.Addressed != (s.want == record.Fixed) {
-				t.Errorf("outcome %s, want %s; evidence %+v", verdict.Outcome, s.want, verdict.Evidence)
+				t.Errorf("outcome %s, want %s; %s", verdict.Outcome, s.want, weights(verdict))
 			}
 			checkProbability(t, verdict)
 			for kind := range strings.FieldsSeq(s.evidence) {
@@ -70,6 +71,9 @@ func TestEachKindHasAStoryAndIsDocumented(t *testing.T) {
 	for _, match := range regexp.MustCompile(`= "(\w+)"`).FindAllStringSubmatch(gittest.Read(t, "evidence/kinds.go"), -1) {
 		if !slices.Contains(told, match[1]) {
 			t.Errorf("no story has the evidence %s", match[1])
+		}
+		if evidence.InWords(match[1]) == match[1] {
+			t.Errorf("%s has no sentence", match[1])
 		}
 		if !strings.Contains(manual, "`"+match[1]+"`") {
 			t.Errorf("docs/evidence.md does not explain %s", match[1])

@@ -47,21 +47,22 @@ func (t *Thread) commitsSince() ([]*git.Commit, error) {
 
 var answersReview = regexp.MustCompile(`(?i)review|feedback|comments|suggestion|\bnits?\b|fixup|coderabbit|copilot`)
 
-func (t *Thread) observeCommits() error {
+// observeCommits reports whether a commit's message has the comment's words.
+func (t *Thread) observeCommits(at place) (bool, error) {
 	commits, err := t.commitsSince()
 	if err != nil {
-		return err
+		return false, err
 	}
 	const looked = 10
 	telling := commits[:min(len(commits), looked)]
-	if at := slices.IndexFunc(commits, func(c *git.Commit) bool { return c.ID == t.fix }); at >= 0 {
-		t.observeTiming(commits, at)
-		telling = commits[at : at+1]
-		if err := t.observeBreadth(commits[at]); err != nil {
-			return err
+	if i := slices.IndexFunc(commits, func(c *git.Commit) bool { return c.ID == at.commit }); i >= 0 {
+		t.observeTiming(at, commits[:i], commits[i])
+		telling = commits[i : i+1]
+		if err := t.observeBreadth(commits[i]); err != nil {
+			return false, err
 		}
-		if answersReview.MatchString(commits[at].Subject) {
-			t.noteCommit(CommitAnswers, t.fix, text.OneLine(commits[at].Subject, 80))
+		if answersReview.MatchString(commits[i].Subject) {
+			t.noteCommit(CommitAnswers, at.commit, text.OneLine(commits[i].Subject, 80))
 		}
 	}
 	terms := slices.Concat(t.terms, termsOf(strings.Join(t.Request.Names, " ")))
@@ -69,7 +70,7 @@ func (t *Thread) observeCommits() error {
 	for _, commit := range telling {
 		lines, err := t.logOf(commit.ID)
 		if err != nil {
-			return err
+			return false, err
 		}
 		for _, line := range lines {
 			if degree, echoed := line.echo(terms); degree > best && len(echoed) > 1 {
@@ -77,8 +78,7 @@ func (t *Thread) observeCommits() error {
 			}
 		}
 	}
-	t.noteDegree(CommitEchoes, best, text.OneLine(subject, 80))
-	return nil
+	return t.noteDegree(CommitEchoes, best, text.OneLine(subject, 80)), nil
 }
 
 // observeBreadth notes a fixing commit that changes many files, and so may have touched these lines in passing.
@@ -99,13 +99,13 @@ func (t *Thread) observeBreadth(fix *git.Commit) error {
 
 // logOf returns the stems of each line of a commit's message. One that answers
 // a review has a line for each point.
-func (p *pullRequest) logOf(commit git.ID) ([]news, error) {
+func (p *pullRequest) logOf(commit git.ID) ([]stems, error) {
 	const maxBytes = 8 << 10
 	if lines, known := p.logs[commit]; known {
 		return lines, nil
 	}
 	message, err := p.pr.Repo.Message(commit)
-	var lines []news
+	var lines []stems
 	for line := range strings.Lines(text.Cut(message, maxBytes)) {
 		lines = append(lines, stemsOf(line))
 	}
@@ -115,14 +115,14 @@ func (p *pullRequest) logOf(commit git.ID) ([]news, error) {
 
 // observeTiming notes whether a commit was made as the thread was being
 // discussed, or only after other work.
-func (t *Thread) observeTiming(commits []*git.Commit, at int) {
-	if t.has(LinesChanged) {
-		t.noteAimed(ChangedNext, 1/(1+float64(at)/3), text.Count(at, "commit")+" before it")
+func (t *Thread) observeTiming(at place, earlier []*git.Commit, fix *git.Commit) {
+	if at.fate == rewritten {
+		t.noteDegree(ChangedNext, at.aimed(1/(1+float64(len(earlier))/3)), text.Count(len(earlier), "commit")+" before it")
 	}
 	if unix(t.thread.CreatedAt) == 0 {
 		return
 	}
-	made, spoken := commits[at].AuthorTime, []int64{unix(t.thread.CreatedAt)}
+	made, spoken := fix.AuthorTime, []int64{unix(t.thread.CreatedAt)}
 	for _, reply := range t.thread.Replies {
 		spoken = append(spoken, unix(reply.CreatedAt))
 	}
@@ -130,8 +130,8 @@ func (t *Thread) observeTiming(commits []*git.Commit, at int) {
 	isClose := func(said int64) bool { return made > said-reviewRound/4 && made < said+reviewRound }
 	isBetween := func(c *git.Commit) bool { return c.AuthorTime > slices.Max(spoken) && c.AuthorTime < made-reviewRound }
 	if slices.ContainsFunc(spoken, isClose) {
-		t.noteAimed(ChangedPromptly, 1, "")
-	} else if slices.ContainsFunc(commits[:at], isBetween) {
+		t.noteDegree(ChangedPromptly, at.aimed(1), "")
+	} else if slices.ContainsFunc(earlier, isBetween) {
 		t.note(ChangedLate, "")
 	}
 }

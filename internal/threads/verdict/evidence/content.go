@@ -7,38 +7,47 @@ import (
 
 	"dokimi/internal/diff"
 	"dokimi/internal/history"
+	"dokimi/internal/prose"
 	"dokimi/internal/prose/words"
 )
 
-// observeContent notes whether what changed near the thread is what the comment speaks of.
-func (t *Thread) observeContent() error {
+// observeContent notes whether what changed near the thread is what the comment speaks of, and reports whether any of it is.
+func (t *Thread) observeContent(at place) (bool, error) {
 	s := t.seen
-	if s.Blind {
-		return nil
+	if s.Blind || at.fate == movedAway && !t.hasMoved() {
+		return false, nil
 	}
 	near := deltaOf(s.Change, t.near())
-	if t.has(AnswersOther) && !t.has(LinesChanged, AddedBeside, ChangedNearby) {
+	if at.answersOther && at.fate != rewritten && !at.changedNear {
 		near = delta{} // all of it belongs to another thread
 	}
-	degree, echoed := near.news().echo(t.terms)
-	if at := t.atFix; at != nil && at.To.Blob != s.To.Blob {
-		if first, words := deltaOf(at.Change, at.Own.Within(at.Range, t.window)).news().echo(t.terms); first > degree {
-			degree, echoed = first, words
+	degree, echoed := near.changedWords().echo(t.terms)
+	if first := at.lines; first != nil && first.To.Blob != s.To.Blob {
+		firstChange := deltaOf(first.Change, first.Own.Within(first.Range, t.window))
+		if firstDegree, firstEchoed := firstChange.changedWords().echo(t.terms); firstDegree > degree {
+			degree, echoed = firstDegree, firstEchoed
 		}
 	}
-	t.noteAimed(WordsEchoed, degree, list(echoed))
-	if names := near.shifted(words.Split(strings.Join(t.exchange.Code, " "))); len(names) > 0 {
+	bears := t.noteDegree(WordsEchoed, at.aimed(degree), list(echoed))
+	// A reply that puts the fix off names what it did in its place.
+	if names := near.shifted(words.Split(strings.Join(t.Exchange.Code, " "))); len(names) > 0 && t.Exchange.Stance != prose.Deferred {
+		bears = true
 		t.note(ReplyNamesChanged, list(names))
 	}
 	if names := near.shifted(t.Request.Names); len(names) > 0 {
-		t.noteAimed(NamesChanged, math.Sqrt(float64(len(names))/float64(len(t.Request.Names))), list(names))
+		share := math.Sqrt(float64(len(names)) / float64(len(t.Request.Names)))
+		bears = t.noteDegree(NamesChanged, at.aimed(share), list(names)) || bears
 	}
-	return t.observeQuotes()
+	quoted, err := t.observeQuotes(at)
+	return bears || quoted, err
 }
 
 // observeQuotes goes by the code that the comment quotes. What the reviewed
 // lines have is most often objected to, and what they lack is asked for.
-func (t *Thread) observeQuotes() error {
+func (t *Thread) observeQuotes(at place) (bool, error) {
+	if len(t.Request.Quotes) == 0 {
+		return false, nil
+	}
 	const telling = 4
 	s := t.seen
 	block, shown := s.Range.Grow(sameBlock), diff.Range{Start: s.Range.Start - shownAbove, End: s.Range.End}
@@ -46,11 +55,11 @@ func (t *Thread) observeQuotes() error {
 	if s.Restored {
 		var err error
 		if added, err = t.addedBelow(); err != nil {
-			return err
+			return false, err
 		}
 		block = block.Intersect(s.Known)
 	}
-	for _, d := range t.blockDeltas() {
+	for _, d := range t.blockDeltas(at) {
 		added += d.added
 	}
 	added = diff.Squeeze(added)
@@ -72,15 +81,15 @@ func (t *Thread) observeQuotes() error {
 			absent = append(absent, quote)
 		}
 	}
-	t.noteAimed(QuoteGone, shareOf(gone, stays), list(gone))
+	anyWent := t.noteDegree(QuoteGone, at.aimed(shareOf(gone, stays)), list(gone))
 	if len(gone) == 0 && len(stays) > 0 {
 		t.note(QuoteStays, list(stays))
 	}
-	t.noteDegree(NewNamesAdded, shareOf(came, absent), list(came))
+	anyCame := t.noteDegree(NewNamesAdded, shareOf(came, absent), list(came))
 	if len(came) == 0 && len(absent) > 0 {
 		t.note(NewNamesAbsent, list(absent))
 	}
-	return nil
+	return anyWent || anyCame, nil
 }
 
 // shareOf is the root of the hits' share, since the first hit says the most.

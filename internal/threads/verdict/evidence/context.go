@@ -80,7 +80,7 @@ func (t *Thread) subjects(commits []*git.Commit) []string {
 	var listed []string
 	for i, commit := range commits {
 		subject := text.OneLine(commit.Subject, 120)
-		if commit.ID == t.fix {
+		if commit.ID == t.answer.commit {
 			listed = append(listed, subject+" [the first to change code at or near the comment]")
 		} else if i < maxListed {
 			listed = append(listed, subject)
@@ -117,7 +117,7 @@ func (t *Thread) addLaterWork(c *Context) error {
 	s := t.inPlace
 	c.Reviewed = &ExcerptOf(s).Before
 	c.Diff = cmp.Or(nearestDiff(s.Change, s.Own, s.Range, diffBudget), "The pull request did not change this file after the comment.")
-	if at := t.atFix; at != nil && at.To.Blob != s.To.Blob {
+	if at := t.answer.lines; at != nil && at.To.Blob != s.To.Blob {
 		first, last := at.Own.Within(at.Range, t.window), s.Own.Within(s.Range, t.window)
 		if deltaOf(at.Change, first) != deltaOf(s.Change, last) {
 			c.FirstChange = nearestDiff(at.Change, first, at.Range, firstChangeBudget)
@@ -143,17 +143,17 @@ func (t *Thread) relatedElsewhere(work *laterWork, known []relatedPiece) []Relat
 		return r.path == t.inPlace.To.Path || r.degree() < telling
 	})
 	slices.SortStableFunc(pieces, func(a, b relatedPiece) int { return cmp.Compare(b.degree(), a.degree()) })
-	var related []Related
+	var chosen []Related
 	for _, r := range pieces {
 		shown := Related{r.path, text.Cut(r.removed, relatedBudget), text.Cut(r.added, cmp.Or(r.budget, relatedBudget)), r.nameDegree >= 1}
 		isShown := func(other Related) bool {
 			return other.File == shown.File && strings.HasPrefix(other.Added, shown.Added) && other.Removed == shown.Removed
 		}
-		if len(related) < maxRelated && !slices.ContainsFunc(related, isShown) {
-			related = append(related, shown)
+		if len(chosen) < maxRelated && !slices.ContainsFunc(chosen, isShown) {
+			chosen = append(chosen, shown)
 		}
 	}
-	return related
+	return chosen
 }
 
 // namedPieces returns the first changes of each file that the thread speaks of by its name.

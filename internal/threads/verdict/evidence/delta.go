@@ -60,10 +60,10 @@ func termsOf(prose string) []term {
 	return terms
 }
 
-// news is the stems that a change brings in or takes out.
-type news map[string]bool
+type stems map[string]bool
 
-func (d delta) news() news {
+// changedWords are those that the edits bring in or take out.
+func (d delta) changedWords() stems {
 	removed, added := stemsOf(d.removed), stemsOf(d.added)
 	for stem := range removed {
 		if added[stem] {
@@ -75,17 +75,17 @@ func (d delta) news() news {
 	return added
 }
 
-func stemsOf(text string) news {
-	stems := news{}
+func stemsOf(text string) stems {
+	found := stems{}
 	for _, stem := range words.Terms(text) {
-		stems[stem] = true
+		found[stem] = true
 	}
-	return stems
+	return found
 }
 
-// echo says how far a comment's words are among the news, from 0 to 1, and which
+// echo says how far a comment's words are among the stems, from 0 to 1, and which
 // are. A long comment and a large change share some by chance.
-func (n news) echo(terms []term) (degree float64, echoed []string) {
+func (n stems) echo(terms []term) (degree float64, echoed []string) {
 	const usualRarity, padding = 6, 4
 	shared := 0.0
 	for _, t := range terms {

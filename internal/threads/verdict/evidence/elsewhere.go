@@ -10,6 +10,7 @@ import (
 	"dokimi/internal/git"
 	"dokimi/internal/history"
 	"dokimi/internal/prose/words"
+	"dokimi/internal/record"
 )
 
 // This file looks for a fix away from the thread: further off in its file, or in another.
@@ -25,17 +26,19 @@ type laterWork struct {
 }
 
 type laterFile struct {
-	path   string
-	whole  delta
-	pieces []piece
-	grew   bool
+	path string
+	// squeezed is all its edits, without white space.
+	squeezed delta
+	change   *history.Change
+	pieces   []piece
+	grew     bool
 }
 
 // piece is one edit, read once for all threads.
 type piece struct {
 	diff.Edit
 	delta
-	news news
+	changed stems
 }
 
 func (p *pullRequest) workSince(commit git.ID) (*laterWork, error) {
@@ -67,52 +70,88 @@ func (p *pullRequest) workSince(commit git.ID) (*laterWork, error) {
 
 func readLater(change *history.Change) laterFile {
 	const maxPieces = 60
-	file := laterFile{path: change.To.Path, whole: deltaOf(change, change.Own)}
+	whole := deltaOf(change, change.Own)
+	file := laterFile{path: change.To.Path, change: change, squeezed: delta{diff.Squeeze(whole.removed), diff.Squeeze(whole.added)}}
 	growth := 0
 	for i, edit := range change.Own {
 		growth += edit.New.Len() - edit.Old.Len()
 		if i < maxPieces {
 			d := deltaOf(change, diff.Edits{edit})
-			file.pieces = append(file.pieces, piece{edit, d, d.news()})
+			file.pieces = append(file.pieces, piece{edit, d, d.changedWords()})
 		}
 	}
 	file.grew = growth > 0
 	return file
 }
 
-func (t *Thread) observeElsewhere() error {
+// likeness is how much the changes away from a thread have to do with it.
+type likeness int
+
+const (
+	unrelated likeness = iota
+	// faint is what chance would give.
+	faint
+	related
+)
+
+func (t *Thread) observeElsewhere(at place) (likeness, error) {
 	s := t.seen
-	if s.Restored || t.has(LinesChanged, FileDeleted, FileRenamed) {
-		return nil
+	if s.Restored || at.fate.isChange() {
+		return unrelated, nil
 	}
 	work, err := t.workSince(s.From.Commit)
 	if err != nil {
-		return readable(err)
+		return related, readable(err) // since nothing shows that they are not
 	}
-	anyChange := work.partial || len(t.inPlace.Own) > 0
+	found, anyChange := unrelated, work.partial || len(t.inPlace.Own) > 0
 	for _, file := range work.files {
-		anyChange = anyChange || !diff.SameButForSpace(file.whole.removed, file.whole.added)
-		if t.Request.Test && file.grew && strings.Contains(strings.ToLower(file.path), "test") {
-			t.note(TestAdded, file.path)
+		anyChange = anyChange || file.squeezed.removed != file.squeezed.added
+		if t.Request.Test && file.grew && found != related && strings.Contains(strings.ToLower(file.path), "test") {
+			found = related
+			t.noteChange(TestAdded, 1, "", file.path, excerptOfEdit(file.change, file.pieces[0].Edit))
 		}
 	}
 	if !anyChange {
 		t.note(NothingFollowed, "the later commits changed nothing of the pull request's own")
 	}
-	related := t.relatedPieces(work)
-	if len(related) == 0 {
-		return nil
+	if work.partial && at.fate == untouched || len(t.namedPieces(work)) > 0 && len(t.inPlace.Own) == 0 {
+		found = related
 	}
-	byNames := slices.MaxFunc(related, func(a, b relatedPiece) int { return cmp.Compare(a.nameDegree, b.nameDegree) })
-	t.noteDegree(NamesElsewhere, byNames.nameDegree, list(byNames.names)+" in "+byNames.path)
-	byWords := slices.MaxFunc(related, func(a, b relatedPiece) int { return cmp.Compare(a.wordDegree, b.wordDegree) })
-	t.noteDegree(EchoedElsewhere, byWords.wordDegree, list(byWords.words)+" in "+byWords.path)
-	return nil
+	return max(found, t.observeRelated(at, work)), nil
+}
+
+// observeRelated notes the changes that share the most names, and the most words, with the thread.
+func (t *Thread) observeRelated(at place, work *laterWork) likeness {
+	pieces := t.relatedPieces(work)
+	if at.fate == movedAway { // of course the lines bring their own names along
+		commented := diff.Squeeze(t.inPlace.Before.Slice(t.inPlace.Range).String())
+		pieces = slices.DeleteFunc(pieces, func(r relatedPiece) bool { return strings.Contains(diff.Squeeze(r.added), commented) })
+	}
+	if len(pieces) == 0 {
+		return unrelated
+	}
+	byNames := slices.MaxFunc(pieces, func(a, b relatedPiece) int { return cmp.Compare(a.nameDegree, b.nameDegree) })
+	byWords := slices.MaxFunc(pieces, func(a, b relatedPiece) int { return cmp.Compare(a.wordDegree, b.wordDegree) })
+	hasNames := t.noteChange(NamesElsewhere, byNames.nameDegree, "", list(byNames.names)+" in "+byNames.path, byNames.excerpt())
+	wordsChange := byWords.excerpt()
+	if hasNames && byWords.change == byNames.change && byWords.Edit == byNames.Edit {
+		wordsChange = nil
+	}
+	hasWords := t.noteChange(EchoedElsewhere, byWords.wordDegree, "", list(byWords.words)+" in "+byWords.path, wordsChange)
+	const telling = 0.25
+	switch {
+	case max(byNames.nameDegree, byWords.wordDegree) >= telling:
+		return related
+	case hasNames || hasWords:
+		return faint
+	}
+	return unrelated
 }
 
 // relatedPiece is an edit away from the thread that shares names or words with it.
 type relatedPiece struct {
-	path string
+	path   string
+	change *history.Change
 	piece
 	names, words           []string
 	nameDegree, wordDegree float64
@@ -120,17 +159,19 @@ type relatedPiece struct {
 	budget int
 }
 
+func (r relatedPiece) excerpt() *record.Excerpt { return excerptOfEdit(r.change, r.Edit) }
+
 func (r relatedPiece) degree() float64 { return r.nameDegree + r.wordDegree }
 
 func (t *Thread) relatedPieces(work *laterWork) []relatedPiece {
 	// Further off, a common word would turn up by chance.
-	names := slices.DeleteFunc(slices.Concat(t.Request.Names, words.Split(strings.Join(t.exchange.Code, " "))), func(name string) bool {
+	names := slices.DeleteFunc(slices.Concat(t.Request.Names, words.Split(strings.Join(t.Exchange.Code, " "))), func(name string) bool {
 		const shortest, rare = 3, 5.5
 		return len(name) < shortest || !words.IsIdentifier(name) && !slices.ContainsFunc(termsOf(name), func(t term) bool { return t.rarity >= rare })
 	})
 	var (
-		related []relatedPiece
-		all     int
+		pieces []relatedPiece
+		all    int
 	)
 	for _, file := range work.files {
 		all += len(file.pieces)
@@ -138,20 +179,20 @@ func (t *Thread) relatedPieces(work *laterWork) []relatedPiece {
 			if file.path == t.inPlace.To.Path && p.Old.Distance(t.inPlace.Range) <= t.window {
 				continue
 			}
-			r := relatedPiece{path: file.path, piece: p, names: p.shifted(names)}
-			r.wordDegree, r.words = p.news.echo(t.terms)
+			r := relatedPiece{path: file.path, change: file.change, piece: p, names: p.shifted(names)}
+			r.wordDegree, r.words = p.changed.echo(t.terms)
 			r.nameDegree = math.Sqrt(float64(len(r.names)) / float64(max(len(names), 1)))
 			if r.nameDegree+r.wordDegree > 0 && !t.answersTwin(file.path, p.New, r.names) {
-				related = append(related, r)
+				pieces = append(pieces, r)
 			}
 		}
 	}
 	// The best of many is good by chance.
 	const few = 8
 	discount := 1 / (1 + math.Log(max(float64(all)/few, 1))/3)
-	for i := range related {
-		related[i].nameDegree *= discount
-		related[i].wordDegree *= discount
+	for i := range pieces {
+		pieces[i].nameDegree *= discount
+		pieces[i].wordDegree *= discount
 	}
-	return related
+	return pieces
 }

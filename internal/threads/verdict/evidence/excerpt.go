@@ -17,7 +17,7 @@ func (t *Thread) Excerpt() (*record.Excerpt, error) {
 	excerpt := ExcerptOf(t.inPlace)
 	merged := t.seen
 	// A line that was fixed and then moved is known by its fixed form.
-	if at := t.atFix; !t.hasMoved() && at != nil && at.To.Exists() && at.To.Blob != t.seen.To.Blob {
+	if at := t.answer.lines; !t.hasMoved() && at != nil && at.To.Exists() && at.To.Blob != t.seen.To.Blob {
 		moved, err := t.movedOn(at.To, at.Edits.CarryRange(at.Range))
 		if err != nil {
 			return excerpt, readable(err)
@@ -57,4 +57,14 @@ func ExcerptOf(s *history.ThreadChange) *record.Excerpt {
 		before = before.Intersect(s.Known)
 	}
 	return &record.Excerpt{Before: snippet(s.From.Path, s.Before, before), After: snippet(s.To.Path, s.After, after), Partial: s.Restored}
+}
+
+// excerptOfEdit is the start of each side of an edit.
+func excerptOfEdit(change *history.Change, edit diff.Edit) *record.Excerpt {
+	const maxLines, maxBytes = 12, 1000
+	snippet := func(file string, content *diff.File, r diff.Range) record.Snippet {
+		r.End = min(r.End, r.Start+maxLines)
+		return record.Snippet{File: file, Line: r.Start, Text: text.Cut(content.Slice(r).String(), maxBytes)}
+	}
+	return &record.Excerpt{Before: snippet(change.From.Path, change.Before, edit.Old), After: snippet(change.To.Path, change.After, edit.New)}
 }

@@ -11,16 +11,22 @@ import (
 
 // This file says what became of the commented lines themselves.
 
-// substantial returns the pull request's own edits in the thread's block, less
-// the ones that alter no token, unless the comment asks for such a change.
+// substantial returns the pull request's own edits in the thread's block, less those that
+// only change the layout or something aside from the point, unless the comment asks for that.
 func (t *Thread) substantial(s *history.ThreadChange) diff.Edits {
 	edits := s.Own.Within(s.Range, max(sameBlock, t.window))
-	if t.wantsLayout(s) {
+	if t.wantsLayout(s) || len(edits) == 0 {
 		return edits
 	}
-	return slices.DeleteFunc(slices.Clone(edits), func(edit diff.Edit) bool {
-		return diff.SameButForSpace(s.Before.Slice(edit.Old).String(), s.After.Slice(edit.New).String())
-	})
+	edits = slices.DeleteFunc(slices.Clone(edits), func(edit diff.Edit) bool { return isLayout(s, edit) })
+	if isAside := t.asideTest(s); isAside != nil {
+		return slices.DeleteFunc(edits, isAside)
+	}
+	return edits
+}
+
+func isLayout(s *history.ThreadChange, edit diff.Edit) bool {
+	return diff.SameButForSpace(s.Before.Slice(edit.Old).String(), s.After.Slice(edit.New).String())
 }
 
 func (t *Thread) wantsLayout(s *history.ThreadChange) bool {
@@ -35,8 +41,17 @@ type fate int
 const (
 	untouched fate = iota
 	relaidOut
+	changedAside
+	// They moved within their file, or away to another, and are otherwise the same.
+	moved
+	movedAway
+	// From here on, something was done to them or their file that may be the answer.
 	rewritten
+	deleted
+	renamed
 )
+
+func (f fate) isChange() bool { return f >= rewritten }
 
 func (t *Thread) fate(s *history.ThreadChange, edits diff.Edits) fate {
 	if s.Removed {
@@ -51,7 +66,10 @@ func (t *Thread) fate(s *history.ThreadChange, edits diff.Edits) fate {
 		reach = 1
 	}
 	if len(edits.Within(s.Range, reach)) == 0 {
-		if len(s.Own.Within(s.Range, 0)) > 0 {
+		touching := s.Own.Within(s.Range, 0)
+		if slices.ContainsFunc(touching, func(edit diff.Edit) bool { return !isLayout(s, edit) }) {
+			return changedAside
+		} else if len(touching) > 0 {
 			return relaidOut
 		}
 		return untouched

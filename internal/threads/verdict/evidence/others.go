@@ -72,7 +72,7 @@ func (t *Thread) neighbours(file string, place diff.Range) []*Thread {
 // fits reports whether anything in some edits is what the comment asks for.
 func (t *Thread) fits(edits diff.Edits) bool {
 	d := deltaOf(t.seen.Change, edits)
-	if _, echoed := d.news().echo(t.terms); len(echoed) >= 2 || len(d.shifted(t.Request.Names)) > 0 {
+	if _, echoed := d.changedWords().echo(t.terms); len(echoed) >= 2 || len(d.shifted(t.Request.Names)) > 0 {
 		return true
 	}
 	return slices.ContainsFunc(t.Request.Suggestions, func(suggested string) bool { return suggestion.Progress(t.seen, edits, suggested) >= 0.5 })

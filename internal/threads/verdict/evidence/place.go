@@ -5,15 +5,32 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"dokimi/internal/diff"
 	"dokimi/internal/history"
+	"dokimi/internal/prose"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/prose/words"
 )
 
-// observePlace notes how close the pull request's changes came to the thread.
-func (t *Thread) observePlace() error {
+// place is how close the pull request's changes came to the thread.
+type place struct {
+	fate fate
+	answer
+	// distance is that of the nearest change which is no other thread's, where the lines themselves stayed.
+	distance    int
+	changedNear bool
+	// answersOther says that a change here fits another thread better.
+	answersOther bool
+	// rewrittenAround is how far the lines went with all around them, from 0 to 1.
+	rewrittenAround float64
+}
+
+// aimed lessens a sign that a rewrite or a deletion would give of any comment.
+func (p place) aimed(degree float64) float64 { return degree * (1 - p.rewrittenAround) }
+
+func (t *Thread) observePlace() (place, error) {
 	s := t.seen
 	switch {
 	case !s.To.Exists() && (len(s.Own) > 0 || s.Blind):
@@ -21,62 +38,80 @@ func (t *Thread) observePlace() error {
 	case s.Blind:
 		t.note(CommitMissing, "with no hunk either, the code cannot be compared")
 		t.observeOutdated()
-		return nil
+		return place{}, nil
 	case t.asksForThisMove():
 		return t.observeAskedMove()
 	}
-	switch t.fate(s, t.edits) {
-	case rewritten:
+	fate := t.fate(s, t.edits)
+	switch {
+	case fate == rewritten:
 		return t.observeRewrite()
-	case relaidOut:
-		if !t.hasMoved() {
-			t.note(WhitespaceOnly, "")
-		}
-	case untouched:
-		if len(s.Edits.Within(s.Range, 0)) > 0 {
-			t.note(NotOwnChange, "")
-		}
+	case t.hasMoved():
+		fate = t.noteMove(s.To.Path, t.newPlace())
+	case fate == relaidOut:
+		t.note(WhitespaceOnly, "")
+	case fate == changedAside:
+		t.note(ChangedAside, "")
+	case len(s.Edits.Within(s.Range, 0)) > 0:
+		t.note(NotOwnChange, "")
 	}
-	if t.hasMoved() {
-		t.note(MovedOnly, t.newPlace())
-	}
-	return t.observeSurroundings()
+	return t.observeSurroundings(fate)
 }
 
 func (t *Thread) newPlace() string { return fmt.Sprintf("to %s:%d", t.seen.To.Path, t.mergedLine()) }
 
+// noteMove tells a move within the file, which is often what a comment implies, from one to another file.
+func (t *Thread) noteMove(path, detail string) fate {
+	t.note(MovedOnly, detail)
+	if path == t.inPlace.To.Path {
+		return moved
+	}
+	t.note(MovedAway, "")
+	return movedAway
+}
+
 // asksForThisMove reports whether the lines, or their file, went elsewhere as the comment asks.
 func (t *Thread) asksForThisMove() bool {
 	if t.hasMoved() {
-		return t.Request.Move || t.Request.Removal && t.seen.Range.Len() == t.seen.Known.Len()
+		movedAlone := t.seen.Range.Len() == t.seen.Known.Len()
+		return t.Request.Move || t.Request.Removal && movedAlone
 	}
-	renamed := t.seen.From.Path != t.seen.To.Path
-	return renamed && (t.Request.RenameFile && !t.quotesItsLines() || t.Request.Move && len(t.near()) == 0)
+	if t.seen.From.Path == t.seen.To.Path {
+		return false
+	}
+	asksForNewName := t.Request.RenameFile && !t.quotesItsLines()
+	return asksForNewName || t.Request.Move && len(t.near()) == 0
 }
 
-func (t *Thread) observeAskedMove() error {
+func (t *Thread) observeAskedMove() (place, error) {
 	if !t.hasMoved() {
 		t.note(FileRenamed, t.seen.To.Path)
-		return nil
+		return place{fate: renamed}, nil
 	}
-	err := t.findFix(func(version *history.ThreadChange) bool { return len(version.Own.Within(version.Range, 0)) > 0 })
-	t.noteCommit(LinesChanged, t.fix, "moved as asked, "+t.newPlace())
-	return err
+	found, err := t.findAnswer(func(version *history.ThreadChange) bool { return len(version.Own.Within(version.Range, 0)) > 0 })
+	t.noteCommit(LinesChanged, found.commit, "moved as asked, "+t.newPlace())
+	return place{fate: rewritten, answer: found}, err
+}
+
+func (t *Thread) isRewritten(version *history.ThreadChange) bool {
+	return t.fate(version, t.substantial(version)) == rewritten
 }
 
 // observeDeletion tells a file that went in answer from one that was dropped later on.
-func (t *Thread) observeDeletion() error {
+func (t *Thread) observeDeletion() (place, error) {
+	if path, err := t.movedTo(); path != "" || err != nil {
+		return place{fate: t.noteMove(path, "to "+path), distance: math.MaxInt}, err
+	}
 	t.note(FileDeleted, "")
-	t.swept = 1
 	if t.Request.Removal {
 		t.note(RemovedAsAsked, "")
 	}
-	err := t.findFix(func(version *history.ThreadChange) bool { return t.fate(version, t.substantial(version)) == rewritten })
-	if t.atFix != nil && t.atFix.To.Exists() {
-		t.noteCommit(LinesChanged, t.fix, "before the file was deleted")
-		t.observeExtent(t.atFix)
+	found, err := t.findAnswer(t.isRewritten)
+	if found.lines == nil || !found.lines.To.Exists() {
+		return place{fate: deleted, answer: found, rewrittenAround: 1}, err
 	}
-	return err
+	t.noteCommit(LinesChanged, found.commit, "before the file was deleted")
+	return place{fate: rewritten, answer: found, rewrittenAround: t.observeExtent(found.lines)}, err
 }
 
 // observeOutdated takes GitHub's word, where there is no code to compare.
@@ -88,18 +123,20 @@ func (t *Thread) observeOutdated() {
 	}
 }
 
-func (t *Thread) observeRewrite() error {
+func (t *Thread) observeRewrite() (place, error) {
 	s := t.seen
-	err := t.findFix(func(version *history.ThreadChange) bool { return t.fate(version, t.substantial(version)) == rewritten })
-	if err != nil {
-		return err
+	if path, err := t.movedTo(); path != "" || err != nil {
+		return place{fate: t.noteMove(path, "to "+path), distance: math.MaxInt}, err
 	}
-	t.noteCommit(LinesChanged, t.fix, "")
+	touching := t.edits.Within(s.Range, 0)
+	found, err := t.findAnswer(t.isRewritten)
+	at := place{fate: rewritten, answer: found}
+	t.noteCommit(LinesChanged, found.commit, "")
 	if t.hasMoved() {
 		t.note(MovedAndChanged, t.newPlace())
 	}
-	touching := t.edits.Within(s.Range, 0)
 	if other := t.answeredInstead(touching); other != nil {
+		at.answersOther = true
 		t.note(AnswersOther, other.thread.ID)
 	}
 	if added := touching.Added(s.After); len(added) == 0 && t.Request.Removal {
@@ -112,58 +149,89 @@ func (t *Thread) observeRewrite() error {
 		changed += max(edit.Old.Intersect(s.Range).Len(), 1)
 	}
 	t.noteDegree(LinesKept, 1-float64(changed)/float64(s.Range.Len()), "")
-	t.observeExtent(cmp.Or(t.atFix, s))
-	return nil
+	at.rewrittenAround = t.observeExtent(cmp.Or(found.lines, s))
+	return at, err
 }
 
-// observeExtent notes how much went together with the commented lines. A rewrite
-// of all that is around a comment says little of the comment.
-func (t *Thread) observeExtent(s *history.ThreadChange) {
+// movedTo returns another file that has gained the commented lines without those around them, or "".
+// It finds none where the thread would be content with a move.
+func (t *Thread) movedTo() (string, error) {
+	const telling = 20
+	s := t.seen
+	commented := diff.Squeeze(s.Before.Slice(s.Range).String())
+	isContent := t.Request.Move || t.Request.Removal || t.Exchange.Stance.Acts()
+	if isContent || s.Restored || s.Removed || t.hasMoved() || len(commented) < telling {
+		return "", nil
+	}
+	work, err := t.workSince(s.From.Commit)
+	if err != nil {
+		return "", readable(err)
+	}
+	for _, file := range work.files {
+		if file.path != s.To.Path && strings.Count(file.squeezed.added, commented) > strings.Count(file.squeezed.removed, commented) {
+			return file.path, nil
+		}
+	}
+	return "", nil
+}
+
+// observeExtent notes how much went together with the commented lines, from 0 to 1.
+// A rewrite of all that is around a comment says little of the comment.
+func (t *Thread) observeExtent(s *history.ThreadChange) float64 {
 	const fewLines, manyLines = 6.0, 120.0
 	removed := 0
 	for _, edit := range s.Own.Within(s.Range, 2*sameBlock) {
 		removed += edit.Old.Len() - edit.Old.Intersect(s.Range).Len()
 	}
-	t.swept = min(max(math.Log(float64(removed)/fewLines)/math.Log(manyLines/fewLines), 0), 1)
-	t.noteDegree(RewrittenAround, t.swept, text.Count(removed, "other line"))
+	extent := min(max(math.Log(float64(removed)/fewLines)/math.Log(manyLines/fewLines), 0), 1)
+	t.noteDegree(RewrittenAround, extent, text.Count(removed, "other line"))
+	return extent
 }
 
-func (t *Thread) observeSurroundings() error {
-	s, distance := t.seen, math.MaxInt
+func (t *Thread) observeSurroundings(fate fate) (place, error) {
+	s, at := t.seen, place{fate: fate, distance: math.MaxInt}
+	var nearest diff.Edit
 	for _, edit := range t.edits {
-		if other := t.answeredInstead(diff.Edits{edit}); other == nil {
-			distance = min(distance, edit.Old.Distance(s.Range))
-		} else if edit.Old.Distance(s.Range) <= t.window {
+		distance, other := edit.Old.Distance(s.Range), t.answeredInstead(diff.Edits{edit})
+		if other == nil && distance < at.distance {
+			at.distance, nearest = distance, edit
+		} else if other != nil && distance <= t.window {
+			at.answersOther = true
 			t.note(AnswersOther, other.thread.ID)
 		}
 	}
 	switch {
-	case distance <= t.window:
-		return t.observeNearby(distance)
+	case at.distance <= t.window:
+		return t.observeNearby(at)
 	case s.Restored:
 		t.note(NoChangeSeen, "only the hunk shows the reviewed code, and nothing below the comment")
 	case !t.hasMoved():
 		t.note(Unchanged, "")
 	}
-	if distance <= sameBlock {
-		t.noteDegree(ChangedFurther, 1-float64(distance-t.window)/sameBlock, text.Count(distance, "line")+" away")
+	if at.distance <= sameBlock {
+		nearness := 1 - float64(at.distance-t.window)/sameBlock
+		t.noteChange(ChangedFurther, nearness, "", text.Count(at.distance, "line")+" away", excerptOfEdit(s.Change, nearest))
 	} else if len(s.Own) == 0 && !s.Restored && !t.hasMoved() {
 		t.note(FileUnchanged, "")
 	}
-	return nil
+	return at, nil
 }
 
-func (t *Thread) observeNearby(distance int) error {
-	err := t.findFix(func(version *history.ThreadChange) bool {
-		return len(t.substantial(version).Within(version.Range, distance)) > 0
-	})
-	inserts := func(edit diff.Edit) bool { return edit.New.Len() > edit.Old.Len() }
-	if distance <= 1 && slices.ContainsFunc(t.edits.Within(t.seen.Range, 1), inserts) {
-		t.noteCommit(AddedBeside, t.fix, "")
-	} else {
-		t.noteCommit(ChangedNearby, t.fix, text.Count(distance, "line")+" away")
+func (t *Thread) observeNearby(at place) (_ place, err error) {
+	at.changedNear = true
+	// Where the fix is put off, a change beside the lines is not it, however promptly it came.
+	if t.Exchange.Stance != prose.Deferred {
+		at.answer, err = t.findAnswer(func(version *history.ThreadChange) bool {
+			return len(t.substantial(version).Within(version.Range, at.distance)) > 0
+		})
 	}
-	return err
+	inserts := func(edit diff.Edit) bool { return edit.New.Len() > edit.Old.Len() }
+	if at.distance <= 1 && slices.ContainsFunc(t.edits.Within(t.seen.Range, 1), inserts) {
+		t.noteCommit(AddedBeside, at.commit, "")
+	} else {
+		t.noteCommit(ChangedNearby, at.commit, text.Count(at.distance, "line")+" away")
+	}
+	return at, err
 }
 
 // quotesItsLines reports whether the comment names something on the commented lines, and not the file.

@@ -15,17 +15,21 @@ import (
 // This file sets the code that a thread proposes against the code that came.
 
 // observeApplied notes a suggestion or a diff block that stands in the merged code as it was written.
-func (t *Thread) observeApplied() (bool, error) {
+func (t *Thread) observeApplied() (_ answer, applied bool, _ error) {
 	isApplied := func(s *history.ThreadChange) bool {
-		return slices.ContainsFunc(slices.Concat(t.Request.Suggestions, t.exchange.Suggestions), func(code string) bool { return suggestion.Applied(s, code) }) ||
+		return slices.ContainsFunc(t.suggestions(), func(code string) bool { return suggestion.Applied(s, code) }) ||
 			slices.ContainsFunc(t.Request.Diffs, func(block string) bool { return s.To.Exists() && suggestion.BlockProven(s, block) })
 	}
 	if !isApplied(t.seen) && (!t.hasMoved() || !isApplied(t.inPlace)) {
-		return false, nil
+		return answer{}, false, nil
 	}
-	err := t.findFix(isApplied)
-	t.noteCommit(SuggestionApplied, t.fix, "")
-	return true, err
+	found, err := t.findAnswer(isApplied)
+	t.noteCommit(SuggestionApplied, found.commit, "")
+	return found, true, err
+}
+
+func (t *Thread) suggestions() []string {
+	return slices.Concat(t.Request.Suggestions, t.Exchange.Suggestions)
 }
 
 // proposal is what a block of code would bring and take away, in pairs of tokens.
@@ -48,7 +52,7 @@ func pairsOf(code string) words.Bag {
 func (t *Thread) proposals() []proposal {
 	s := t.seen
 	commented := pairsOf(s.Before.Slice(s.Range).String())
-	// A block often repeats lines around the commented ones, and those are no news.
+	// A block often repeats lines around the commented ones, and those are nothing new.
 	around := func(block string) words.Bag {
 		lines := s.Range.Grow(min(strings.Count(block, "\n"), sameBlock))
 		if s.Restored {
@@ -57,14 +61,14 @@ func (t *Thread) proposals() []proposal {
 		return pairsOf(s.Before.Slice(lines).String())
 	}
 	var all []proposal
-	for _, block := range slices.Concat(t.Request.Suggestions, t.exchange.Suggestions) {
+	for _, block := range t.suggestions() {
 		all = append(all, proposal{pairsOf(block).Minus(around(block)), commented.Minus(pairsOf(block))})
 	}
 	for _, block := range t.Request.Diffs {
 		old, updated := prose.DiffSides(block)
 		all = append(all, proposal{pairsOf(updated).Minus(pairsOf(old)), pairsOf(old).Minus(pairsOf(updated))})
 	}
-	for _, block := range slices.Concat(t.Request.Blocks, t.exchange.Blocks) {
+	for _, block := range slices.Concat(t.Request.Blocks, t.Exchange.Blocks) {
 		all = append(all, proposal{adds: pairsOf(block).Minus(around(block))})
 	}
 	return all
@@ -76,20 +80,20 @@ func shareIn(wanted, have words.Bag) float64 {
 	return float64(wanted.Size()-wanted.Minus(have).Size()) / (float64(wanted.Size()) + 0.5)
 }
 
-// observeProposal notes how much of the proposed code came, at the fix or by the merge.
-func (t *Thread) observeProposal() error {
+// observeProposal notes how much of the proposed code came, at the fix or by the merge, and reports whether any did.
+func (t *Thread) observeProposal(at place, suggestionLost bool) (bool, error) {
 	if t.seen.Blind {
-		return nil
+		return false, nil
 	}
 	proposals := t.proposals()
 	if len(proposals) == 0 {
-		return nil
+		return false, nil
 	}
-	deltas := t.blockDeltas()
+	deltas := t.blockDeltas(at)
 	if t.seen.Restored {
 		below, err := t.addedBelow()
 		if err != nil {
-			return err
+			return false, err
 		}
 		deltas[0].added += below
 	}
@@ -100,40 +104,40 @@ func (t *Thread) observeProposal() error {
 			added, removed = max(added, shareIn(p.adds, came)), max(removed, shareIn(p.removes, went.Minus(came)))
 		}
 	}
-	t.noteDegree(ProposalAdded, added, "")
-	t.noteAimed(ProposalRemoved, removed, "")
+	came := t.noteDegree(ProposalAdded, added, "")
+	went := t.noteDegree(ProposalRemoved, at.aimed(removed), "")
 	if s := t.seen; !s.Restored && len(s.Own) > len(t.edits) {
-		t.noteDegree(ProposalElsewhere, t.addedFurtherOff(proposals)-added, "")
+		share, edit := t.addedFurtherOff(proposals)
+		t.noteChange(ProposalElsewhere, share-added, "", "", excerptOfEdit(s.Change, edit))
 	}
 
 	progress := added
-	for _, suggested := range slices.Concat(t.Request.Suggestions, t.exchange.Suggestions) {
+	for _, suggested := range t.suggestions() {
 		progress = max(progress, suggestion.Progress(t.seen, t.near(), suggested))
 	}
 	const most = 0.6
 	switch proposes := len(t.Request.Suggestions)+len(t.Request.Diffs) > 0; {
-	case t.has(SuggestionLost):
-	case progress >= most && (proposes || len(t.exchange.Suggestions) > 0):
+	case suggestionLost:
+	case progress >= most && (proposes || len(t.Exchange.Suggestions) > 0):
 		t.note(SuggestionAdapted, fmt.Sprintf("%.0f%% of it", 100*progress))
 	case proposes:
 		t.note(SuggestionNotApplied, "")
 	}
-	return nil
+	return came || went, nil
 }
 
 // blockDeltas are the changes in the thread's block: by the merge, and at the fix if that differs.
-func (t *Thread) blockDeltas() []delta {
+func (t *Thread) blockDeltas(at place) []delta {
 	deltas := []delta{deltaOf(t.seen.Change, t.edits)}
-	if t.atFix != nil && t.atFix.To.Blob != t.seen.To.Blob {
-		deltas = append(deltas, deltaOf(t.atFix.Change, t.substantial(t.atFix)))
+	if at.lines != nil && at.lines.To.Blob != t.seen.To.Blob {
+		deltas = append(deltas, deltaOf(at.lines.Change, t.substantial(at.lines)))
 	}
 	return deltas
 }
 
 // addedFurtherOff is the most of a proposal that one edit outside the thread's block brings.
-func (t *Thread) addedFurtherOff(proposals []proposal) float64 {
+func (t *Thread) addedFurtherOff(proposals []proposal) (best float64, by diff.Edit) {
 	const maxEdits = 60
-	best := 0.0
 	for _, edit := range t.seen.Own[:min(len(t.seen.Own), maxEdits)] {
 		if edit.Old.Distance(t.seen.Range) <= sameBlock {
 			continue
@@ -141,8 +145,10 @@ func (t *Thread) addedFurtherOff(proposals []proposal) float64 {
 		d := deltaOf(t.seen.Change, diff.Edits{edit})
 		came := pairsOf(d.added).Minus(pairsOf(d.removed))
 		for _, p := range proposals {
-			best = max(best, shareIn(p.adds, came))
+			if share := shareIn(p.adds, came); share > best {
+				best, by = share, edit
+			}
 		}
 	}
-	return best
+	return best, by
 }

@@ -86,38 +86,35 @@ func (t *Thread) laterCommits() ([]git.ID, error) {
 	return append(commits, t.pr.Final()), err
 }
 
-// findFix finds the first commit at which something holds that holds at the merge.
-func (t *Thread) findFix(holds func(*history.ThreadChange) bool) error {
-	t.fix = t.pr.Final()
-	if t.inPlace.Restored {
-		return nil
-	}
-	for v, err := range t.versions {
-		if err != nil || v.shows(holds) {
-			t.fix, t.atFix = v.commit, v.lines
-			return err
+// answer is the first commit that changed something at a thread, and the lines as it left them. Either may be unknown.
+type answer version
+
+// findAnswer finds the first commit at which something holds that holds at the merge.
+func (t *Thread) findAnswer(holds func(*history.ThreadChange) bool) (answer, error) {
+	if !t.inPlace.Restored {
+		for v, err := range t.versions {
+			if err != nil || v.shows(holds) {
+				return answer(v), err
+			}
 		}
 	}
-	return nil
+	return answer{commit: t.pr.Final()}, nil
 }
 
-// observeUndoing looks for a fix that some commit had and the merge has not.
-func (t *Thread) observeUndoing() error {
-	s := t.inPlace
-	if s.Restored {
-		return nil
-	}
+// observeUndoing looks for a fix that some commit had and the merge has not. It reports whether later work overwrote a suggestion.
+func (t *Thread) observeUndoing(at place) (suggestionLost bool, err error) {
 	hasSuggestion := func(version *history.ThreadChange) bool {
 		return slices.ContainsFunc(t.Request.Suggestions, func(suggested string) bool { return suggestion.Applied(version, suggested) })
 	}
-	// Only the commented code's return undoes a fix. Later work may overwrite one.
-	if t.has(LinesChanged, FileDeleted, MovedOnly, FileRenamed) {
-		if len(t.Request.Suggestions) == 0 || t.has(MovedOnly) {
-			return nil
-		}
+	switch {
+	case t.inPlace.Restored, at.fate == moved, at.fate == movedAway:
+		return false, nil
+	case at.fate.isChange() && len(t.Request.Suggestions) == 0:
+		return false, nil
+	case at.fate.isChange(): // only the commented code's return undoes a fix
 		return t.noteUndone(SuggestionLost, hasSuggestion)
 	}
-	return t.noteUndone(FixUndone, func(version *history.ThreadChange) bool {
+	_, err = t.noteUndone(FixUndone, func(version *history.ThreadChange) bool {
 		edits := t.substantial(version)
 		switch {
 		case hasSuggestion(version):
@@ -128,24 +125,29 @@ func (t *Thread) observeUndoing() error {
 		// A fix may also be a line added beside the commented one.
 		return t.fate(version, edits) == rewritten || len(edits.Within(version.Range, 1)) > 0
 	})
+	return false, err
 }
 
-// noteUndone names the last commits that made and undid a fix, if there are such.
-func (t *Thread) noteUndone(kind string, isFix func(*history.ThreadChange) bool) error {
-	var made, undone git.ID
+// noteUndone names the last commits that made and undid a fix, and reports whether there are such.
+func (t *Thread) noteUndone(kind string, isFix func(*history.ThreadChange) bool) (bool, error) {
+	var (
+		made   version
+		undone git.ID
+	)
 	for v, err := range t.versions {
 		if err != nil {
-			return err
+			return false, err
 		}
-		if holds := v.shows(isFix); holds && (made == "" || undone != "") {
-			made, undone = v.commit, ""
-		} else if !holds && made != "" && undone == "" {
+		isStanding := made.commit != "" && undone == ""
+		if holds := v.shows(isFix); holds && !isStanding {
+			made, undone = v, ""
+		} else if !holds && isStanding {
 			undone = v.commit
 		}
 	}
 	if undone != "" {
-		t.noteCommit(FixMade, made, "")
+		t.noteChange(FixMade, 1, made.commit, "", ExcerptOf(made.lines))
 		t.noteCommit(kind, undone, "")
 	}
-	return nil
+	return undone != "", nil
 }

@@ -47,5 +47,5 @@ func caseOf(thread record.Thread, known labels.Labels) (Case, bool) {
 	}
 	weighed := evidence.List(thread.Evidence).Has(evidence.BaseRate)
 	thread.Code, thread.Hunk = nil, "" // which are most of a record, and of no use here
-	return Case{&thread, addressed}, labelled && weighed && thread.Skip == ""
+	return Case{Thread: &thread, Addressed: addressed}, labelled && weighed && thread.Skip == ""
 }

@@ -17,6 +17,8 @@ import (
 type Case struct {
 	Thread    *record.Thread
 	Addressed bool
+	// IsCopy marks a thread that stands a second time, with its replies removed. It counts half.
+	IsCopy bool
 }
 
 // How strongly a weight is pulled to where it starts. From a model that already
@@ -64,6 +66,9 @@ func (l Learner) example(c Case) logistic.Example {
 	example := logistic.Example{Label: c.Addressed, Weight: 1}
 	if !c.Addressed {
 		example.Weight = notAddressedWeight
+	}
+	if c.IsCopy {
+		example.Weight /= 2
 	}
 	for _, e := range l.Start.Complete(c.Thread.Evidence, &c.Thread.Mined) {
 		if l.isSetByHand(e.Kind) {

@@ -20,7 +20,6 @@ type Reply struct {
 // Phrases returns the words and pairs of words of the last answer, of the answers
 // before it, and of the reviewer's last reply. Only English is read.
 func Phrases(replies []Reply) []string {
-	const maxWords = 60
 	var phrases []string
 	answers, rejoinders := 0, 0
 	for _, reply := range slices.Backward(replies) {
@@ -37,14 +36,22 @@ func Phrases(replies []Reply) []string {
 		if reply.ByReviewer && rejoinders > 1 || !reply.ByReviewer && answers > 2 {
 			continue
 		}
-		previous := "^"
-		for _, word := range said[:min(len(said), maxWords)] {
-			phrases = append(phrases, prefix+word, prefix+previous+" "+word)
-			previous = word
-		}
+		phrases = append(phrases, phrasesOf(prefix, said)...)
 	}
 	slices.Sort(phrases)
 	return slices.Compact(phrases)
+}
+
+// phrasesOf returns the first words, and their pairs.
+func phrasesOf(prefix string, said []string) []string {
+	const maxWords = 60
+	var phrases []string
+	previous := "^"
+	for _, word := range said[:min(len(said), maxWords)] {
+		phrases = append(phrases, prefix+word, prefix+previous+" "+word)
+		previous = word
+	}
+	return phrases
 }
 
 // PhraseValue is what each of some phrases counts, so that a long reply is no surer than a short one.

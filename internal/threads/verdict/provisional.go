@@ -8,8 +8,8 @@ import (
 	"dokimi/internal/record"
 )
 
-// Sheet is a pull request's threads with their offline verdicts. Finish completes it.
-type Sheet struct {
+// Provisional is a pull request's threads with their offline verdicts. Finish completes it.
+type Provisional struct {
 	// Questions are for a judge.
 	Questions []judge.Question[Ruling]
 
@@ -25,8 +25,8 @@ type topic struct {
 
 // Examine gives a verdict on each thread of one pull request. A person's
 // decision stands, and is not put to the judge.
-func Examine(repo *git.Repo, threads []record.Thread, options Options) Sheet {
-	s := Sheet{threads: slices.Clone(threads)}
+func Examine(repo *git.Repo, threads []record.Thread, options Options) Provisional {
+	s := Provisional{threads: slices.Clone(threads)}
 	for i, thread := range threads {
 		s.threads[i] = options.Overrides.Restored(thread)
 	}
@@ -47,12 +47,12 @@ func Examine(repo *git.Repo, threads []record.Thread, options Options) Sheet {
 	return s
 }
 
-func (s *Sheet) ask(about topic, question judge.Question[Ruling]) {
+func (s *Provisional) ask(about topic, question judge.Question[Ruling]) {
 	s.asked, s.Questions = append(s.asked, about), append(s.Questions, question)
 }
 
-// Finish returns the threads as the answers to the sheet's Questions leave them.
-func (s Sheet) Finish(answers []judge.Answer[Ruling]) []record.Thread {
+// Finish returns the threads as the answers to its Questions leave them.
+func (s Provisional) Finish(answers []judge.Answer[Ruling]) []record.Thread {
 	threads := slices.Clone(s.threads)
 	for i, answer := range answers {
 		switch thread := &threads[s.asked[i].thread]; {

@@ -1,0 +1,127 @@
+package evidence
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"dokimi/internal/diff"
+	"dokimi/internal/git"
+	"dokimi/internal/history"
+	"dokimi/internal/prose"
+)
+
+// This file holds a reply's claim of a fix against the code. A claim is no change.
+
+// citedCommit is the last one that a reply names as the fix, of those that the clone has.
+func (t *Thread) citedCommit() git.ID {
+	var commit git.ID
+	for _, abbreviated := range t.Exchange.Commits {
+		commit = cmp.Or(t.pr.Repo.Expand(abbreviated), commit)
+	}
+	return commit
+}
+
+// observeClaim looks at a claim where the commented lines merged as they were reviewed.
+// isBacked says that some later change has to do with the thread.
+func (t *Thread) observeClaim(at place, isBacked bool) error {
+	claims := t.Exchange.Stance.Acts() || t.Exchange.Stance == prose.Agreed
+	if !claims || at.fate.isChange() || t.seen.Restored {
+		return nil
+	}
+	if cited := t.citedCommit(); cited != "" {
+		return readable(t.observeCited(cited))
+	}
+	if isBacked || at.changedNear {
+		return nil
+	}
+	// A change further off in the file may be the fix, unless the fix was to be in a commit that is gone.
+	if len(t.inPlace.Own) == 0 || len(t.Exchange.Commits) > 0 && at.distance > sameBlock {
+		t.note(ClaimWithoutChange, "")
+	}
+	return nil
+}
+
+// observeCited follows what a cited commit did to the merge: its change at the thread, or else all its changes.
+func (t *Thread) observeCited(cited git.ID) error {
+	atThread, err := t.pr.FollowThread(t.thread, cited)
+	if err != nil {
+		return err
+	}
+	steps := []step{{atThread.Change, t.substantial(atThread).Within(atThread.Range, t.window)}}
+	if len(steps[0].edits) == 0 {
+		if steps, err = t.stepsOf(cited); err != nil || len(steps) == 0 {
+			return err
+		}
+	}
+	for _, s := range steps {
+		if arrived, err := t.arrived(s); arrived || err != nil {
+			t.noteChange(CitedFixMerged, 1, cited, s.To.Path, excerptOfEdit(s.Change, s.edits[0]))
+			return err
+		}
+	}
+	t.noteChange(CitedFixLost, 1, cited, "", excerptOfEdit(steps[0].Change, steps[0].edits[0]))
+	return nil
+}
+
+// step is some edits of one file.
+type step struct {
+	*history.Change
+	edits diff.Edits
+}
+
+// stepsOf returns a commit's changes to text. It returns none of a merge, or of a commit that is too large to follow.
+func (t *Thread) stepsOf(id git.ID) ([]step, error) {
+	commit, err := t.pr.Repo.Commit(id)
+	if err != nil || len(commit.Parents) != 1 {
+		return nil, err
+	}
+	files, err := t.pr.Repo.Changes(commit.Parents[0], id)
+	if err != nil || len(files) > maxOtherFiles {
+		return nil, err
+	}
+	var steps []step
+	for _, file := range files {
+		before, err := t.pr.File(commit.Parents[0], file.Path)
+		if err != nil {
+			return nil, err
+		}
+		change, err := t.pr.Change(before, id)
+		if err != nil {
+			return nil, err
+		}
+		if len(change.Edits) > 0 {
+			steps = append(steps, step{change, change.Edits})
+		}
+	}
+	return steps, nil
+}
+
+// arrived reports whether the merge shows any of a step: a line that it added, or the lack of one that it removed.
+func (t *Thread) arrived(s step) (bool, error) {
+	file := s.To
+	if !file.Exists() {
+		file = s.From
+	}
+	mergedFile, err := t.pr.Follow(file, t.pr.Final())
+	if err != nil {
+		return false, err
+	}
+	merged, err := t.pr.Text(mergedFile)
+	if err != nil {
+		return false, err
+	}
+	before, after := diff.Squeeze(s.Before.Content()), diff.Squeeze(merged.Content())
+	gain := func(line string) int {
+		if diff.IsTrivial(line) {
+			return 0
+		}
+		return strings.Count(after, diff.Squeeze(line)) - strings.Count(before, diff.Squeeze(line))
+	}
+	const maxLines = 200
+	d := deltaOf(s.Change, s.edits)
+	added, removed := diff.Split(d.added), diff.Split(d.removed)
+	came := slices.ContainsFunc(added[:min(len(added), maxLines)], func(line string) bool { return gain(line) > 0 })
+	went := slices.ContainsFunc(removed[:min(len(removed), maxLines)], func(line string) bool { return gain(line) < 0 })
+	return came || went, nil
+}
