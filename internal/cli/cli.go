@@ -38,9 +38,7 @@ type Command struct {
 	Description string
 	Example     string
 	Flags       []cli.Flag
-	// Streams says that the command holds few records at a time.
-	Streams bool
-	Run     func(*Call) error
+	Run         func(*Call) error
 }
 
 type misuse struct{ error }
@@ -53,21 +51,9 @@ func Main(command Command) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	// With a handler, a closed pipe is an error to clean up after, not a death.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	if command.Streams {
-		tuneCollector()
-	}
 	status := command.Execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 	stop()
 	os.Exit(status)
-}
-
-// tuneCollector spends memory, up to a bound, to collect garbage less often.
-// That suits only a command that holds little and allocates much.
-func tuneCollector() {
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(200)
-		debug.SetMemoryLimit(240 << 20)
-	}
 }
 
 // Execute runs the command on the given streams and returns its exit status.

@@ -45,7 +45,6 @@ var differs = sync.Pool{New: func() any { return new(differ) }}
 type differ struct {
 	old, updated cursor
 	edits        Edits
-	matcher      matcher
 }
 
 // nextAgreement returns where the files agree again for so long that it is
@@ -60,7 +59,7 @@ func (d *differ) nextAgreement() (at pair, same extent) {
 			return pair{len(old) + 1, len(updated) + 1}, extent{}
 		}
 		tried := pair{}
-		for _, p := range d.matcher.uniquePairs(old, updated) {
+		for _, p := range uniquePairs(old, updated) {
 			inSameRun := p.old < tried.old && p.old-p.updated == tried.old-tried.updated
 			if inSameRun {
 				continue
@@ -93,7 +92,7 @@ func (d *differ) compare(a, b Range, depth int) {
 		d.add(a, b)
 		return
 	case large && depth < maxSplitDepth:
-		anchors = longestRising(d.matcher.uniquePairs(old, updated))
+		anchors = longestRising(uniquePairs(old, updated))
 	}
 	if len(anchors) == 0 {
 		for _, diff := range lcs.DiffLines(old, updated) {

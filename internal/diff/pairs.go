@@ -1,8 +1,6 @@
 package diff
 
 import (
-	"hash/maphash"
-	"math/bits"
 	"slices"
 	"sort"
 )
@@ -10,47 +8,28 @@ import (
 // pair is a line of the old text and its twin in the updated one.
 type pair struct{ old, updated int }
 
-// matcher pairs up equal lines. It is a hash table of its own because it is
-// emptied and sized anew at every edit, which with a map was most of a diff's time.
-type matcher struct {
-	// slots holds numbers of old lines, by open addressing.
-	slots []int32
-	pairs []pair
-}
-
-var lineSeed = maphash.MakeSeed()
-
-// uniquePairs returns the lines that each text has once, in old's order. The
-// result is valid until the next call.
-func (m *matcher) uniquePairs(old, updated Text) []pair {
+// uniquePairs returns the lines that each text has once, in old's order.
+func uniquePairs(old, updated Text) []pair {
 	const repeated = -1
-	size := 2 << bits.Len(uint(len(old)))
-	m.slots, m.pairs = append(m.slots[:0], make([]int32, size)...), m.pairs[:0]
-	slotOf := func(line string) *int32 {
-		for i := maphash.String(lineSeed, line); ; i++ {
-			if slot := &m.slots[i&uint64(size-1)]; *slot == 0 || old[*slot-1] == line {
-				return slot
-			}
-		}
-	}
+	pairs, firstAt := make([]pair, len(old)), make(map[string]int, len(old))
 	for i, line := range old {
-		m.pairs = append(m.pairs, pair{old: i + 1})
-		if first := slotOf(line); *first == 0 {
-			*first = int32(i + 1)
+		pairs[i].old = i + 1
+		if first, seen := firstAt[line]; seen {
+			pairs[first].updated = repeated
 		} else {
-			m.pairs[*first-1].updated = repeated
+			firstAt[line] = i
 		}
 	}
 	for i, line := range updated {
-		switch first := *slotOf(line); {
-		case first == 0:
-		case m.pairs[first-1].updated == 0:
-			m.pairs[first-1].updated = i + 1
+		switch first, found := firstAt[line]; {
+		case !found:
+		case pairs[first].updated == 0:
+			pairs[first].updated = i + 1
 		default:
-			m.pairs[first-1].updated = repeated
+			pairs[first].updated = repeated
 		}
 	}
-	return slices.DeleteFunc(m.pairs, func(p pair) bool { return p.updated <= 0 })
+	return slices.DeleteFunc(pairs, func(p pair) bool { return p.updated <= 0 })
 }
 
 // longestRising returns the most pairs that are in order on both sides.

@@ -1,13 +1,16 @@
 package git
 
-import "sync"
+import (
+	"math"
+	"sync"
 
-// cache keeps recently used objects within a budget of bytes. It holds two
-// generations and drops the older when the newer is full, which approximates
-// least-recently-used without a list.
+	"github.com/hashicorp/golang-lru/v2/simplelru"
+)
+
+// cache keeps the most recently used objects within a budget of bytes.
 type cache[K comparable, T any] struct {
 	mu           sync.Mutex
-	newer, older map[K]sized[T]
+	entries      *simplelru.LRU[K, sized[T]]
 	used, budget int
 }
 
@@ -16,11 +19,14 @@ type sized[T any] struct {
 	size  int
 }
 
-// entryOverhead is about what a key and its slot cost.
-const entryOverhead = 128
+// entryOverhead is about what a key and its place in the list cost.
+const entryOverhead = 160
 
 func newCache[K comparable, T any](budget int) *cache[K, T] {
-	return &cache[K, T]{newer: map[K]sized[T]{}, budget: budget}
+	c := &cache[K, T]{budget: budget}
+	// It fails only for a count below 1.
+	c.entries, _ = simplelru.NewLRU(math.MaxInt, func(_ K, evicted sized[T]) { c.used -= evicted.size })
+	return c
 }
 
 // get returns the cached value, or loads and keeps it. Errors are not kept.
@@ -38,26 +44,16 @@ func (c *cache[K, T]) get(key K, load func() (value T, size int, err error)) (T,
 func (c *cache[K, T]) peek(key K) (T, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	entry, ok := c.newer[key]
-	if !ok {
-		entry, ok = c.older[key]
-		if ok {
-			c.keep(key, entry)
-		}
-	}
+	entry, ok := c.entries.Get(key)
 	return entry.value, ok
 }
 
 func (c *cache[K, T]) put(key K, value T, size int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.keep(key, sized[T]{value, size + entryOverhead})
-}
-
-func (c *cache[K, T]) keep(key K, entry sized[T]) {
-	c.used += entry.size
-	if c.used > c.budget/2 {
-		c.older, c.newer, c.used = c.newer, map[K]sized[T]{}, entry.size
+	c.entries.Remove(key)
+	c.entries.Add(key, sized[T]{value, size + entryOverhead})
+	for c.used += size + entryOverhead; c.used > c.budget; {
+		c.entries.RemoveOldest()
 	}
-	c.newer[key] = entry
 }

@@ -32,8 +32,6 @@ type pipe struct {
 }
 
 func (c call) startPipe() (*pipe, error) {
-	// Otherwise glibc hands each large buffer back to the kernel, and git spends a tenth of its time getting it again.
-	c = c.withEnv("MALLOC_MMAP_THRESHOLD_=16777216", "MALLOC_TRIM_THRESHOLD_=33554432")
 	p := &pipe{call: c, last: make(chan bool, 1)}
 	p.last <- true
 	p.cmd = c.command(&p.stderr)
@@ -45,7 +43,6 @@ func (c call) startPipe() (*pipe, error) {
 	if err != nil {
 		return nil, err
 	}
-	widen(stdout)
 	p.answers = bufio.NewReaderSize(stdout, 64<<10)
 	if err := p.cmd.Start(); err != nil {
 		return nil, c.failure(err, "")

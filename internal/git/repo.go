@@ -69,9 +69,9 @@ type Repo struct {
 
 // Cache budgets in bytes. They keep a stage's memory flat on any input.
 const (
-	commitBudget = 32 << 20
-	treeBudget   = 16 << 20
-	blobBudget   = 80 << 20
+	commitBudget = 24 << 20
+	treeBudget   = 12 << 20
+	blobBudget   = 56 << 20
 )
 
 // Open opens the work tree, bare clone or partial clone at dir.

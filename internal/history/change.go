@@ -84,7 +84,14 @@ func (p *PR) ChangedSince(from, to git.ID) ([]File, error) {
 		if err != nil {
 			return nil, err
 		}
-		if earlier.ID != file.Blob {
+		last := git.Entry{ID: file.Blob}
+		if to == p.Merge && p.Head != "" && earlier.ID != file.Blob {
+			if last, err = p.Repo.File(p.Head, file.Path); err != nil {
+				return nil, err
+			}
+		}
+		// What the head has as it was, only the base branch has changed since.
+		if earlier.ID != file.Blob && (earlier.ID != last.ID || !last.Exists()) {
 			files = append(files, file)
 		}
 	}

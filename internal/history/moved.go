@@ -105,7 +105,7 @@ func (p *PR) destination(from *Change, passage unified.Hunk, oldPlace diff.Range
 		if file.Path == from.To.Path {
 			continue
 		}
-		added, err := p.addedSince(from.From.Commit, file)
+		added, err := p.AddedSince(from.From.Commit, file)
 		if err != nil && !IsUnreadable(err) {
 			return nil, err
 		} else if !hunk.MayBeIn(passage, added) {
@@ -124,8 +124,8 @@ func (p *PR) destination(from *Change, passage unified.Hunk, oldPlace diff.Range
 	return best, nil
 }
 
-// addedSince returns the lines of a file that an earlier commit lacks, less their indentation.
-func (p *PR) addedSince(from git.ID, file File) (map[string]bool, error) {
+// AddedSince returns the lines of a file that an earlier commit lacks, less their indentation.
+func (p *PR) AddedSince(from git.ID, file File) (map[string]bool, error) {
 	if added, known := p.added[changeKey{file, from}]; known {
 		return added, nil
 	}

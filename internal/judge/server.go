@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cenkalti/backoff/v5"
 	"github.com/tidwall/gjson"
 
 	"dokimi/internal/prose/text"
@@ -48,33 +49,28 @@ func (j *Judge) callServer(ctx context.Context, prompt string) (string, error) {
 	const maxTries = 5
 	ctx, cancel := context.WithTimeoutCause(ctx, j.Timeout, fmt.Errorf("timed out after %s", j.Timeout))
 	defer cancel()
-	for try := 1; ; try++ {
+	var refusal error
+	waits := &backoff.ExponentialBackOff{InitialInterval: time.Second, Multiplier: 2, MaxInterval: time.Minute}
+	content, err := backoff.Retry(ctx, func() (string, error) {
 		request := chatRequest{Model: j.Model, Messages: []chatMessage{{"user", prompt}}}
 		if !j.refusesTemperature.Load() {
 			request.Temperature = new(0.0)
 		}
 		answer, err := j.send(ctx, request)
-		if err != nil {
-			return "", err
+		if refusal = nil; err != nil || answer.status == http.StatusOK {
+			return answer.body, backoff.Permanent(err)
 		}
-		if answer.status == http.StatusOK {
-			return contentOf(answer.body)
-		}
-		refusal := fmt.Errorf("the server answered %d %s: %s", answer.status, http.StatusText(answer.status), text.OneLine(answer.body, 400))
+		refusal = fmt.Errorf("the server answered %d %s: %s", answer.status, http.StatusText(answer.status), text.OneLine(answer.body, 400))
 		if answer.status == http.StatusBadRequest && request.Temperature != nil && strings.Contains(answer.body, "temperature") {
 			j.refusesTemperature.Store(true)
-			continue
+			return "", backoff.RetryAfter(0)
 		}
-		wait, busy := answer.wait(try)
-		if deadline, _ := ctx.Deadline(); !busy || try >= maxTries || wait > time.Until(deadline) {
-			return "", refusal
-		}
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
-			return "", refusal
-		}
+		return "", answer.retry(refusal)
+	}, backoff.WithBackOff(waits), backoff.WithMaxTries(maxTries), backoff.WithMaxElapsedTime(j.Timeout))
+	if err != nil {
+		return "", cmp.Or(refusal, err)
 	}
+	return contentOf(content)
 }
 
 type response struct {
@@ -102,16 +98,19 @@ func (j *Judge) send(ctx context.Context, chat chatRequest) (response, error) {
 	return response{answer.StatusCode, string(content), answer.Header.Get("Retry-After")}, err
 }
 
-// wait says whether the server asks to be tried again, and after how long.
-func (r response) wait(try int) (wait time.Duration, busy bool) {
-	busy = r.status == http.StatusTooManyRequests || r.status == http.StatusServiceUnavailable && r.retryAfter != ""
+// retry returns a refusal in the form that says whether to try again, and when.
+func (r response) retry(refusal error) error {
+	isBusy := r.status == http.StatusTooManyRequests || r.status == http.StatusServiceUnavailable && r.retryAfter != ""
+	if !isBusy {
+		return backoff.Permanent(refusal)
+	}
 	if seconds, err := time.ParseDuration(r.retryAfter + "s"); err == nil {
-		return seconds, busy
+		return &backoff.RetryAfterError{Duration: seconds}
 	}
 	if at, err := http.ParseTime(r.retryAfter); err == nil {
-		return time.Until(at), busy
+		return &backoff.RetryAfterError{Duration: max(time.Until(at), 0)}
 	}
-	return time.Second << (try - 1), busy
+	return refusal
 }
 
 func contentOf(body string) (string, error) {

@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/cenkalti/backoff/v5"
+
 	"dokimi/internal/github/api"
 )
 
 const (
 	maxTries = 5
-	// maxWait is the longest that a limit is waited out.
+	// maxWait is the longest that one request is waited for.
 	maxWait = 20 * time.Minute
 )
 
@@ -41,27 +43,37 @@ func (p *Poster) paced(ctx context.Context, write func() error) error {
 // retry repeats a request that met a limit or got no clear answer. It tells the
 // request how its previous try failed.
 func (p *Poster) retry(ctx context.Context, request func(previous error) error) error {
-	var err error
-	for try := 0; ; try++ {
-		err = request(err)
-		failure, known := errors.AsType[*api.Error](err)
-		if !known || failure.Kind == api.Refused || failure.Kind == api.Forbidden || ctx.Err() != nil {
-			return err
+	var last error
+	afterFailure, afterLimit := doubling(p.Pace), doubling(p.Backoff)
+	_, err := backoff.Retry(ctx, func() (struct{}, error) {
+		last = request(last)
+		switch failure, _ := errors.AsType[*api.Error](last); {
+		case !isTransient(last):
+			return struct{}{}, backoff.Permanent(last)
+		case failure.Wait != nil:
+			return struct{}{}, &backoff.RetryAfterError{Duration: *failure.Wait}
+		case failure.Kind == api.Limited:
+			return struct{}{}, &backoff.RetryAfterError{Duration: afterLimit.NextBackOff()}
 		}
-		wait := p.Pace << try
-		if failure.Wait != nil {
-			wait = *failure.Wait
-		} else if failure.Kind == api.Limited {
-			wait = p.Backoff << try
-		}
-		if try+1 == maxTries || wait > maxWait {
-			return fmt.Errorf("%w; gave up, and the same plan can be run again later", err)
-		}
-		p.Waiting(wait, err)
-		if err := sleep(ctx, wait); err != nil {
-			return err
-		}
+		return struct{}{}, last
+	}, backoff.WithBackOff(afterFailure), backoff.WithMaxTries(maxTries), backoff.WithMaxElapsedTime(maxWait),
+		backoff.WithNotify(func(_ error, wait time.Duration) { p.Waiting(wait, last) }))
+	switch {
+	case ctx.Err() != nil && err != nil:
+		return ctx.Err()
+	case !isTransient(last):
+		return last
 	}
+	return fmt.Errorf("%w; gave up, and the same plan can be run again later", last)
+}
+
+func isTransient(err error) bool {
+	failure, known := errors.AsType[*api.Error](err)
+	return known && failure.Kind != api.Refused && failure.Kind != api.Forbidden
+}
+
+func doubling(first time.Duration) *backoff.ExponentialBackOff {
+	return &backoff.ExponentialBackOff{InitialInterval: first, Multiplier: 2, MaxInterval: maxWait}
 }
 
 func sleep(ctx context.Context, duration time.Duration) error {

@@ -47,7 +47,7 @@ func Command() cli.Command {
 			overriding.Flag(),
 			cli.JobsFlag(),
 		}, judging.Flags()...),
-		Streams: true, Run: runAddressed,
+		Run: runAddressed,
 	}
 }
 

@@ -35,7 +35,7 @@ func Command() cli.Command {
 			&urfave.StringFlag{Name: "eval-dir", Usage: "the evaluation folder `DIR`, which stays out of tasks"},
 			cli.JobsFlag(),
 		},
-		Streams: true, Run: runAnchor,
+		Run: runAnchor,
 	}
 }
 

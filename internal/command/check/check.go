@@ -27,7 +27,7 @@ func Command() cli.Command {
 			"for each task. Exits 1 if a task is broken, or if there was none.",
 		Example: "dokimi-check --repo . tasks --where '.ok | not'",
 		Flags:   []urfave.Flag{clone.Flag(), cli.JobsFlag()},
-		Streams: true, Run: runCheck,
+		Run:     runCheck,
 	}
 }
 

@@ -40,7 +40,7 @@ func Command() cli.Command {
 			overriding.Flag(),
 			cli.JobsFlag(),
 		},
-		Streams: true, Run: runEmit,
+		Run: runEmit,
 	}
 }
 

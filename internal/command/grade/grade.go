@@ -31,7 +31,7 @@ func Command() cli.Command {
 			overriding.Flag(),
 			cli.JobsFlag(),
 		}, judging.Flags()...),
-		Streams: true, Run: runGrade,
+		Run: runGrade,
 	}
 }
 
@@ -61,7 +61,7 @@ func runGrade(call *cli.Call) error {
 	if err := cmp.Or(formatErr, judgeErr, err); err != nil {
 		return err
 	}
-	options, sources := grade.Options{Strict: format == "fence", Overrides: decisions}, &grade.Sources{}
+	options, sources := grade.Options{Strict: format == "fence", Overrides: decisions}, grade.NewSources()
 	items := parallel.Results(call.Ctx, call.Jobs(), call.Objects(call.Inputs()...),
 		func(_ context.Context, object stream.Object) (item, error) {
 			return gradeOffline(object, sources, options)
@@ -100,7 +100,7 @@ func runGrade(call *cli.Call) error {
 	return nil
 }
 
-func gradeOffline(object stream.Object, sources *grade.Sources, options grade.Options) (item, error) {
+func gradeOffline(object stream.Object, sources grade.Sources, options grade.Options) (item, error) {
 	if kind := object.Type(); kind != record.TypeAnswer && kind != record.TypeGrade {
 		return item{Object: object}, nil
 	}

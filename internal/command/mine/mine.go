@@ -39,7 +39,7 @@ func Command() cli.Command {
 			&urfave.BoolFlag{Name: "print-pr-query", Usage: "print the GraphQL query for one pull request, with all its threads"},
 			cli.JobsFlag(),
 		},
-		Streams: true, Run: runMine,
+		Run: runMine,
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"sync"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"dokimi/internal/diff"
 	"dokimi/internal/diff/unified"
 	"dokimi/internal/prose/words"
@@ -75,22 +77,21 @@ func (s *Source) origin() *record.Source {
 
 // Sources loads each task once for the answers that follow one another. It is safe for concurrent use.
 type Sources struct {
-	mu     sync.Mutex
-	recent map[string]func() (*Source, error)
+	recent *lru.Cache[string, func() (*Source, error)]
+}
+
+// NewSources returns an empty one.
+func NewSources() Sources {
+	const kept = 16
+	recent, _ := lru.New[string, func() (*Source, error)](kept) // it fails only for a count below 1
+	return Sources{recent}
 }
 
 // Load returns the task in dir.
-func (s *Sources) Load(dir string) (*Source, error) {
-	const kept = 16
-	s.mu.Lock()
-	load := s.recent[dir]
-	if load == nil {
-		if s.recent == nil || len(s.recent) >= kept {
-			s.recent = map[string]func() (*Source, error){}
-		}
-		load = sync.OnceValues(func() (*Source, error) { return LoadSource(dir) })
-		s.recent[dir] = load
+func (s Sources) Load(dir string) (*Source, error) {
+	load := sync.OnceValues(func() (*Source, error) { return LoadSource(dir) })
+	if earlier, found, _ := s.recent.PeekOrAdd(dir, load); found {
+		return earlier()
 	}
-	s.mu.Unlock()
 	return load()
 }

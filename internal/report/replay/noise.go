@@ -113,9 +113,9 @@ type rateData struct {
 
 // RateUnmatched has a judge rate a seeded sample of each arm's unmatched findings. It reads their code from the tasks.
 func (r *Replay) RateUnmatched(ctx context.Context, j *judge.Judge, sampleSize int) error {
-	var sources grade.Sources
+	sources := grade.NewSources()
 	for i, arm := range r.counted {
-		questions, err := rateQuestions(arm, r.creditFinder(), sampleSize, &sources)
+		questions, err := rateQuestions(arm, r.creditFinder(), sampleSize, sources)
 		if err != nil {
 			return fmt.Errorf("%w; report in the folder where dokimi-run ran", err)
 		}
@@ -131,7 +131,7 @@ func (r *Replay) RateUnmatched(ctx context.Context, j *judge.Judge, sampleSize i
 // notRated counts the findings on which the judge failed.
 const notRated = "not rated"
 
-func rateQuestions(arm *armGrades, creditOf creditFinder, sampleSize int, sources *grade.Sources) ([]judge.Question[string], error) {
+func rateQuestions(arm *armGrades, creditOf creditFinder, sampleSize int, sources grade.Sources) ([]judge.Question[string], error) {
 	type unmatched struct {
 		dir string
 		record.Finding

@@ -27,8 +27,8 @@ type laterWork struct {
 
 type laterFile struct {
 	path string
-	// squeezed is all its edits, without white space.
-	squeezed delta
+	// isLayout says that its edits change only white space.
+	isLayout bool
 	change   *history.Change
 	pieces   []piece
 	grew     bool
@@ -71,7 +71,7 @@ func (p *pullRequest) workSince(commit git.ID) (*laterWork, error) {
 func readLater(change *history.Change) laterFile {
 	const maxPieces = 60
 	whole := deltaOf(change, change.Own)
-	file := laterFile{path: change.To.Path, change: change, squeezed: delta{diff.Squeeze(whole.removed), diff.Squeeze(whole.added)}}
+	file := laterFile{path: change.To.Path, change: change, isLayout: diff.SameButForSpace(whole.removed, whole.added)}
 	growth := 0
 	for i, edit := range change.Own {
 		growth += edit.New.Len() - edit.Old.Len()
@@ -84,17 +84,17 @@ func readLater(change *history.Change) laterFile {
 	return file
 }
 
-// likeness is how much the changes away from a thread have to do with it.
-type likeness int
+// relation is how much the changes away from a thread have to do with it.
+type relation int
 
 const (
-	unrelated likeness = iota
+	unrelated relation = iota
 	// faint is what chance would give.
 	faint
 	related
 )
 
-func (t *Thread) observeElsewhere(at place) (likeness, error) {
+func (t *Thread) observeElsewhere(at place) (relation, error) {
 	s := t.seen
 	if s.Restored || at.fate.isChange() {
 		return unrelated, nil
@@ -105,7 +105,7 @@ func (t *Thread) observeElsewhere(at place) (likeness, error) {
 	}
 	found, anyChange := unrelated, work.partial || len(t.inPlace.Own) > 0
 	for _, file := range work.files {
-		anyChange = anyChange || file.squeezed.removed != file.squeezed.added
+		anyChange = anyChange || !file.isLayout
 		if t.Request.Test && file.grew && found != related && strings.Contains(strings.ToLower(file.path), "test") {
 			found = related
 			t.noteChange(TestAdded, 1, "", file.path, excerptOfEdit(file.change, file.pieces[0].Edit))
@@ -121,7 +121,7 @@ func (t *Thread) observeElsewhere(at place) (likeness, error) {
 }
 
 // observeRelated notes the changes that share the most names, and the most words, with the thread.
-func (t *Thread) observeRelated(at place, work *laterWork) likeness {
+func (t *Thread) observeRelated(at place, work *laterWork) relation {
 	pieces := t.relatedPieces(work)
 	if at.fate == movedAway { // of course the lines bring their own names along
 		commented := diff.Squeeze(t.inPlace.Before.Slice(t.inPlace.Range).String())

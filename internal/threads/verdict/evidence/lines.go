@@ -103,14 +103,12 @@ func keeps(text, run diff.Text) bool {
 
 func isBlank(line string) bool { return strings.TrimSpace(line) == "" }
 
-// isTouchUp reports whether some of the added lines are the old ones, edited a little.
-func isTouchUp(old, added diff.Text) bool {
-	const alike, maxTried = 0.7, 200
-	tokens := words.Tokens(old.String())
+// likenessOf says how much the likest run of the added lines has of the old ones, from 0 to 1.
+func likenessOf(old, added diff.Text) float64 {
+	const maxTried = 200
+	tokens, best := words.Tokens(old.String()), 0.0
 	for i := range min(len(added), maxTried) {
-		if words.Similarity(tokens, words.Tokens(added[i:min(i+len(old), len(added))].String())) > alike {
-			return true
-		}
+		best = max(best, words.Similarity(tokens, words.Tokens(added[i:min(i+len(old), len(added))].String())))
 	}
-	return false
+	return best
 }

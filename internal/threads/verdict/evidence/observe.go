@@ -44,7 +44,7 @@ func (t *Thread) observe() error {
 }
 
 // observeSilence notes a change near the thread, or a move, in which nothing bears on the comment.
-func (t *Thread) observeSilence(at place, bearsOnIt bool, elsewhere likeness) {
+func (t *Thread) observeSilence(at place, bearsOnIt bool, elsewhere relation) {
 	switch {
 	case at.changedNear && !bearsOnIt:
 		t.note(UnrelatedChange, "")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"path"
 	"slices"
 	"strings"
 
@@ -61,9 +62,9 @@ func (t *Thread) observePlace() (place, error) {
 func (t *Thread) newPlace() string { return fmt.Sprintf("to %s:%d", t.seen.To.Path, t.mergedLine()) }
 
 // noteMove tells a move within the file, which is often what a comment implies, from one to another file.
-func (t *Thread) noteMove(path, detail string) fate {
+func (t *Thread) noteMove(file, detail string) fate {
 	t.note(MovedOnly, detail)
-	if path == t.inPlace.To.Path {
+	if file == t.inPlace.To.Path {
 		return moved
 	}
 	t.note(MovedAway, "")
@@ -99,8 +100,8 @@ func (t *Thread) isRewritten(version *history.ThreadChange) bool {
 
 // observeDeletion tells a file that went in answer from one that was dropped later on.
 func (t *Thread) observeDeletion() (place, error) {
-	if path, err := t.movedTo(); path != "" || err != nil {
-		return place{fate: t.noteMove(path, "to "+path), distance: math.MaxInt}, err
+	if file, err := t.movedTo(); file != "" || err != nil {
+		return place{fate: t.noteMove(file, "to "+file), distance: math.MaxInt}, err
 	}
 	t.note(FileDeleted, "")
 	if t.Request.Removal {
@@ -125,10 +126,15 @@ func (t *Thread) observeOutdated() {
 
 func (t *Thread) observeRewrite() (place, error) {
 	s := t.seen
-	if path, err := t.movedTo(); path != "" || err != nil {
-		return place{fate: t.noteMove(path, "to "+path), distance: math.MaxInt}, err
-	}
 	touching := t.edits.Within(s.Range, 0)
+	added := touching.Added(s.After)
+	const alike, nearlySame = 0.7, 0.8
+	likeness := likenessOf(s.Before.Slice(s.Range), added)
+	if likeness < nearlySame {
+		if file, err := t.movedTo(); file != "" || err != nil {
+			return place{fate: t.noteMove(file, "to "+file), distance: math.MaxInt}, err
+		}
+	}
 	found, err := t.findAnswer(t.isRewritten)
 	at := place{fate: rewritten, answer: found}
 	t.noteCommit(LinesChanged, found.commit, "")
@@ -139,9 +145,9 @@ func (t *Thread) observeRewrite() (place, error) {
 		at.answersOther = true
 		t.note(AnswersOther, other.thread.ID)
 	}
-	if added := touching.Added(s.After); len(added) == 0 && t.Request.Removal {
+	if len(added) == 0 && t.Request.Removal {
 		t.note(RemovedAsAsked, "")
-	} else if isTouchUp(s.Before.Slice(s.Range), added) {
+	} else if likeness > alike {
 		t.note(TouchedUp, "")
 	}
 	changed := 0
@@ -158,18 +164,30 @@ func (t *Thread) observeRewrite() (place, error) {
 func (t *Thread) movedTo() (string, error) {
 	const telling = 20
 	s := t.seen
-	commented := diff.Squeeze(s.Before.Slice(s.Range).String())
+	lines := s.Before.Slice(s.Range)
+	commented := diff.Squeeze(lines.String())
 	isContent := t.Request.Move || t.Request.Removal || t.Exchange.Stance.Acts()
 	if isContent || s.Restored || s.Removed || t.hasMoved() || len(commented) < telling {
 		return "", nil
 	}
-	work, err := t.workSince(s.From.Commit)
+	files, err := t.pr.ChangedSince(s.From.Commit, t.pr.Final())
 	if err != nil {
 		return "", readable(err)
 	}
-	for _, file := range work.files {
-		if file.path != s.To.Path && strings.Count(file.squeezed.added, commented) > strings.Count(file.squeezed.removed, commented) {
-			return file.path, nil
+	longest := slices.MaxFunc(lines, func(a, b string) int { return len(a) - len(b) })
+	for _, file := range files[:min(len(files), maxOtherFiles)] {
+		if file.Path == s.To.Path || path.Ext(file.Path) != path.Ext(s.From.Path) {
+			continue
+		}
+		var change *history.Change
+		added, err := t.pr.AddedSince(s.From.Commit, file)
+		if added[strings.TrimSpace(longest)] {
+			change, err = t.pr.ChangeInto(s.From.Commit, file)
+		}
+		if readable(err) != nil {
+			return "", err
+		} else if change != nil && strings.Contains(diff.Squeeze(deltaOf(change, change.Own).added), commented) {
+			return file.Path, nil
 		}
 	}
 	return "", nil

@@ -109,7 +109,7 @@ func (t *Thread) observeUndoing(at place) (suggestionLost bool, err error) {
 	switch {
 	case t.inPlace.Restored, at.fate == moved, at.fate == movedAway:
 		return false, nil
-	case at.fate.isChange() && len(t.Request.Suggestions) == 0:
+	case at.fate.isChange() && !version(at.answer).shows(hasSuggestion):
 		return false, nil
 	case at.fate.isChange(): // only the commented code's return undoes a fix
 		return t.noteUndone(SuggestionLost, hasSuggestion)
