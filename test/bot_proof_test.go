@@ -129,3 +129,52 @@ func TestWhatTheSummaryListsStays(t *testing.T) {
 		t.Errorf("the summary is %s", b.summary())
 	}
 }
+
+func TestAGuardInTheWrongPlaceIsNoProof(t *testing.T) {
+	for name, block := range map[string]string{"context": "+guard(path)\n open(path)", "none": "+guard(path)"} {
+		t.Run(name, func(t *testing.T) {
+			b := newBot(t)
+			b.push("a.go:13", finding("a.go", 13, "Check it first.\n```diff\n"+block+"\n```"))
+			b.Replace("a.go", "open(path)\n", "open(path)\nguard(path)\n")
+			b.push("a.go:13")
+			b.Replace("a.go", "open(path)\nguard(path)\n", "guard(path)\nopen(path)\n")
+			b.push("a.go:13+x")
+		})
+	}
+}
+
+func TestCodeThatComesBackTouchedUpIsReopened(t *testing.T) {
+	b := newBot(t)
+	b.push("a.go:13", suggesting(13, "read(name)"))
+	b.Replace("a.go", "open(path)", "read(name)")
+	b.push("a.go:13+x")
+	b.Replace("a.go", "read(name)", "open(path) // as before")
+	b.pushTwice("a.go:13++xo")
+}
+
+func TestTheGateFollowsCodeThatOnlyMoved(t *testing.T) {
+	b := newBot(t)
+	b.dedup = " --max-comments 1"
+	blocker := func(line int, message string) record.Finding {
+		return record.Finding{File: "a.go", Line: record.Line(line), Severity: "blocker", Message: message}
+	}
+	b.push("a.go:13", blocker(13, "Anyone can read any file."), blocker(43, "The lock is never released."))
+	b.Commit(gittest.Files{"a.go": gittest.Gone, "c.go": strings.Replace(b.Read("a.go"), "open(path)\n", "", 1) + "open(path)  \n"})
+	if plan := b.planFrom("[]"); !strings.Contains(plan, `"standing":2`) {
+		t.Errorf("the plan is %s", plan)
+	}
+}
+
+func TestADismissalCoversNoOtherArgument(t *testing.T) {
+	for dismissed, next := range map[string]string{
+		`Argument 1 to "open" has incompatible type "int"`:           `Argument 2 to "open" has incompatible type "int"`,
+		"SQL injection: name is interpolated into the query string.": "SQL injection: limit is interpolated into the query string.",
+	} {
+		t.Run(next, func(t *testing.T) {
+			b := newBot(t)
+			b.push("a.go:13", finding("a.go", 13, dismissed))
+			b.github.threads[0].resolvedBy = "owner"
+			b.pushTwice("a.go:13 a.go:13", finding("a.go", 13, next))
+		})
+	}
+}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"dokimi/internal/record"
 	"dokimi/internal/stream"
 )
 
@@ -16,15 +17,16 @@ import (
 const fenceMark = "```"
 
 var (
-	opensJSON = regexp.MustCompile("```(?:(?i:json[c5]?)|(\\s*\\[\\s*\\{))")
-	errCutOff = unreadable("the answer's last block is cut off, or is not valid JSON")
+	opensJSON    = regexp.MustCompile("```(?:(?i:json[c5]?)|(\\s*\\[\\s*\\{))")
+	namesFileKey = regexp.MustCompile(`"(?:file|path)"\s*:`)
+	errCutOff    = unreadable("the answer's last block is cut off, or is not valid JSON")
 )
 
 // readFenced reads the last block that lists findings. A broken block after it voids
 // it, since that one was most likely the answer.
 func (r Reader) readFenced(output string) (Report, error) {
 	list, err := gjson.Result{}, ErrNone
-	rest := output
+	rest, worst := output, -1
 	for opening := opensJSON.FindStringSubmatchIndex(rest); opening != nil; opening = opensJSON.FindStringSubmatchIndex(rest) {
 		start := opening[1]
 		if unnamed := opening[2]; unnamed >= 0 {
@@ -39,7 +41,7 @@ func (r Reader) readFenced(output string) (Report, error) {
 		block := gjson.Parse(rest[:length])
 		rest = rest[length+len(fenceMark):]
 		if found, isList := listIn(block); isList {
-			list, err = found, nil
+			list, err, worst = found, nil, max(worst, worstIn(found))
 		} else if err == nil && len(list.Array()) == 0 {
 			err = unreadable("an empty list is followed by %.40s, which may be findings in another shape", block.Raw)
 		}
@@ -47,10 +49,28 @@ func (r Reader) readFenced(output string) (Report, error) {
 	if err == nil && strings.Count(rest, fenceMark)%2 == 1 {
 		err = errCutOff
 	}
+	if err == nil && !r.Strict && len(list.Array()) == 0 && namesFileKey.MatchString(rest) {
+		err = unreadable("an empty list is followed by findings that are in no json block")
+	}
 	if err != nil {
 		return Report{}, err
 	}
-	return r.readList(list)
+	report, err := r.readList(list)
+	if worst > worstIn(list) && !r.Strict {
+		report.Run = record.PartialRun("an earlier block of the answer has a worse finding than its last, which alone is read")
+	}
+	return report, err
+}
+
+// worstIn is the rank of the worst severity that a list gives a file. It is -1 if there is none.
+func worstIn(list gjson.Result) int {
+	worst := -1
+	for _, item := range list.Array() {
+		if severity, known := record.ParseSeverity(item.Get("severity").Str); known && item.Get("file").Str != "" {
+			worst = max(worst, record.SeverityRank(severity))
+		}
+	}
+	return worst
 }
 
 // listIn tells a list of findings from other JSON that an answer quotes.

@@ -27,6 +27,8 @@ func Fits(suggestion string, file *diff.File, span diff.Range) bool {
 		return !emptiesBlock(above, below)
 	case len(old) > 0 && indentOf(old[0]) != indentOf(proposed[0]):
 		return false
+	case endsInComma(old) && !endsInComma(proposed), isIndentedAtRandom(proposed), leavesTryOpen(proposed) && !leavesTryOpen(old):
+		return false
 	}
 	return !isNoCode(old, proposed) && !belongsElsewhere(old, proposed, slices.Concat(above, below))
 }
@@ -38,11 +40,45 @@ func withoutBlanks(text diff.Text) diff.Text {
 func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
 
 // brackets counts those that some code leaves open.
-type brackets struct{ round, square, curly, quotes int }
+type brackets struct{ round, square, curly, quotes, apostrophes int }
 
 func openBrackets(code string) brackets {
 	open := func(opening, closing string) int { return strings.Count(code, opening) - strings.Count(code, closing) }
-	return brackets{open("(", ")"), open("[", "]"), open("{", "}"), strings.Count(code, `"`) % 2}
+	return brackets{open("(", ")"), open("[", "]"), open("{", "}"), strings.Count(code, `"`) % 2,
+		len(singleQuote.FindAllString(code, -1)) % 2}
+}
+
+// singleQuote is one that is not within a word.
+var singleQuote = regexp.MustCompile(`\B'|'\B|\b[bfru]'`)
+
+func endsInComma(text diff.Text) bool {
+	return len(text) > 0 && strings.HasSuffix(strings.TrimSpace(text[len(text)-1]), ",")
+}
+
+// isIndentedAtRandom reports whether a line is set in after a whole statement, or set out to no level above it.
+func isIndentedAtRandom(text diff.Text) bool {
+	for i := 1; i < len(text); i++ {
+		indent, above, line := indentOf(text[i]), strings.TrimSpace(text[i-1]), strings.TrimSpace(text[i])
+		isContinued := openBrackets(text[:i].String()).round > 0 || !endsStatement.MatchString(above) || !startsStatement.MatchString(line)
+		isKnownLevel := slices.ContainsFunc(text[:i], func(earlier string) bool { return indentOf(earlier) == indent })
+		if len(indent) > len(indentOf(text[i-1])) && !isContinued {
+			return true
+		} else if len(indent) < len(indentOf(text[i-1])) && !isKnownLevel && !diff.IsTrivial(line) && !strings.HasPrefix(line, "}") {
+			return true
+		}
+	}
+	return false
+}
+
+var (
+	endsStatement   = regexp.MustCompile(`^(?:[\w.]+ ?= .*[\w)\]"']|[\w.]+\(.*\));?$`)
+	startsStatement = regexp.MustCompile(`^\w`)
+	opensTry        = regexp.MustCompile(`(?m)^\s*try:\s*$`)
+	closesTry       = regexp.MustCompile(`(?m)^\s*(?:except|finally)\b`)
+)
+
+func leavesTryOpen(text diff.Text) bool {
+	return opensTry.MatchString(text.String()) && !closesTry.MatchString(text.String())
 }
 
 // opensBlock reports whether the last line needs the next one, as in Python, YAML and shell.
@@ -63,9 +99,10 @@ func emptiesBlock(above, below diff.Text) bool {
 
 var (
 	// standsIn is a line that stands for code, or comes from a fence or a diff.
-	standsIn = regexp.MustCompile("^\\s*(?:(?://|#|/\\*)\\s*)?(?:\\.\\.\\.|…)|^\\s*```|^[-+@]")
+	standsIn = regexp.MustCompile("^\\s*(?:(?://|#|/\\*)\\s*)?(?:\\.\\.\\.|…)|^\\s*`|^[-+@]")
 	// advice is a sentence about the code.
-	advice = regexp.MustCompile("^\\s*\\p{Lu}\\p{Ll}+(?: \\S+)? [\\p{L}`]+(?:[ .]|\\s*$)")
+	advice = regexp.MustCompile("^\\s*(?:\\p{Lu}\\p{Ll}+(?: \\S+)? [\\p{L}`]+(?:[ .]|\\s*$)|" +
+		"(?:use|add|remove|replace|consider|wrap|check|avoid|rename|move|call|make) \\S+ [a-z]+ )")
 )
 
 // isNoCode reports whether a suggestion has a kind of line that is no code, and that the lines it replaces lack.

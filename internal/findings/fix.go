@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -57,6 +58,8 @@ type Fix struct {
 // maxWidening is how many lines a fix may add to the range of its finding.
 const maxWidening = 10
 
+var importInBlock = regexp.MustCompile(`^[ \t]+(?:import|from) `)
+
 const byteOrderMark = "\ufeff"
 
 // Suggest returns a finding with the fix as a suggestion of whole lines, and its range
@@ -93,7 +96,9 @@ func (f Fix) Suggest(finding record.Finding, file *diff.File) (suggesting record
 	}
 	finding.Suggestion = new(strings.ReplaceAll(suggestion, "\r\n", "\n"))
 	countsFromMark := marked && (span.Start == 1 || f.Edits[0].Start.Line == 0)
-	return finding, !f.Unsafe && !countsFromMark
+	// Two imports may each have a fix that removes it, and together leave their block empty.
+	mayEmptyBlock := suggestion == "" && importInBlock.MatchString(file.Slice(span).String())
+	return finding, !f.Unsafe && !countsFromMark && !mayEmptyBlock && utf8.ValidString(content)
 }
 
 // splice is an edit by the offsets of its bytes.

@@ -127,7 +127,10 @@ func TestRefusals(t *testing.T) {
 		`[{"file": "a.go", "line": 1, "message": "m", "rule_id": "X1"}]`:          ErrNone,
 		`[{"file": "a.go", "lineNumber": 1, "message": "m"}]`:                     ErrNone,
 		`{"findings": [], "error": "quota"}`:                                      ErrFailedRun, "[1/2] Processing file": ErrNone,
-		"a.go:3: see below\n```json\n[{": ErrNone,
+		`{"message": "Internal Server Error"}`:                                ErrFailedRun,
+		"::error title=Ruff (F401),file=a.py,line=1::a.py:1:8: F401 unused":   ErrNone,
+		fence("[]") + `On second thought: [{"file": "a.go", "message": "m"}]`: ErrNone,
+		"a.go:3: see below\n```json\n[{":                                      ErrNone,
 	} {
 		if found, err := (Reader{}).Read(output); !errors.Is(err, want) {
 			t.Errorf("%s gives %v, %v; want %v", output, found, err, want)
@@ -170,6 +173,16 @@ func TestARunWithAnErrorIsPartial(t *testing.T) {
 		"a.py:9: error: Invalid syntax  [syntax]":                                                     record.RunPartial,
 		"b.go:9:2: undefined: x (typecheck)":                                                          record.RunPartial,
 		"a.ts(1,1): error TS1005: ')' expected.":                                                      record.RunPartial,
+		"a.tsx(1,1): error TS17008: JSX element has no closing tag.":                                  record.RunPartial,
+		"a.ts(1,1): error TS1192: Module has no default export.":                                      record.RunWhole,
+		"a.sh:3:1: error: Parsing stopped here. [SC1089]":                                             record.RunPartial,
+		"a.py:1: [E0001(syntax-error), ] Parsing failed":                                              record.RunPartial,
+		"a.py:1: [invalid-syntax] Expected a name":                                                    record.RunPartial,
+		`a.py:1: error: "break" outside loop`:                                                         record.RunPartial,
+		"config.go:3:2: unreachable code":                                                             record.RunWhole,
+		"a.py:1:1: F401 unused\n  b.py:1:1: F401 unused\nFound 2 errors.":                             record.RunWhole,
+		`[{"file": "a.py", "message": "Parse errors are swallowed."}]`:                                record.RunWhole,
+		fence(`[{"file": "a.py", "severity": "blocker", "message": "m"}]`) + fence("[]"):              record.RunPartial,
 		"setup.cfg:3: error: unknown option":                                                          record.RunPartial,
 		`[{"filePath": "a.js", "messages": [{"fatal": true, "line": 1}]}]`:                            record.RunPartial,
 		run(`"results": [], "invocations": [{"toolExecutionNotifications": [{"level": "warning"}]}]`): record.RunWhole,

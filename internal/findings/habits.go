@@ -19,13 +19,18 @@ var (
 	// stoppingRule matches the rules of errors after which a tool skips a file, a package or all
 	// else: those of ruff, flake8, mypy, pylint, golangci-lint, shellcheck, hadolint, tsc and clang.
 	stoppingRule = regexp.MustCompile(`(?i)^(?:invalid-syntax|syntax|syntax-?error|parse-?error|io-error|E999|E902|` +
-		`astroid-error|config-parse-error|fatal|E0001|F00\d\d|typecheck|SC107[23]|DL1000|TS1[01]\d\d|TS5\d{3}|TS6053|TS18003|` +
-		`clang-diagnostic-error)$`)
-	stoppingMessage = regexp.MustCompile(`(?i)^(?:(?:syntax|parse|parsing|internal|compile|compilation) ?error|invalid syntax|` +
+		`astroid-error|config-parse-error|fatal|E0001|F00\d\d|typecheck|SC107[23]|SC108[89]|DL1000|clang-diagnostic-error|` +
+		`TS1\d{3}|TS170(?:0[1-8]|1[45])|TS2657|TS5\d{3}|TS6053|TS18003)$`)
+	// typeError matches those of tsc's numbers for syntax and settings that its type checker gives, which goes on.
+	typeError       = regexp.MustCompile(`^TS(?:1192|120[235]|125[29]|1308|132[03]|134[035]|136[12]|137[58]|147[09]|148[45]|5076|5097)$`)
+	stoppingMessage = regexp.MustCompile(`(?i)^(?:(?:syntax|parse|parsing|internal|compile|compilation) ?error\b|invalid syntax|` +
 		`(?:failed|unable) to (?:parse|load|read)|(?:could ?n.t|cannot) (?:parse|load|read)|too many errors|` +
-		`\(?skipping most remaining errors|(?:unknown|unrecognized|invalid) (?:option|config))`)
-	configuration = regexp.MustCompile(`(?i)\.(?:cfg|ini|toml|conf)$|^\..*rc(?:\.\w+)?$|config|^\.golangci\.|^\.flake8$|^go\.mod$`)
-	ruleCode      = regexp.MustCompile(`^[A-Z]+\d+$`)
+		`\(?skipping most remaining errors|(?:unknown|unrecognized|invalid) (?:option|config)|` +
+		`source file found twice|duplicate (?:module named|argument|parameter)|parsing stopped|` +
+		`"(?:break|continue)" outside loop|no parent module|relative import climbs)`)
+	configuration  = regexp.MustCompile(`(?i)\.(?:cfg|ini|toml|conf)$|^\..*rc(?:\.\w+)?$|[.-]config\.\w+$|config\.(?:json|ya?ml)$|^\.golangci\.|^\.flake8$|^go\.mod$`)
+	typeScriptRule = regexp.MustCompile(`^TS\d+$`)
+	ruleCode       = regexp.MustCompile(`^[A-Z]+\d+$`)
 )
 
 // allowForTool completes a finding with what its tool leaves unsaid.
@@ -35,6 +40,9 @@ func (f *Finding) allowForTool() {
 	}
 	if f.Tool == "" && slices.Contains(golangCILinters, f.Rule) {
 		f.Tool = GolangCI
+	}
+	if f.Tool == "" && typeScriptRule.MatchString(f.Rule) {
+		f.Tool = "tsc"
 	}
 	f.StopsTool = f.StopsTool || f.isStoppingError()
 	if strings.HasSuffix(f.File, ".ipynb") {
@@ -49,7 +57,7 @@ func (f *Finding) allowForTool() {
 func (f *Finding) isStoppingError() bool {
 	if f.Rule != "" {
 		name := f.Rule[strings.LastIndexAny(f.Rule, "./")+1:]
-		return stoppingRule.MatchString(name)
+		return stoppingRule.MatchString(name) && !typeError.MatchString(name)
 	}
 	return stoppingMessage.MatchString(f.Message)
 }

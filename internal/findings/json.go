@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -85,6 +86,8 @@ func (r Reader) readDocument(document members) (Report, error) {
 		return r.readList(document["comments"])
 	case document["messages"].IsArray() && has(document, "statistics"): // pylint's json2
 		return r.readList(document["messages"])
+	case has(document, "message") && !hasAny(document, "file", "path", "filename", "location", "severity", "rule"): // as an API answers
+		return Report{}, fmt.Errorf("%w: %s", ErrFailedRun, text.OneLine(document["message"].String(), 200))
 	}
 	finding, err := r.readFinding(document)
 	return whole(finding), err
@@ -160,6 +163,10 @@ func has(object members, keys ...string) bool {
 		}
 	}
 	return true
+}
+
+func hasAny(object members, keys ...string) bool {
+	return slices.ContainsFunc(keys, func(key string) bool { return has(object, key) })
 }
 
 // number accepts a number from 1 up, also in a string, and gives 0 for all else.

@@ -37,8 +37,12 @@ var (
 	counted  = regexp.MustCompile(`^Found (\d{1,9}) errors?(?:\.$| in )`)
 	// breakdown is a line that is no finding, and tells of a run that ended early.
 	breakdown = regexp.MustCompile(`(?i)^(?:\S+: )?(?:traceback|panic:|(?:fatal |internal )?error\b|fatal:|level=error|killed|` +
-		`terminated|aborted|segmentation fault|oops! something)|errors prevented further checking`)
+		`terminated|aborted|segmentation fault|oops! something)|errors prevented further checking|^::(?:error|warning)\b`)
 	hasPlace = regexp.MustCompile(`^\S.*\.\w+:\d+(?::\d+)?:\s*\S`)
+
+	// indented is a finding that a wrapper has set in, and bracketed the rule of pylint's parseable format and of ruff's copy of it.
+	indented  = regexp.MustCompile(`^\s+[\w./-]+\.\w+:\d+:(?:\d+: \S| [a-z]+: | [A-Z]+\d+ )`)
+	bracketed = regexp.MustCompile(`^\[([A-Z]+\d+|[a-z-]+)(?:\([\w-]+\), [^\]]*)?\] `)
 
 	extension = regexp.MustCompile(`\.\w+$`)
 )
@@ -84,12 +88,16 @@ func (l *textLog) finish() (Report, error) {
 }
 
 func (l *textLog) read(line string) {
+	if indented.MatchString(line) {
+		line = strings.TrimSpace(line)
+	}
 	f, isFinding := diagnosticIn(line)
 	last := len(l.Findings) - 1
 	switch {
 	case isFinding && last >= 0 && f.isNoteOn(l.Findings[last]):
 		l.Findings[last].addNote(f.noteOn(l.Findings[last]))
 	case isFinding:
+		f.allowForMypy()
 		f.StopsTool = f.StopsTool || f.isAboutConfiguration()
 		l.Findings = append(l.Findings, f)
 	case last >= 0 && l.Findings[last].goesOnIn(line):
@@ -116,7 +124,7 @@ func (l *textLog) readOther(line string) {
 }
 
 func diagnosticIn(line string) (Finding, bool) {
-	if progress.MatchString(line) {
+	if progress.MatchString(line) || strings.HasPrefix(line, "::") {
 		return Finding{}, false
 	}
 	for _, pattern := range diagnostics {
@@ -152,6 +160,12 @@ var pylintLevels = map[byte]string{'F': "fatal", 'E': "error", 'W': "warning", '
 // readMessage takes the severity and the rule out of what follows the place.
 func (f *Finding) readMessage(message string) {
 	f.Severity = record.Minor
+	if found := bracketed.FindStringSubmatch(message); found != nil && (ruleCode.MatchString(found[1]) || found[1] == "invalid-syntax") {
+		f.Rule, message = found[1], message[len(found[0]):]
+		if strings.Contains(found[0], "(") {
+			f.Tool, f.Severity = "pylint", severity(pylintLevels[f.Rule[0]])
+		}
+	}
 	message = f.cutRuleBefore(message)
 	if found := level.FindStringSubmatch(message); found != nil {
 		if parsed, known := record.ParseSeverity(found[2]); known {
@@ -169,6 +183,14 @@ func (f *Finding) readMessage(message string) {
 		f.Tool, f.Severity = "pylint", severity(pylintLevels[f.Rule[0]])
 	}
 	f.Message = message
+}
+
+// allowForMypy knows its lines by their form: a Python file, a level, and a code in lower case.
+func (f *Finding) allowForMypy() {
+	isPython := strings.HasSuffix(f.File, ".py") || strings.HasSuffix(f.File, ".pyi")
+	if isPython && f.hasLevel && f.Tool == "" && f.Rule != "" && f.Rule == strings.ToLower(f.Rule) {
+		f.Tool = "mypy"
+	}
 }
 
 func (f *Finding) cutRuleBefore(message string) string {

@@ -23,6 +23,9 @@ const (
 
 var quotedSpan = regexp.MustCompile("`[^`]+`|\\B'[^']+'\\B|\"[^\"]+\"|‘[^’]+’|“[^”]+”")
 
+// counted matches a word after which a number names a thing, and is no measure.
+var counted = regexp.MustCompile(`(?i)^(?:arg|argument|param|parameter|item|entry|element|index|operand|position|field|key|step)$`)
+
 // Wording compares the sentences of a pair, since a linter says one of many places.
 func (p Pair) Wording() Wording {
 	frameA, frameB := p.A.frame, p.B.frame
@@ -33,11 +36,14 @@ func (p Pair) Wording() Wording {
 	filledIn := 0
 	for i, word := range frameA {
 		other := frameB[i]
-		if strings.EqualFold(word, other) || isNumber(word) && isNumber(other) {
+		areNumbers := isNumber(word) && isNumber(other)
+		areOrdinals := areNumbers && i > 0 && counted.MatchString(frameA[i-1])
+		if strings.EqualFold(word, other) || areNumbers && !areOrdinals {
 			continue
 		}
 		filledIn++
-		if filledIn > mostFilledIn || !p.A.isName(word) || !p.B.isName(other) {
+		areNames := areOrdinals || p.A.isName(word) && p.B.isName(other)
+		if filledIn > mostFilledIn || !areNames {
 			return OwnWords
 		}
 	}
@@ -63,6 +69,18 @@ func (t *Text) isName(word string) bool {
 }
 
 func isNumber(word string) bool { return strings.Trim(word, "0123456789") == "" }
+
+// SwapsAWord reports whether one text is the other with one word replaced, which may be what it is about.
+func (p Pair) SwapsAWord() bool {
+	a, b := p.A.frame, p.B.frame
+	swapped := 0
+	for i := range min(len(a), len(b)) {
+		if !strings.EqualFold(a[i], b[i]) && !isNumber(a[i]) {
+			swapped++
+		}
+	}
+	return len(a) == len(b) && swapped == 1
+}
 
 // IsNearCopy reports whether one text is the other with a word or two replaced, or with more at its end.
 func (p Pair) IsNearCopy() bool {

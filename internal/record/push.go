@@ -27,7 +27,7 @@ type ThreadPush struct {
 	Unchanged bool `json:"unchanged"`
 	// Deleted says that they are gone, so that Line is the line after them.
 	Deleted bool `json:"deleted,omitempty"`
-	// Undone says that the lines are unchanged, and that no change stands which could be the comment's fix.
+	// Undone says that the commented code is there, and that no change stands which could be the comment's fix.
 	Undone bool `json:"undone,omitempty"`
 	// Newer says that the comment was written after this push.
 	Newer  bool       `json:"newer,omitempty"`

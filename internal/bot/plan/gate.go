@@ -80,5 +80,6 @@ func isOtherPerson(login, author record.Optional) bool {
 func (c *comment) standsByItself() bool {
 	staysOpen := c.state == open && c.verdict.claim == noClaim || c.verdict.claim == back
 	isCounted := c.repeatedAs != "" && record.SeverityRank(c.repeatedAs) >= record.SeverityRank(c.mark.Severity)
-	return staysOpen && !c.unnamed && c.facts.linesAsCommented && !c.facts.silenceIsProof() && !isCounted
+	isThere := c.facts.linesAsCommented || c.facts.linesLiveOn
+	return staysOpen && !c.unnamed && isThere && !c.facts.silenceIsProof() && !isCounted
 }

@@ -105,6 +105,11 @@ func (p *planner) stillListed() []row {
 
 // followRow moves a row to where its line is now. It reports whether the row is about a line at all.
 func (p *planner) followRow(listed *row) (isOnCode bool) {
+	if before, err := p.pr.File(p.pr.Present(p.pull.Push.Before), listed.File); err == nil {
+		if now, err := p.pr.Follow(before, p.pr.Head); err == nil && now.Exists() {
+			listed.File = now.Path
+		}
+	}
 	here := p.codeOfRow(listed.Finding)
 	listed.code = cmp.Or(listed.code, here)
 	listed.unchanged = listed.code == here

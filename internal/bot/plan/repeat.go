@@ -160,7 +160,7 @@ func (p *planner) mayRepeat(f *finding, c candidate) bool {
 	case p.areTwoRules(f.Rule, c.rule()), c.pair.IsTwoFindings():
 		return false
 	}
-	return dismissal == nil || !c.pair.NamesTwoThings()
+	return dismissal == nil || !c.pair.NamesTwoThings() && !c.pair.SwapsAWord()
 }
 
 // dropIfAlike drops a finding whose words alone show it to be a repeat.

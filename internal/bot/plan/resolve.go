@@ -24,6 +24,8 @@ type facts struct {
 	fileChanged, linesChanged bool
 	// linesAsCommented and fixIsGone are seen too: the second says that no change stands which could be its fix.
 	linesAsCommented, fixIsGone bool
+	// linesLiveOn says that they changed in nothing but their place, or the space at their ends.
+	linesLiveOn bool
 
 	// contested says that a person has reopened it, or answered our word that it is fixed.
 	contested bool

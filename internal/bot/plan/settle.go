@@ -4,9 +4,13 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
+	"unicode"
 
+	"dokimi/internal/diff"
 	"dokimi/internal/git"
 	"dokimi/internal/github/marker"
+	"dokimi/internal/history"
 	"dokimi/internal/record"
 )
 
@@ -23,11 +27,25 @@ func (p *planner) factsOn(c *comment) facts {
 	}
 	if change := p.follow(c); change != nil && !change.Blind {
 		f.linesChanged = !pushed.Unchanged
+		f.linesLiveOn = livesOn(change)
 		// Of a commit that is gone, the hunk shows too little to tell, unless a judge has seen the push.
 		f.fileChanged = len(change.Edits) > 0 || change.Restored && f.codeIsFixed
 	}
 	f.mayBeCapped = p.Exhaustive && p.caps.mayHide(c, f.linesChanged)
 	return f
+}
+
+// livesOn reports whether the commented lines have only moved within their file, or have other space at their ends.
+func livesOn(change *history.ThreadChange) bool {
+	trimmed := func(text diff.Text) string {
+		var lines strings.Builder
+		for _, line := range text {
+			lines.WriteString("\n" + strings.TrimRightFunc(line, unicode.IsSpace))
+		}
+		return lines.String() + "\n"
+	}
+	commented := trimmed(change.Before.Slice(change.Range))
+	return !diff.IsTrivial(commented) && strings.Contains(trimmed(change.Edits.Added(change.After)), commented)
 }
 
 // settleComments returns what is to be done on the threads that exist.

@@ -5,6 +5,7 @@ package push
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"dokimi/internal/diff"
 	"dokimi/internal/git"
@@ -147,6 +148,9 @@ func (c *comment) examinePush(now *history.ThreadChange) error {
 	if c.result.Unchanged && proof == "" && (linesHadChanged || c.proof(then) != "") {
 		c.result.Undone = true
 	}
+	if proof == "" && linesHadChanged && holdsItsCode(now) && !holdsItsCode(then) {
+		c.result.Undone = true
+	}
 	place := then.Edits.CarryRange(then.Range)
 	inAll, inPush := c.mayFix(now.Change, now.Range), c.mayFix(pushed, place)
 	// An earlier run may have been cancelled, or stopped short of resolving.
@@ -163,6 +167,12 @@ func (c *comment) examinePush(now *history.ThreadChange) error {
 		c.stays(record.StillPresent, "")
 	}
 	return nil
+}
+
+// holdsItsCode reports whether the commented code is at its place, perhaps with more on its lines.
+func holdsItsCode(s *history.ThreadChange) bool {
+	commented := diff.Squeeze(s.Before.Slice(s.Range).String())
+	return !diff.IsTrivial(commented) && strings.Contains(diff.Squeeze(s.After.Slice(s.Edits.CarryRange(s.Range)).String()), commented)
 }
 
 // mayFix returns the pull request's edits that are near some lines, or change a line with a name that the comment quotes.
@@ -204,7 +214,7 @@ func (c *comment) proof(change *history.ThreadChange) string {
 		return "its suggestion was applied"
 	}
 	// Several blocks may be the parts of one fix.
-	isLacking := func(block string) bool { return !suggestion.BlockProven(change, block) }
+	isLacking := func(block string) bool { return !suggestion.BlockInPlace(change, block) }
 	if len(c.request.Diffs) > 0 && !slices.ContainsFunc(c.request.Diffs, isLacking) {
 		return "its diff was applied"
 	}

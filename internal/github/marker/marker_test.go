@@ -3,6 +3,7 @@ package marker
 import (
 	"flag"
 	"os"
+	"strings"
 	"testing"
 
 	"dokimi/internal/record"
@@ -69,6 +70,17 @@ func TestKeysOfVersionOne(t *testing.T) {
 	} {
 		if got != want {
 			t.Errorf("the key is %s, want %s", got, want)
+		}
+	}
+}
+
+func TestARepinnedPathStaysText(t *testing.T) {
+	for path, want := range map[string]string{
+		"app/[id]/__init__.py": "(About app/[id]/__init__.py:1 ", "@all/![x](y)<b>#1": `(About "\x40all/![x\x5d(y)\x3cb>\x231":1 `,
+	} {
+		body := Repin(Place{path, 1}, "x")
+		if place, _, _ := ParseRepin(body); !strings.HasPrefix(body, want) || place.Path != path {
+			t.Errorf("%s reads back as %q", body, place.Path)
 		}
 	}
 }

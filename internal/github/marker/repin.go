@@ -14,6 +14,12 @@ const repinSuffix = " — outside this diff, re-pinned here for visibility.)"
 
 var repinPrefix = regexp.MustCompile(`^\(About (.+):([1-9]\d{0,8})` + regexp.QuoteMeta(repinSuffix) + `(?:\r?\n|$| )`)
 
+// markup matches what would notify, link, load or hide something, and asHex spells its marks as Unquote reads them.
+var (
+	markup = regexp.MustCompile("(?:^|\\W)@\\w|[<`]|\\]\\(|#\\d|://|www\\.")
+	asHex  = strings.NewReplacer("@", `\x40`, "<", `\x3c`, "`", `\x60`, "]", `\x5d`, "#", `\x23`, ":", `\x3a`, "www.", `www\x2e`)
+)
+
 // Place is a line of a file.
 type Place struct {
 	Path string
@@ -24,9 +30,9 @@ type Place struct {
 // no comment.
 func Repin(place Place, body string) string {
 	path := place.Path
-	// A path is quoted, as git would, only if it could not be read back bare.
-	if strings.HasPrefix(path, `"`) || strings.ContainsAny(path, "\r\n") {
-		path = strconv.Quote(path)
+	// A path is quoted, as git would, only if it could not be read back bare, or would not stay text.
+	if strings.HasPrefix(path, `"`) || strings.ContainsAny(path, "\r\n") || markup.MatchString(path) {
+		path = asHex.Replace(strconv.Quote(path))
 	}
 	return fmt.Sprintf("(About %s:%d%s\n\n%s", path, place.Line, repinSuffix, body)
 }

@@ -50,15 +50,17 @@ func changedLines(old, updated diff.Text) lineChange {
 	return lineChange{before.Minus(after), after.Minus(before)}
 }
 
-func bagOf(text diff.Text) words.Bag {
-	bag := words.Bag{}
+func bagOf(text diff.Text) words.Bag { return words.NewBag(tellingLines(text)) }
+
+func tellingLines(text diff.Text) []string {
+	var keys []string
 	for _, line := range text {
 		// A bot stands "// ..." in for the code that it leaves out.
 		if key := diff.Squeeze(line); !diff.IsTrivial(key) && !strings.HasPrefix(strings.TrimLeft(key, "/#*"), "...") {
-			bag[key]++
+			keys = append(keys, key)
 		}
 	}
-	return bag
+	return keys
 }
 
 func (c lineChange) minus(other lineChange) lineChange {
@@ -73,4 +75,25 @@ func (c lineChange) withoutRemarks() lineChange {
 		maps.DeleteFunc(bag, func(line string, _ int) bool { return strings.HasPrefix(line, "//") })
 	}
 	return code
+}
+
+// BlockInPlace is BlockProven, and holds a block that only adds lines to its context.
+// A guard that came after the call, or in another function, mends nothing.
+func BlockInPlace(s *history.ThreadChange, block string) bool {
+	if !BlockProven(s, block) {
+		return false
+	}
+	asked := blockLines(block)
+	if len(asked.removed) > 0 {
+		return true
+	}
+	_, updated := prose.DiffSides(block)
+	wanted := tellingLines(diff.Split(updated))
+	now := tellingLines(s.After.Slice(s.Edits.CarryRange(s.Range.Grow(blockReach).Intersect(s.Before.All()))))
+	if len(wanted) > asked.added.Size() {
+		return occurrences(now, wanted) > 0
+	}
+	// With no context, it is meant to stand just above the commented lines, or among them.
+	inPlace := slices.DeleteFunc(slices.Clone(s.Branch.Within(s.Range, 1)), func(edit diff.Edit) bool { return edit.Old.Start >= s.Range.End })
+	return asked.added.Minus(bagOf(inPlace.Added(s.After))).Size() == 0
 }

@@ -103,8 +103,8 @@ func ScoreOf(predictions []Prediction) Score {
 	return score
 }
 
-// IsBetterThan reports whether the probabilities are clearly nearer to the labels, with no more wrong answers.
+// IsBetterThan reports whether the probabilities are clearly nearer to the labels, with fewer wrong answers.
 func (s Score) IsBetterThan(other Score) bool {
 	const clearly = 0.005
-	return s.LogLoss < other.LogLoss-clearly && s.All.Observed() >= other.All.Observed()
+	return s.LogLoss < other.LogLoss-clearly && s.All.Observed() > other.All.Observed()
 }
