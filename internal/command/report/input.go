@@ -4,12 +4,11 @@ import (
 	"dokimi/internal/cli"
 	"dokimi/internal/cli/overriding"
 	"dokimi/internal/replay/draft"
-	"dokimi/internal/report"
 	"dokimi/internal/report/audit"
 	"dokimi/internal/threads/labels"
 )
 
-func readInput(call *cli.Call, format string, drafts bool) (*report.Input, error) {
+func readInput(call *cli.Call, format string, drafts bool) (*records, error) {
 	input, err := newInput(call, format)
 	if err != nil {
 		return nil, err
@@ -39,7 +38,7 @@ func readInput(call *cli.Call, format string, drafts bool) (*report.Input, error
 	return input, input.Validate()
 }
 
-func newInput(call *cli.Call, format string) (_ *report.Input, err error) {
+func newInput(call *cli.Call, format string) (_ *records, err error) {
 	options := audit.Options{KeepThreads: format == "html" || call.Flags.IsSet("save")}
 	if call.Flags.IsSet("by") {
 		if options.By, err = call.Choice("by", audit.ByReviewer, audit.ByRule, audit.ByFolder, audit.ByKind); err != nil {
@@ -52,5 +51,5 @@ func newInput(call *cli.Call, format string) (_ *report.Input, err error) {
 		}
 	}
 	decisions, err := overriding.Read(call)
-	return &report.Input{Audit: audit.New(options), Overrides: decisions, Kinds: call.List("kind")}, err
+	return &records{Audit: audit.New(options), Overrides: decisions, Kinds: call.List("kind")}, err
 }

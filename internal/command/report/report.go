@@ -16,7 +16,6 @@ import (
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 	"dokimi/internal/replay/draft"
-	"dokimi/internal/report"
 	"dokimi/internal/report/document"
 	"dokimi/internal/report/page"
 	"dokimi/internal/report/replay"
@@ -95,7 +94,7 @@ func runReport(call *cli.Call) error {
 }
 
 // estimate adds this stage's calls to those of a dry run.
-func estimate(call *cli.Call, asker *judge.Judge, input *report.Input) error {
+func estimate(call *cli.Call, asker *judge.Judge, input *records) error {
 	if asker == nil || !asker.DryRun {
 		return input.Estimate.Errorf("a dry run has no answers to report on")
 	}
@@ -106,7 +105,7 @@ func estimate(call *cli.Call, asker *judge.Judge, input *report.Input) error {
 	return cmp.Or(err, call.Write(total))
 }
 
-func reportReplay(call *cli.Call, asker *judge.Judge, input *report.Input, format string, gate replay.Gate) error {
+func reportReplay(call *cli.Call, asker *judge.Judge, input *records, format string, gate replay.Gate) error {
 	if call.Flags.IsSet("by") {
 		return cli.Misuse("--by is for thread records")
 	}

@@ -15,7 +15,7 @@ const (
 	// gap is the space between two columns.
 	gap = 2
 	// A terminal gets so many rows of a folded table, items of a list, and rows of an item.
-	foldedRows, listItems, itemRows = 12, 12, 4
+	foldedRows, listItems, itemRows = 12, 12, 3
 )
 
 // Text renders the document for a terminal. Its lead stands in for its title.

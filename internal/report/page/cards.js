@@ -165,7 +165,7 @@ function show(card, decided) {
 
 // What a person can do.
 
-const setOutcome = (card, outcome) => decide(card, { addressed: outcome === "fixed", outcome });
+const setOutcome = (card, outcome) => decide(card, { addressed: outcome === "fixed", outcome, was: card.outcomeBefore });
 const setKind = (card, kind) => decide(card, { kind });
 
 function toggleDrop(card) {

@@ -171,7 +171,7 @@ function move(step) {
 const keysOnCard = new Map([
   ["y", confirmAsShown],
   ["a", (card) => setOutcome(card, "fixed")],
-  ["n", (card) => decide(card, { addressed: false })],
+  ["n", (card) => setOutcome(card, undefined)],
   ["c", toggleCredit],
   ["d", toggleDrop],
   ["u", undoOrExplain],

@@ -2,9 +2,7 @@ package page
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"fmt"
-	"slices"
 
 	"dokimi/internal/record"
 	"dokimi/internal/report/replay"
@@ -42,7 +40,7 @@ func Replay(r *replay.Replay, decisions *overrides.Set, folder string) ([]byte, 
 		v.Data.Repo = r.PullRequests[0].Repo
 	}
 	v.Data.ByPlace = r.Basis == replay.BasisPlace
-	differing, sample, others := queueOf(r)
+	differing, sample, others := r.Queue(sampleSize)
 	add := func(comments []*replay.Comment, tags ...string) {
 		for _, comment := range comments {
 			c := replayCard(comment, &v.Data.findingTable)
@@ -55,35 +53,6 @@ func Replay(r *replay.Replay, decisions *overrides.Set, folder string) ([]byte, 
 	add(sample, tagQueue)
 	add(others)
 	return v.render()
-}
-
-// queueOf sorts the comments by how much a person's look at them is worth.
-func queueOf(r *replay.Replay) (differing, sample, others []*replay.Comment) {
-	type key struct{ task, id string }
-	differs := map[key]bool{}
-	for _, d := range r.Differences {
-		differs[key{d.Task, d.Thread.ID}] = true
-	}
-	hasFindings := func(a replay.Answer) bool { return len(a.Grade.Findings) > 0 }
-	for _, c := range r.Comments {
-		if c.Counts() && differs[key{c.Task, c.Thread.ID}] {
-			differing = append(differing, c)
-			continue
-		}
-		others = append(others, c)
-		if c.Counts() && slices.ContainsFunc(c.Answers, hasFindings) {
-			sample = append(sample, c)
-		}
-	}
-	// A comment keeps its lot from one report to the next, so that a sample once checked stays checked.
-	lots := map[*replay.Comment]string{}
-	for _, c := range sample {
-		lot := sha256.Sum256([]byte(c.Thread.ID + string(c.Thread.URL)))
-		lots[c] = string(lot[:])
-	}
-	slices.SortStableFunc(sample, func(a, b *replay.Comment) int { return cmp.Compare(lots[a], lots[b]) })
-	sample = sample[:min(len(sample), sampleSize)]
-	return differing, sample, slices.DeleteFunc(others, func(c *replay.Comment) bool { return slices.Contains(sample, c) })
 }
 
 func replayCard(comment *replay.Comment, table *findingTable) card {

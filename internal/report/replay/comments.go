@@ -135,3 +135,30 @@ func differencesOf(comments []*Comment, arms []Arm, base int) []Difference {
 	}
 	return differences
 }
+
+// Queue sorts the comments by how much a person's look at them is worth.
+func (r *Replay) Queue(sampleSize int) (differing, sample, others []*Comment) {
+	type key struct{ task, id string }
+	differs := map[key]bool{}
+	for _, d := range r.Differences {
+		differs[key{d.Task, d.Thread.ID}] = true
+	}
+	hasFindings := func(a Answer) bool { return len(a.Grade.Findings) > 0 }
+	for _, c := range r.Comments {
+		if c.Counts() && differs[key{c.Task, c.Thread.ID}] {
+			differing = append(differing, c)
+			continue
+		}
+		others = append(others, c)
+		if c.Counts() && slices.ContainsFunc(c.Answers, hasFindings) {
+			sample = append(sample, c)
+		}
+	}
+	lots := map[*Comment]string{}
+	for _, c := range sample {
+		lots[c] = lotOf(c.Thread.ID, string(c.Thread.URL))
+	}
+	slices.SortStableFunc(sample, func(a, b *Comment) int { return cmp.Compare(lots[a], lots[b]) })
+	sample = sample[:min(len(sample), sampleSize)]
+	return differing, sample, slices.DeleteFunc(others, func(c *Comment) bool { return slices.Contains(sample, c) })
+}

@@ -46,6 +46,15 @@ type Test struct {
 	standardError float64
 }
 
+// reversed is the test of the baseline against the arm.
+func (t Test) reversed() *Test {
+	t.Difference = -t.Difference
+	if t.Interval != nil {
+		t.Interval = &stats.Interval{Low: -t.Interval.High, High: -t.Interval.Low}
+	}
+	return &t
+}
+
 // pair is two arms with whole answers to the same tasks.
 type pair struct{ arm, base *armGrades }
 

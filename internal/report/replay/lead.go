@@ -26,10 +26,13 @@ func (r *Replay) figures() string {
 	if t.PullRequests == 0 {
 		return ""
 	}
+	if t.Difference < 0 && c.MorePRs == 0 { // the winner comes first, as in the conclusion
+		arm, base, t = base, arm, t.reversed()
+	}
 	line := fmt.Sprintf("%s %s %s of %s, and %s of %s", arm.Name, r.verb(), arm.Share.Percent(),
 		text.Count(arm.Caught.Comments, "addressed comment"), base.Name, base.Share.Percent())
 	if t.Interval != nil {
-		line += fmt.Sprintf(" (%s, p = %s)", points(t), t.PHolm.Show("%.2g"))
+		line += fmt.Sprintf(" (%s, %s)", points(t), pValue(t.PHolm))
 	}
 	if c.MorePRs > 0 {
 		return fmt.Sprintf("%s. About %s would settle it.", line, text.Count(c.MorePRs, "more pull request"))
@@ -37,9 +40,19 @@ func (r *Replay) figures() string {
 	return line + "."
 }
 
+func pValue(p document.Number) string {
+	if p < 0.001 {
+		return "p < 0.001"
+	}
+	return p.Show("p = %.2g")
+}
+
 // points is a difference in percentage points, with its interval if it has one.
 func points(t *Test) string {
 	shown := (100 * t.Difference).Show("%+.0f points")
+	if shown == "+1 points" || shown == "-1 points" {
+		shown = strings.TrimSuffix(shown, "s")
+	}
 	if t.Interval != nil {
 		shown += ", " + document.Points(t.Interval)
 	}

@@ -3,10 +3,12 @@ package replay
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -133,16 +135,16 @@ const notRated = "not rated"
 
 func rateQuestions(arm *armGrades, creditOf creditFinder, sampleSize int, sources grade.Sources) ([]judge.Question[string], error) {
 	type unmatched struct {
-		dir string
+		dir, lot string
 		record.Finding
 	}
 	var all []unmatched
 	for g := range arm.all {
 		for _, finding := range unmatchedIn(g, creditOf) {
-			all = append(all, unmatched{g.Dir, finding})
+			all = append(all, unmatched{g.Dir, lotOf(g.Task, finding.Place(), finding.Message), finding})
 		}
 	}
-	rand.New(rand.NewPCG(1, 4)).Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+	slices.SortStableFunc(all, func(a, b unmatched) int { return cmp.Compare(a.lot, b.lot) })
 	var questions []judge.Question[string]
 	for _, f := range all[:min(len(all), sampleSize)] {
 		source, err := sources.Load(f.dir)
@@ -154,6 +156,13 @@ func rateQuestions(arm *armGrades, creditOf creditFinder, sampleSize int, source
 		questions = append(questions, judge.Question[string]{Task: rateTask, Data: data, Parse: parseRating})
 	}
 	return questions, nil
+}
+
+// lotOf orders things as if by chance. A thing keeps its lot from one report to the
+// next, so that a correction does not change the rest of a sample.
+func lotOf(names ...string) string {
+	lot := sha256.Sum256([]byte(strings.Join(names, "\n")))
+	return string(lot[:])
 }
 
 func parseRating(answer gjson.Result) (string, error) {

@@ -167,6 +167,10 @@ func TestTheLeadIsOfOneMeasure(t *testing.T) {
 	if got := r.Lead(); !slices.Equal(got, want) {
 		t.Errorf("got  %q\nwant %q", got, want)
 	}
+	losing := replayOf(t, prs(1, 6, duel(2, 2, 1)...), prs(7, 6, duel(2, 2, 0)...)).Lead()[1]
+	if want := "a makes the point of 100% of 24 addressed comments, and b of 25% (+75 points, +58 to +92, p < 0.001)."; losing != want {
+		t.Errorf("got %q, want %q", losing, want)
+	}
 	if b := r.Arms[1]; b.Addressed != (Caught{30, 49}) {
 		t.Errorf("in recall_addressed a failure scores 0, but it is %+v", b.Addressed)
 	}

@@ -34,25 +34,25 @@ func (s *Set) Thread(thread record.Thread) record.Thread {
 		thread.Kinded = record.Kinded{Kind: kind, KindBy: record.ByOverride}
 	}
 	if decided := d.last(Addressed); decided != (Override{}) {
-		thread.Verdict = overrule(thread.Verdict, decided.saysAddressed(), decided.Outcome)
+		thread.Verdict = overrule(thread.Verdict, decided)
 	}
 	return thread
 }
 
 const overruledDetail = "a person decided; the outcome was "
 
-func overrule(verdict record.Verdict, addressed bool, outcome record.Outcome) record.Verdict {
-	fallback := verdict.Outcome
+func overrule(verdict record.Verdict, decided Override) record.Verdict {
+	addressed, fallback := decided.saysAddressed(), verdict.Outcome
 	if addressed {
 		fallback = record.Fixed
 	} else if fallback == "" || fallback == record.Fixed || fallback == record.Unknown {
 		fallback = record.Ignored
 	}
 	if !verdict.IsOverridden() {
-		detail := overruledDetail + string(cmp.Or(verdict.Outcome, record.Unknown))
+		detail := overruledDetail + string(cmp.Or(decided.Was, verdict.Outcome, record.Unknown))
 		verdict.Evidence = append(slices.Clip(verdict.Evidence), record.Evidence{Kind: record.OverrideEvidence, Detail: detail})
 	}
-	verdict.Addressed, verdict.Outcome, verdict.Confidence = &addressed, cmp.Or(outcome, fallback), record.High
+	verdict.Addressed, verdict.Outcome, verdict.Confidence = &addressed, cmp.Or(decided.Outcome, fallback), record.High
 	verdict.Probability = new(0.0)
 	if addressed {
 		verdict.Probability = new(1.0)
@@ -84,7 +84,7 @@ func (s *Set) Gold(gold []record.GoldThread) (kept, dropped []record.GoldThread)
 	for _, thread := range gold {
 		d := s.on(thread.URL, thread.ID)
 		if decided := d.last(Addressed); decided != (Override{}) {
-			verdict := overrule(record.Verdict{Outcome: thread.Outcome}, decided.saysAddressed(), decided.Outcome)
+			verdict := overrule(record.Verdict{Outcome: thread.Outcome}, decided)
 			thread.Addressed, thread.Outcome, thread.Overridden = verdict.IsAddressed(), verdict.Outcome, with(thread.Overridden, Addressed)
 		}
 		if kind := d.last(Kind).Kind; kind != "" {

@@ -30,8 +30,10 @@ type Override struct {
 
 	Addressed *bool          `json:"addressed,omitempty"`
 	Outcome   record.Outcome `json:"outcome,omitempty"`
-	Kind      string         `json:"kind,omitempty"`
-	Drop      *bool          `json:"drop,omitempty"`
+	// Was is the outcome that the person saw, which a judge may have given.
+	Was  record.Outcome `json:"was,omitempty"`
+	Kind string         `json:"kind,omitempty"`
+	Drop *bool          `json:"drop,omitempty"`
 
 	Finding   *Finding `json:"finding,omitempty"`
 	SamePoint *bool    `json:"same_point,omitempty"`
@@ -87,7 +89,7 @@ func (o *Override) Validate() error {
 		return errors.New(`"finding" and "same_point" go together`)
 	case o.Finding != nil && *o.Finding == Finding{}:
 		return errors.New(`"finding" needs a "file", "line" or "message"`)
-	case *o == Override{URL: o.URL, ID: o.ID, Page: o.Page, At: o.At}:
+	case *o == Override{URL: o.URL, ID: o.ID, Was: o.Was, Page: o.Page, At: o.At}:
 		return errors.New(`an override needs "addressed", "outcome", "kind", "drop", "undo", or "finding" and "same_point"`)
 	}
 	return nil

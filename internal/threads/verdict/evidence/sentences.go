@@ -45,7 +45,7 @@ var sentences = map[string]string{
 	MovedAndChanged: "The lines moved, and changed there",
 	NotOwnChange:    "The base branch or a formatter changed the lines",
 	AnswersOther:    "The change here fits another thread better",
-	OthersChanged:   "Other threads on that commit had their lines changed",
+	OthersChanged:   "The other threads on that commit whose lines changed",
 	FixMade:         "A fix was made",
 	FixUndone:       "The commented code came back",
 

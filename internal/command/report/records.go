@@ -1,5 +1,3 @@
-// Package report sums up thread records or grade records. Its subpackages work
-// out the audit and the replay, and render them as text, Markdown and pages.
 package report
 
 import (
@@ -17,9 +15,9 @@ import (
 	"dokimi/internal/threads/overrides"
 )
 
-// Input gathers records. A person's decisions and the choice of kinds are
+// records gathers the input. A person's decisions and the choice of kinds are
 // applied here, once, so that every figure follows them.
-type Input struct {
+type records struct {
 	Audit     *audit.Audit
 	Grades    replay.Grades
 	Overrides *overrides.Set
@@ -32,23 +30,23 @@ type Input struct {
 	// Estimate is set if the input is that of a dry run.
 	Estimate *stream.Object
 
-	// records counts those that a report is made of, chosen or not.
-	records   int
+	// count is of those that a report is made of, chosen or not.
+	count     int
 	kindsSeen map[string]bool
 }
 
 // Add takes one record. One that is not chosen only counts as having arrived.
-func (in *Input) Add(object stream.Object, chosen bool) error {
+func (in *records) Add(object stream.Object, chosen bool) error {
 	switch object.Type() {
 	case record.TypeThread:
-		in.records++
+		in.count++
 		if chosen {
 			return in.addThread(object)
 		}
 	case record.TypePR:
-		in.records++
+		in.count++
 	case record.TypeGrade:
-		in.records++
+		in.count++
 		return in.addGrade(object, chosen)
 	case record.TypeCheck:
 		var check record.Check
@@ -63,7 +61,7 @@ func (in *Input) Add(object stream.Object, chosen bool) error {
 		in.Rules = append(in.Rules, rule)
 		return err
 	case record.TypeEstimate:
-		in.records++
+		in.count++
 		if chosen {
 			in.Estimate = &object
 		}
@@ -75,7 +73,7 @@ func (in *Input) Add(object stream.Object, chosen bool) error {
 	return nil
 }
 
-func (in *Input) counts(kind string) bool {
+func (in *records) counts(kind string) bool {
 	if in.kindsSeen == nil {
 		in.kindsSeen = map[string]bool{}
 	}
@@ -84,7 +82,7 @@ func (in *Input) counts(kind string) bool {
 	return len(in.Kinds) == 0 || slices.Contains(in.Kinds, kind)
 }
 
-func (in *Input) addThread(object stream.Object) error {
+func (in *records) addThread(object stream.Object) error {
 	var thread record.Thread
 	if err := object.Decode(&thread); err != nil {
 		return err
@@ -99,7 +97,7 @@ func (in *Input) addThread(object stream.Object) error {
 	return nil
 }
 
-func (in *Input) addGrade(object stream.Object, chosen bool) error {
+func (in *records) addGrade(object stream.Object, chosen bool) error {
 	var grade record.Grade
 	if err := object.Decode(&grade); err != nil {
 		return err
@@ -121,17 +119,17 @@ func (in *Input) addGrade(object stream.Object, chosen bool) error {
 }
 
 // Validate keeps the stream of a stage that failed from passing for an empty result.
-func (in *Input) Validate() error {
+func (in *records) Validate() error {
 	if notRun := in.Grades.NotRun; in.Grades.Empty() && len(notRun) > 0 {
 		return fmt.Errorf("there is no answer to report on: %s could not be run, such as %s", text.Count(len(notRun), "task"), notRun[0])
 	}
-	if in.records == 0 {
+	if in.count == 0 {
 		return errors.New("the input holds no thread and no grade, so an earlier stage failed or had nothing to work on")
 	}
 	return nil
 }
 
 // AbsentKinds lists the chosen kinds that no comment has.
-func (in *Input) AbsentKinds() []string {
+func (in *records) AbsentKinds() []string {
 	return slices.DeleteFunc(slices.Clone(in.Kinds), func(kind string) bool { return in.kindsSeen[kind] })
 }
