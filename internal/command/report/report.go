@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 
 	urfave "github.com/urfave/cli/v2"
 
@@ -149,9 +150,9 @@ func save(call *cli.Call, name string, render func() ([]byte, error)) error {
 	return os.WriteFile(filepath.Join(dir, name), content, 0o666)
 }
 
-// overridesFolder is where a page tells people to put what they save. It is empty if no folder is named.
+// overridesFolder is where a page tells people to put what they save: the last folder that is named, if any.
 func overridesFolder(call *cli.Call) string {
-	for _, path := range call.Flags.StringSlice("overrides") {
+	for _, path := range slices.Backward(call.Flags.StringSlice("overrides")) {
 		if info, err := os.Stat(path); err == nil && info.IsDir() {
 			return path
 		}
