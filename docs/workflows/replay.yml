@@ -34,7 +34,7 @@ jobs:
           GH_TOKEN: ${{ github.token }}
         run: |
           threads=$RUNNER_TEMP/threads.json cursor=''
-          for _ in {1..20}; do
+          for _ in {1..40}; do
             page=$(gh api graphql -F owner='{owner}' -F name='{repo}' -f query="$(dokimi-mine --print-query)" ${cursor:+-f "endCursor=$cursor"})
             echo "$page" >>"$threads"
             cursor=$(jq -r '.data.repository.pullRequests.pageInfo | select(.hasNextPage) | .endCursor' <<<"$page")

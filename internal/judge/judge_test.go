@@ -77,3 +77,14 @@ func TestServersHabits(t *testing.T) {
 		t.Errorf("%d answers are cached, want 1", len(cached))
 	}
 }
+
+func TestEachJudgeHasItsOwnAnswersInTheCache(t *testing.T) {
+	files := map[string]Config{}
+	for _, config := range []Config{{Command: "a"}, {Command: "b"}, {URL: "u", Model: "a"}, {URL: "u", Model: "b"}, {URL: "v", Model: "a"}} {
+		file := New(config).cacheFile("question")
+		if other, taken := files[file]; taken {
+			t.Errorf("%+v and %+v share their answers", config, other)
+		}
+		files[file] = config
+	}
+}
