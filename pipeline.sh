@@ -52,7 +52,8 @@ read_arguments() {
 		case $1 in
 		-h | --help) usage && exit ;;
 		--version) exec dokimi-mine --version ;;
-		--dry-run | --judge-dry-run) is_dry=true ;;
+		--dry-run | --judge-dry-run | --dry-run=true | --judge-dry-run=true) is_dry=true ;;
+		--dry-run=* | --judge-dry-run=* | --probe=*) misuse "${1%%=*} takes no value" ;;
 		--probe) probes=true && route "$1" ;;
 		--improve) improves=true ;;
 		-q) route --quiet ;;
@@ -293,7 +294,7 @@ replay() {
 publish() {
 	local name written=''
 	stage audit --save "$work" <"$work/verdicts.ndjson" >/dev/null
-	trap '' INT TERM
+	trap '' INT TERM HUP
 	for name in report.md report.html audit.html draft.diff {verdicts,checks,answers,grades,rules}.ndjson; do
 		if [[ -e $work/$name ]]; then
 			mv -f "$work/$name" "$out/$name"
@@ -305,7 +306,17 @@ publish() {
 	say "in $out:$written"
 }
 
+# try_options has the last stages refuse a wrong option now, and not after the reviewer is paid.
+try_options() {
+	local name variable refusal
+	for name in grade report; do
+		variable=script_$name
+		[[ -n ${!variable-} ]] || refusal=$(become "$name" </dev/null 2>&1) || (($? != 2)) || { echo "$refusal" >&2 && exit 2; }
+	done
+}
+
 run_stages() {
+	! $replays || try_options
 	judge_threads
 	if ! $replays; then
 		if $is_dry; then
@@ -323,8 +334,9 @@ run_stages() {
 	elif $probes; then
 		stage run <"$work/checks.ndjson"
 	elif $improves && [[ ! -s $work/draft.diff && -z ${script_draft-} ]]; then
-		say "the comments support no new rule, so there is nothing to test"
+		echo "No new rule is supported by the comments and fits --max-bytes, so there is nothing to test." >"$work/report.md"
 		publish
+		cat "$out/report.md"
 	else
 		replay
 	fi
@@ -356,7 +368,7 @@ out=${out:-replay}
 export DOKIMI_REPO=$repo DOKIMI_OUT=$out
 trap clean_up EXIT
 trap 'stop 130' INT
-trap 'stop 143' TERM
+trap 'stop 143' TERM HUP
 if $is_dry; then open_scratch; else open_folder; fi
 find_overrides
 run_stages

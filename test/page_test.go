@@ -132,6 +132,15 @@ func TestTwoRoundsOfCorrectionsLoseNothing(t *testing.T) {
 	theirs.MustReload().MustWaitLoad()
 	theirs.on("pr2-t1", "")
 	theirs.shows(`[data-id="pr2-t1"] .tag, #save`, "Save reverted")
+
+	// A dropped comment leaves its task, and can still be taken back.
+	theirs.on("pr2-t1", "d")
+	theirs.save()
+	rerun("[1,1,2,1,2,1]")
+	theirs.MustReload().MustWaitLoad()
+	theirs.on("pr2-t1", "u")
+	theirs.save()
+	rerun("[1,0,2,1,2,1]")
 }
 
 func TestAnyThreadOfALongPageIsFound(t *testing.T) {

@@ -90,6 +90,8 @@ func TestNothingIsPaidInADryRunOrForNothing(t *testing.T) {
 	s.says(replayLine+paidJudge+"--dry-run --out tasks --propose-kinds", `"type":"estimate"`)
 	s.run("test ! -e replay -a ! -e tasks")
 	s.fails(replayLine+paying+"--last 1 --propose-kinds", "none of the 1 addressed comments is in a task")
+	s.says(replayLine+paying+"--dry-run=true", `"calls":4`)
+	s.fails(replayLine+paying+"--format md", "--format")
 	s.run("test ! -e paid")
 }
 
@@ -142,12 +144,13 @@ func TestImprove(t *testing.T) {
 		"*'Find the rules'*) echo '{\"rules\": [{\"rule\": \"No `sleep(`: it blocks\", \"comments\": [1, 2, 3]}]}' ;;\n"+
 		`*'Check it strictly'*) echo '{"keep": true, "comments": [1, 2]}' ;;`+"\n"+
 		`*) echo '{"same_point": 1, "addressed": true, "outcome": "fixed"}' ;;`+"\nesac\n")
+	s.run(`cd repo; git mv AGENTS.md CLAUDE.md; ln -s CLAUDE.md AGENTS.md; git add .; git -c user.name=a -c user.email=a@example.invalid commit -qm Link`)
 	// The third pull request has no task, so it is made the earliest.
 	improve := replayLine + toy + `--improve --hold-out 1 --mine.jq 'if .pr.number == 3 then .pr.merged_at = "2020-01-01T00:00:00Z" else . end' `
 	s.says(improve+`--judge-cmd "sh $PWD/judge.sh"`,
 		"guidance:dir:replay/draft from guidance:rev:HEAD", "The tasks of 1 pull request", "- No `sleep(`: it blocks", "Left out: 1 task")
 	s.says(`cd repo; git diff --quiet; git apply ../replay/draft.diff; cmp AGENTS.md ../replay/draft/AGENTS.md; git diff --stat; git checkout .`,
 		"4 insertions(+)")
-	s.says(improve+paidJudge+"2>&1", "the comments support no new rule")
-	s.run("test ! -e replay/report.md")
+	s.says(improve+paidJudge+"2>&1", "No new rule is supported")
+	s.run("grep -q 'No new rule' replay/report.md && test ! -e replay/report.html")
 }

@@ -115,7 +115,9 @@ var (
 		"is|seems * fine|ok|okay then|as",
 		"then it|that|this is fine|ok|okay",
 	)
-	accepts = newPhrases(
+	// missesIt is a reviewer's answer to a claim that it is done.
+	missesIt = newPhrases("i do|can not see|find", "forget|forgot to push", "is|are still there|here|present|unchanged", "not pushed")
+	accepts  = newPhrases(
 		"^ ah|oh|ok|okay|right|fine|understood|gotcha|indeed|true|agreed",
 		"i see $", "got it", "makes sense", "good point", "thanks for * explanation|explaining|clarifying|clarification",
 	)
@@ -139,6 +141,10 @@ var (
 		"unsafe|insecure|bug|buggy|leak|leaks|broken|breaks|fails|crash|crashes|race|incorrect|slow|confusing|unclear|problem|dangerous",
 		"is|are|does|do|will|can not|never", "not sure",
 	)
+	findsFault = newPhrases(
+		"unsafe|insecure|bug|leak|leaks|fail|fails|crash|crashes|race|overflow|overflows|throws|raises|panics|hangs|divides|injection",
+		"can|may|might|could be empty|null|nil|none|zero|negative|undefined|missing",
+	)
 	proposes   = newPhrases("can|could|should|would not? you|we|this|it|that", "why not", "how|what about", "^ maybe|perhaps|nit", "make sense to")
 	asksLayout = newPhrases(
 		"whitespace|space|spaces|spacing|indent|indentation|indented|dedent|unindent|tab|tabs|newline|newlines|blank|wrap|wrapping|"+
@@ -156,7 +162,7 @@ var (
 		"not|no * need|needed|necessary|used|required",
 	)
 	asksNaming = newPhrases(
-		"name|names|named|naming|rename|renamed|renaming|called|typo|spelling|vague|descriptive|misleading|confusing|unclear|shadows|shadowing|shadowed",
+		"be|badly|poorly|better|well named", "name|names|naming|rename|renamed|renaming|called|typo|spelling|vague|descriptive|misleading|confusing|unclear|shadows|shadowing|shadowed",
 		"call it|this|that", "variable|variables|camelcase|case|convention|prefix|suffix|type|types|typed|const|annotation",
 	)
 	asksExplanation = newPhrases("why|explain|explanation|explaining|comment|comments|document|documented|note|todo")

@@ -39,6 +39,8 @@ type Exchange struct {
 	// Accepted says that the reviewer assented, after an answer that promised
 	// nothing. Insisted says that they came back with a request.
 	Accepted, Insisted bool
+	// Disputed says that the reviewer did not find a change that was said to be made.
+	Disputed bool
 	// Layout says that the reviewer came to speak of layout, and Test that a
 	// test was promised.
 	Layout, Test bool
@@ -93,7 +95,7 @@ func (e *Exchange) read(reply string, byReviewer bool, pr int) {
 		stance = readAnswer(reply, b, text)
 	}
 	if !byReviewer && stance > Discussed {
-		e.Accepted, e.Insisted = false, false
+		e.Accepted, e.Insisted, e.Disputed = false, false, false
 	}
 	acts := stance.Acts()
 	if acts && namesOtherPR(reply, pr) {
@@ -215,6 +217,8 @@ func (e *Exchange) rejoinder(text []clause) Stance {
 		return Deferred
 	case declines.stated(text) >= 0, withdraws.stated(text) >= 0:
 		return Withdrawn
+	case e.Stance == Done && missesIt.in(text):
+		e.Stance, e.Disputed = Agreed, true
 	case e.Stance == Silent || e.Stance.Acts():
 	default:
 		e.Insisted = requests.in(text) || proposes.in(text)

@@ -29,8 +29,8 @@ type Request struct {
 	Later bool
 	// The kinds of change that the comment speaks of.
 	Layout, Move, Removal, RenameFile, Test, Naming, Explanation bool
-	// Aside says that it is marked as a joke or a note, and has no complaint.
-	Aside bool
+	// Complains says that it finds a fault in what the code does. Aside says that it does not, and is marked as a joke or a note.
+	Complains, Aside bool
 	// Asks says that it holds a question.
 	Asks bool
 	// Suggestions are texts proposed in place of the commented lines.
@@ -63,7 +63,8 @@ func ReadRequest(comment string) Request {
 		Later: defers.in(text), Layout: asksLayout.in(text), Move: asksMove.in(text),
 		Removal: asksRemoval.in(text), Test: asksTest.in(text), Naming: asksNaming.in(text), Explanation: asksExplanation.in(text),
 	}
-	r.Aside = (asides.in(text) || strings.ContainsAny(comment, laughter)) && !complains.in(text)
+	r.Complains = findsFault.in(text)
+	r.Aside = (asides.in(text) || strings.ContainsAny(comment, laughter)) && !complains.in(text) && !r.Complains
 	r.RenameFile = asksRename.in(text) && (namesFile.in(text) || !namesCode.in(text))
 	quoted := b.Texts(InlineCode, CodeBlock)
 	substitutes := strings.Contains(r.Prose, "s/") && substitution.MatchString(r.Prose)

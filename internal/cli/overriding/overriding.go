@@ -6,7 +6,6 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	urfave "github.com/urfave/cli/v2"
@@ -42,23 +41,23 @@ func Read(call *cli.Call) (*overrides.Set, error) {
 	return overrides.Read(files...)
 }
 
-// filesAt returns a file, or the files of JSON in a folder, by their names.
+// filesAt returns a file, or the files of JSON in a folder and below it, by their names.
 func filesAt(path string) ([]string, error) {
 	if info, err := os.Stat(path); path == "" {
 		return nil, nil
 	} else if err != nil || !info.IsDir() {
 		return []string{path}, nil //nolint:nilerr // opening it gives the error
 	}
-	entries, err := os.ReadDir(path)
-	// A browser may add to a name, as in "a.ndjson (1)" or "a.ndjson.txt".
-	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool {
-		name := entry.Name()
-		return entry.IsDir() || strings.HasPrefix(name, ".") || !strings.Contains(name, ".ndjson") && !strings.Contains(name, ".json")
-	})
 	var names []string
-	for _, entry := range entries {
-		names = append(names, filepath.Join(path, entry.Name()))
-	}
+	err := fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
+		// A browser may add to a name, as in "a.ndjson (1)" or "a.ndjson.txt".
+		base := filepath.Base(name)
+		isJSON := strings.Contains(base, ".ndjson") || strings.Contains(base, ".json")
+		if isHidden := strings.Contains("/"+name, "/."); err == nil && !entry.IsDir() && isJSON && !isHidden {
+			names = append(names, filepath.Join(path, name))
+		}
+		return err
+	})
 	return names, err
 }
 

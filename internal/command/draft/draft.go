@@ -77,7 +77,7 @@ func writeStandIn(call *cli.Call, current current) error {
 	if _, err := os.Lstat(dir); dir == "" || err == nil || !call.Flags.Bool("judge-dry-run") {
 		return nil
 	}
-	content := current.files[current.target] + "\nA dry run drafts no rule.\n"
+	content := draft.StandIn(current.files[current.target])
 	return draft.WriteFolder(dir, current.files.With(current.target, content), current.sources)
 }
 

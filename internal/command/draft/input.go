@@ -5,6 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,8 +23,11 @@ import (
 
 // current is the guidance that a draft adds to.
 type current struct {
-	files  draft.Files
-	target string
+	files draft.Files
+	scope guidance.Scope
+	// target gets the rules. If it is a link, a patch must name the file that it leads to.
+	target  string
+	resolve func(file string) string
 	// sources are the pull requests that it was itself drafted from.
 	sources []guidance.SourcePR
 }
@@ -32,44 +38,58 @@ func readCurrent(call *cli.Call) (c current, err error) {
 			return c, err
 		}
 	}
-	scope := guidance.Scope{}.OrDefault()
 	if dir := call.Flags.String("current"); dir != "" {
-		provenance, provenanceErr := guidance.ReadProvenance(dir)
-		c.sources = provenance.PullRequests
-		c.files, err = draft.FilesIn(dir, scope)
-		err = cmp.Or(provenanceErr, err)
+		c, err = currentIn(dir)
 	} else {
-		c.files, scope, err = filesAtHead(call)
+		c, err = currentAtHead(call)
 	}
 	c.target = cmp.Or(call.Flags.String("into"), c.files.Target())
-	if err == nil && (!fs.ValidPath(c.target) || !scope.IsGuidance(c.target)) {
+	if err == nil && (!fs.ValidPath(c.target) || !c.scope.IsGuidance(c.target)) {
 		err = cli.Misuse("%s is no guidance file, so no arm would have it; name one with --into", c.target)
 	}
 	return c, err
 }
 
-func filesAtHead(call *cli.Call) (files draft.Files, scope guidance.Scope, err error) {
+func currentIn(dir string) (current, error) {
+	provenance, provenanceErr := guidance.ReadProvenance(dir)
+	c := current{scope: guidance.Scope{}.OrDefault(), sources: provenance.PullRequests}
+	c.resolve = func(file string) string {
+		if link, err := os.Readlink(filepath.Join(dir, file)); err == nil {
+			return path.Join(path.Dir(file), filepath.ToSlash(link))
+		}
+		return file
+	}
+	var err error
+	c.files, err = draft.FilesIn(dir, c.scope)
+	return c, cmp.Or(provenanceErr, err)
+}
+
+func currentAtHead(call *cli.Call) (c current, err error) {
 	repo, err := clone.Open(call)
 	if err != nil {
-		return nil, scope, fmt.Errorf("%w, or a folder of guidance with --current", err)
+		return c, fmt.Errorf("%w, or a folder of guidance with --current", err)
 	}
 	head, headErr := repo.Resolve("HEAD")
-	scope, _, err = guidance.Load(repo, guidance.Scope{})
+	c.scope, _, err = guidance.Load(repo, guidance.Scope{})
 	if err := cmp.Or(headErr, err); err != nil {
-		return nil, scope, err
+		return c, err
 	}
-	files, err = draft.FilesAt(repo, head, scope)
-	return files, scope, err
+	c.resolve = func(file string) string {
+		target, _, _ := draft.ReadThrough(repo, head, file) // FilesAt has read it
+		return target
+	}
+	c.files, err = draft.FilesAt(repo, head, c.scope)
+	return c, err
 }
 
 // patch is what git apply takes to give the target a new content.
 func (c current) patch(content string) string {
 	before, exists := c.files[c.target]
-	old := "a/" + c.target
 	if !exists {
-		old = "/dev/null"
+		return udiff.Unified("/dev/null", "b/"+c.target, "", content)
 	}
-	return udiff.Unified(old, "b/"+c.target, before, content)
+	file := c.resolve(c.target)
+	return udiff.Unified("a/"+file, "b/"+file, before, content)
 }
 
 // readHistory reads the verdicts and the grades, and passes on the records that it does not know.

@@ -126,7 +126,9 @@ func reportReplay(call *cli.Call, asker *judge.Judge, input *records, format str
 		}
 		call.Say("%s", asker.Summary())
 	}
-	replayPage := func() ([]byte, error) { return page.Replay(result, input.Overrides, overridesFolder(call)) }
+	replayPage := func() ([]byte, error) {
+		return page.Replay(result, input.Audit, input.Overrides, overridesFolder(call))
+	}
 	err = cmp.Or(
 		save(call, "report.md", func() ([]byte, error) { return result.Document().Markdown(), nil }),
 		save(call, "report.html", replayPage),

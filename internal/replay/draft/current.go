@@ -22,29 +22,30 @@ func FilesAt(repo *git.Repo, commit git.ID, scope guidance.Scope) (Files, error)
 	files := Files{}
 	for _, file := range paths {
 		if err == nil && scope.IsGuidance(file) && !scope.IsEvaluation(file) {
-			files[file], err = readThrough(repo, commit, file)
+			_, files[file], err = ReadThrough(repo, commit, file)
 		}
 	}
 	return files, err
 }
 
-func readThrough(repo *git.Repo, commit git.ID, file string) (string, error) {
+// ReadThrough returns the path and the content of the file that a path or a link leads to.
+func ReadThrough(repo *git.Repo, commit git.ID, file string) (target, content string, err error) {
 	const maxLinks = 8
-	target := file
+	target = file
 	for range maxLinks {
 		entry, err := repo.File(commit, target)
 		if err != nil {
-			return "", err
+			return "", "", err
 		} else if !entry.IsBlob() {
 			break
 		}
 		content, err := repo.Blob(entry.ID)
 		if err != nil || !entry.IsSymlink() {
-			return content, err
+			return target, content, err
 		}
 		target = path.Join(path.Dir(target), content)
 	}
-	return "", fmt.Errorf("the guidance file %s is a link to no file", file)
+	return "", "", fmt.Errorf("the guidance file %s is a link to no file", file)
 }
 
 // FilesIn reads the guidance of a folder that is laid out as a repository is.

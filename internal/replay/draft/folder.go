@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -91,4 +92,13 @@ func WriteFolder(dir string, files Files, sources []guidance.SourcePR) error {
 		return err
 	}
 	return os.Rename(filepath.Join(staged, "draft"), dir)
+}
+
+// StandIn is Append for a dry run, with as many rules as a draft can have.
+func StandIn(content string) string {
+	rules := make([]record.Rule, maxProposed)
+	for i := range rules {
+		rules[i].Rule = fmt.Sprintf("A dry run has not drafted rule %d.", i+1)
+	}
+	return Append(content, rules, math.MaxInt)
 }

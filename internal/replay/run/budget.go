@@ -2,6 +2,7 @@ package run
 
 import (
 	"fmt"
+	"strings"
 	"sync"
 
 	"dokimi/internal/record"
@@ -12,18 +13,24 @@ type budget struct {
 	// limit is nil for none.
 	limit *float64
 
-	mu    sync.Mutex
-	spent float64
+	mu             sync.Mutex
+	spent, dearest float64
 	// silent names a reviewer that does not say what it costs, and so could spend any amount.
 	silent string
 }
 
+// charge takes a call that does not say its cost, such as one that timed out, for as dear as
+// the dearest that did. Only one that ended with an error of its own is free.
 func (b *budget) charge(answer record.Answer) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if answer.CostUSD != nil {
-		b.spent += *answer.CostUSD
-	} else if answer.Failed() == "" {
+	switch {
+	case answer.CostUSD != nil:
+		b.spent, b.dearest = b.spent+*answer.CostUSD, max(b.dearest, *answer.CostUSD)
+	case answer.Error != "" && !strings.HasPrefix(answer.Error, "timed out"):
+	case answer.Failed() != "" && b.dearest > 0:
+		b.spent += b.dearest
+	default:
 		b.silent = answer.Reviewer
 	}
 }

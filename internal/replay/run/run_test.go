@@ -43,6 +43,8 @@ func TestWhenTheBudgetStops(t *testing.T) {
 		{new(0.8), []record.Answer{costs(0.7), costs(0.1)}, "this run has spent $0.80"},
 		{new(1.0), []record.Answer{silent}, "codex does not say what it costs"},
 		{new(1.0), []record.Answer{{Reviewer: "codex", Error: "exit status 1"}}, ""},
+		{new(1.0), []record.Answer{{Reviewer: "codex", Error: "timed out after 1s"}}, "codex does not say what it costs"},
+		{new(1.0), []record.Answer{costs(0.5), {Error: "timed out after 1s"}}, "this run has spent $1.00"},
 	} {
 		b := budget{limit: c.limit}
 		for _, answer := range c.answers {

@@ -28,12 +28,12 @@ func Audit(a *audit.Audit, decisions *overrides.Set, folder string) ([]byte, err
 	}
 	for _, thread := range a.DoubtfulFirst() {
 		v.Data.Repo = cmp.Or(v.Data.Repo, thread.PR.Repo)
-		v.Data.Cards = append(v.Data.Cards, auditCard(&thread, decisions))
+		v.Data.Cards = append(v.Data.Cards, threadCard(&thread, decisions, auditPage))
 	}
 	return v.render()
 }
 
-func auditCard(thread *record.Thread, decisions *overrides.Set) card {
+func threadCard(thread *record.Thread, decisions *overrides.Set, page string) card {
 	const deleted = "a deleted account"
 	c := card{
 		ID: thread.ID, URL: thread.URL, PR: thread.PR.Number, Place: record.Place(thread.Path, int(thread.Line)),
@@ -62,7 +62,7 @@ func auditCard(thread *record.Thread, decisions *overrides.Set) card {
 	if thread.KindBy == record.ByOverride {
 		matters = append(matters, overrides.Kind)
 	}
-	c.noteDecisions(decisions, auditPage, matters)
+	c.noteDecisions(decisions, page, matters)
 	return c
 }
 

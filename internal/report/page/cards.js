@@ -204,8 +204,11 @@ function confirmAsShown(card) {
     return;
   }
   const held = creditsOf(card, ({ answer, index }) => isCredited(card, answer, index));
-  const missed = creditsOf(card, ({ answer, rank }) => rank === 0 && !held.some((credit) => credit.answer === answer));
-  for (const { index } of missed) decide(card, { finding: namesOf(index), same_point: false });
+  const missed = creditsOf(card, ({ answer }) => !held.some((credit) => credit.answer === answer));
+  // One decision is on a finding in every arm, so it cannot confirm a credit in one and a miss in another.
+  const isIn = (offers, index) => offers.some((offer) => JSON.stringify(namesOf(offer.index)) === JSON.stringify(namesOf(index)));
+  if (held.some(({ index }) => isIn(missed, index))) return "Two answers have the same finding, and only one is credited. Decide it with its check box.";
+  for (const { index } of missed.filter(({ rank }) => rank === 0)) decide(card, { finding: namesOf(index), same_point: false });
   for (const { index } of held) decide(card, { finding: namesOf(index), same_point: true });
 }
 

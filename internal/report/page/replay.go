@@ -3,8 +3,10 @@ package page
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"dokimi/internal/record"
+	"dokimi/internal/report/audit"
 	"dokimi/internal/report/replay"
 	"dokimi/internal/threads/overrides"
 )
@@ -25,7 +27,7 @@ const sampleSize = 10
 
 // Replay is the page of a replay: its answer, and each comment with the findings on it.
 // folder is where its saved decisions belong.
-func Replay(r *replay.Replay, decisions *overrides.Set, folder string) ([]byte, error) {
+func Replay(r *replay.Replay, threads *audit.Audit, decisions *overrides.Set, folder string) ([]byte, error) {
 	tables, sections := r.PageSections()
 	v := view{
 		Title: "Review replay", Lead: r.Lead(), Plot: barsOf(r), Beside: tables, Sections: sections,
@@ -52,6 +54,15 @@ func Replay(r *replay.Replay, decisions *overrides.Set, folder string) ([]byte, 
 	add(differing, tagQueue, tagDiffer)
 	add(sample, tagQueue)
 	add(others)
+	// A dropped thread is in no task any more, but must stay where it can be taken back.
+	for _, thread := range threads.DoubtfulFirst() {
+		isIt := func(c *replay.Comment) bool { return c.Thread.ID == thread.ID && c.Thread.URL == thread.URL }
+		if thread.Skip == record.SkipDropped && !slices.ContainsFunc(r.Comments, isIt) {
+			c := threadCard(&thread, decisions, replayPage)
+			c.Tags = []string{tagNotCounted}
+			v.Data.Cards = append(v.Data.Cards, c)
+		}
+	}
 	return v.render()
 }
 

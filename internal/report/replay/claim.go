@@ -98,6 +98,9 @@ func (r *Replay) verb() string {
 	return "makes the point of"
 }
 
+// rounding is less than any difference that counts.
+const rounding = 1e-9
+
 // Gate names the figures that --fail-under and its like hold to a floor.
 type Gate struct{ RecallAddressed, RecallSamePoint *float64 }
 
@@ -139,7 +142,6 @@ func (r *Replay) broken() string {
 }
 
 func under(name string, value document.Number, floor *float64) error {
-	const rounding = 1e-9
 	if floor == nil || float64(value) >= *floor-rounding {
 		return nil
 	}

@@ -64,7 +64,8 @@ func tests(pairs []pair, m measure) []Test {
 	for i, p := range pairs {
 		all[i] = test(p, m)
 		ps[i] = float64(all[i].P)
-		if all[i].DifferingPRs >= stats.FewestToTell(len(pairs)) { // or it would seem to tell after all
+		// With few differences, or only equal ones, an interval would seem to tell more than they do.
+		if all[i].DifferingPRs >= stats.FewestToTell(len(pairs)) && all[i].standardError > rounding {
 			all[i].Interval = stats.DifferenceInterval(float64(all[i].Difference), all[i].standardError, all[i].PullRequests)
 		}
 	}

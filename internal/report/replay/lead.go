@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"dokimi/internal/prose/text"
+	"dokimi/internal/replay/stats"
 	"dokimi/internal/report/document"
 )
 
@@ -31,7 +32,7 @@ func (r *Replay) figures() string {
 	}
 	line := fmt.Sprintf("%s %s %s of %s, and %s of %s", arm.Name, r.verb(), arm.Share.Percent(),
 		text.Count(arm.Caught.Comments, "addressed comment"), base.Name, base.Share.Percent())
-	if t.Interval != nil {
+	if t.DifferingPRs >= stats.FewestToTell(1) {
 		line += fmt.Sprintf(" (%s, %s)", points(t), pValue(t.PHolm))
 	}
 	if c.MorePRs > 0 {
@@ -60,7 +61,7 @@ func points(t *Test) string {
 }
 
 func (r *Replay) coverage() string {
-	all, whose := r.AddressedInTasks+r.AddressedLeftOut, "their"
+	all, whose := r.AddressedInAll, "their"
 	if r.LeftOutIsWhole {
 		whose = "the window's"
 	}
@@ -73,6 +74,8 @@ func (r *Replay) coverage() string {
 
 func (r *Replay) decider() string {
 	switch {
+	case r.lacksPoints:
+		return "These grades are by place alone; dokimi-grade adds the credits."
 	case r.Basis == BasisPlace:
 		return "The findings have no text, so only their places count."
 	case r.judged == 0:

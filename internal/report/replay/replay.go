@@ -109,7 +109,7 @@ func (g *Grades) basis() string {
 	for _, arm := range g.arms {
 		findings, withText := 0, 0
 		for grade := range arm.all {
-			if grade.Points == nil && grade.Metrics.RecallSamePoint == nil {
+			if isByPlaceAlone(grade) {
 				return BasisPlace
 			}
 			for _, finding := range grade.Findings {
@@ -122,6 +122,10 @@ func (g *Grades) basis() string {
 		}
 	}
 	return BasisSamePoint
+}
+
+func isByPlaceAlone(grade *record.Grade) bool {
+	return grade.Points == nil && grade.Metrics.RecallSamePoint == nil
 }
 
 // counted returns each arm with its whole answers to the tasks that all answered, so that every

@@ -160,7 +160,7 @@ func TestTheLeadIsOfOneMeasure(t *testing.T) {
 	r := replayOf(t, changed(prs(1, 10, duel(4, 1, 3)...), "", judged), prs(11, 1, failure...))
 	want := []string{
 		"b catches more than a.",
-		"b makes the point of 75% of 40 addressed comments, and a of 25% (+50 points, +50 to +50, p = 0.002).",
+		"b makes the point of 75% of 40 addressed comments, and a of 25% (+50 points, p = 0.002).",
 		"The tasks hold 49 addressed comments. A judge decided the credits.",
 		"Left out: 1 of 22 answers, which failed (You've hit your usage limit.).",
 	}

@@ -23,6 +23,8 @@ type Scope struct {
 	AddressedInTasks int  `json:"addressed_in_tasks"`
 	AddressedLeftOut int  `json:"addressed_left_out"`
 	LeftOutIsWhole   bool `json:"addressed_left_out_is_whole"`
+	// AddressedInAll counts both, and those of the tasks that have no answer.
+	AddressedInAll int `json:"addressed_in_all"`
 	// DraftedFrom counts the tasks that were not run, since an arm was drafted from them.
 	DraftedFrom int `json:"drafted_from_tasks"`
 }
@@ -56,9 +58,11 @@ func (g *Grades) scope(r *Replay, options Options) Scope {
 	// With a draft, the threads hold its pull requests too, which are no part of the replay.
 	if threads := options.Threads; threads != nil && threads.Threads > 0 && s.DraftedFrom == 0 {
 		s.AddressedLeftOut, s.LeftOutIsWhole = threads.AddressedLeftOut, true
+		s.AddressedInAll = threads.Addressed
 		s.Overruled.Verdicts = max(s.Overruled.Verdicts, threads.Overridden)
 		s.Overruled.Dropped = max(s.Overruled.Dropped, threads.Skipped[record.SkipDropped])
 	}
+	s.AddressedInAll = max(s.AddressedInAll, s.AddressedInTasks+s.AddressedLeftOut)
 	return s
 }
 

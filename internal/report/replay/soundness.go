@@ -27,6 +27,8 @@ type Soundness struct {
 	// judged counts the questions that the judge answered. The two texts are the commonest words of a failure.
 	judged                  int
 	reviewerSaid, judgeSaid string
+	// lacksPoints says that some grade is by place alone.
+	lacksPoints bool
 }
 
 func (g *Grades) soundness(r *Replay, options Options) Soundness {
@@ -39,6 +41,7 @@ func (g *Grades) soundness(r *Replay, options Options) Soundness {
 	failures := text.Tally{}
 	for grade := range g.all {
 		s.countQuestions(grade)
+		s.lacksPoints = s.lacksPoints || isByPlaceAlone(grade)
 		if !grade.IsWhole() {
 			failures[cmp.Or(grade.Failed(), grade.Partial, "it printed no list of findings")]++
 		}

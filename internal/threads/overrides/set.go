@@ -169,7 +169,8 @@ func (s *Set) Unused() []string {
 		return nil
 	}
 	for key, d := range s.byThread {
-		if !d.used.Load() {
+		// An earlier stage has taken a dropped thread out.
+		if !d.used.Load() && len(d.standing) > 0 && !d.last(Drop).drops() {
 			unused = append(unused, key)
 		}
 	}

@@ -11,28 +11,31 @@ import (
 	"dokimi/internal/prose/words"
 )
 
-// This file tells the edits that leave a call as the comment found it: those that
-// only rename a variable, or change what the call is assigned to, or a remark after it.
+// This file tells the edits that leave code as the comment found it: those that only
+// rename a variable, or change what a call is assigned to, or add a remark such as a TODO.
 
-var callee = regexp.MustCompile(`(\pL\w+)\s*\(`)
+var (
+	callee    = regexp.MustCompile(`(\pL\w+)\s*\(`)
+	proseFile = regexp.MustCompile(`(?i)\.(?:md|mdx|markdown|rst|txt|adoc|mediawiki|tex|html)$`)
+	reminder  = regexp.MustCompile(`(?m)(?:#|//|/\*|--) ?(?:TODO|FIXME|XXX)\b.*`)
+)
 
 // asideTest returns a test for such edits, or nil if any edit may be the answer.
 func (t *Thread) asideTest(s *history.ThreadChange) func(diff.Edit) bool {
-	const longest = 3
+	// A comment of a few words does not say what it is about.
+	const longest, fewestWords = 3, 3
+	commented, commentWords := s.Before.Slice(s.Range).String(), len(words.Split(t.Request.Prose))
 	isAboutOther := t.Request.Naming || t.Request.Explanation || len(t.Request.Suggestions)+len(t.Request.Diffs) > 0
-	if isAboutOther || t.Exchange.Stance.Acts() || s.Range.Len() > longest {
+	isCode := strings.ContainsAny(commented, "=(<>[") && !proseFile.MatchString(s.From.Path)
+	if isAboutOther || !isCode || commentWords < fewestWords || s.Range.Len() > longest {
 		return nil
 	}
-	calls := callee.FindAllStringSubmatch(s.Before.Slice(s.Range).String(), -1)
-	if len(calls) == 0 {
-		return nil
-	}
-	said := t.thread.Comment
+	a := aside{change: s, said: t.thread.Comment, block: s.Range.Grow(sameBlock), findsFault: t.Request.Complains}
 	for _, reply := range t.thread.Replies {
-		said += "\n" + reply.Body
+		a.said += "\n" + reply.Body
 	}
-	a := aside{change: s, said: said, block: s.Range.Grow(sameBlock)}
-	a.namesCall = slices.ContainsFunc(calls, func(call []string) bool { return words.Count(t.thread.Comment, call[1]) > 0 })
+	isNamed := func(call []string) bool { return words.Count(t.thread.Comment, call[1]) > 0 }
+	a.namesCall = slices.ContainsFunc(callee.FindAllStringSubmatch(commented, -1), isNamed)
 	return a.holds
 }
 
@@ -42,13 +45,20 @@ type aside struct {
 	// said is all of the thread, and namesCall says that its comment names a call of the commented lines.
 	said      string
 	namesCall bool
+	// findsFault says that it speaks of what the code does.
+	findsFault bool
 }
 
 func (a aside) holds(edit diff.Edit) bool {
-	if edit.Old.Len() != edit.New.Len() || edit.Old.Len() > sameBlock {
+	if edit.New.Len() > sameBlock {
 		return false
 	}
 	updated := a.change.After.Slice(edit.New)
+	if diff.SameButForSpace(a.change.Before.Slice(edit.Old).String(), reminder.ReplaceAllString(updated.String(), "")) {
+		return true
+	} else if edit.Old.Len() != edit.New.Len() {
+		return false
+	}
 	for i, old := range a.change.Before.Slice(edit.Old) {
 		if !a.onlyRenames(old, updated[i]) && !a.keepsCall(old, updated[i]) {
 			return false
@@ -77,7 +87,8 @@ func (a aside) onlyRenames(oldLine, newLine string) bool {
 
 func (a aside) isRenamed(old, updated string, isAssigned bool) bool {
 	isName := func(token string) bool { return token[0] == '_' || unicode.IsLetter(rune(token[0])) }
-	if !isName(old) || !isName(updated) || a.isSaid(updated) || a.isSaid(old) && !a.namesCall {
+	mayBeAboutName := a.isSaid(updated) || a.isSaid(old) && !a.namesCall && !a.findsFault
+	if !isName(old) || !isName(updated) || mayBeAboutName {
 		return false
 	}
 	before := a.change.Before.Slice(a.block).String()

@@ -123,5 +123,6 @@ func (t *Thread) arrived(s step) (bool, error) {
 	added, removed := diff.Split(d.added), diff.Split(d.removed)
 	came := slices.ContainsFunc(added[:min(len(added), maxLines)], func(line string) bool { return gain(line) > 0 })
 	went := slices.ContainsFunc(removed[:min(len(removed), maxLines)], func(line string) bool { return gain(line) < 0 })
-	return came || went, nil
+	// A line also goes where one of its variables is renamed.
+	return came || went && !t.Evidence.Has(ChangedAside), nil
 }

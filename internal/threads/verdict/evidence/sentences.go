@@ -41,7 +41,7 @@ var sentences = map[string]string{
 	WhitespaceOnly:  "Only the layout of the lines changed",
 	MovedOnly:       "The lines only moved",
 	MovedAway:       "They are in another file as they were, and no move was asked for",
-	ChangedAside:    "The lines changed in something else, such as a name, and the call is still there",
+	ChangedAside:    "The lines changed in something else, such as a name, and the code is still there",
 	MovedAndChanged: "The lines moved, and changed there",
 	NotOwnChange:    "The base branch or a formatter changed the lines",
 	AnswersOther:    "The change here fits another thread better",

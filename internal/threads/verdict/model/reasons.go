@@ -49,7 +49,7 @@ func (r Reasons) WhyNot(c Conversation, found evidence.List) record.Outcome {
 		return record.NoRequest
 	case stance == prose.Declined:
 		return record.Declined
-	case accepts && replies == 1, stance == prose.Done && found.Has(evidence.ClaimWithoutChange):
+	case accepts && (replies == 1 || c.Exchange.Disputed), stance == prose.Done && found.Has(evidence.ClaimWithoutChange):
 		return record.Ignored
 	case replies == 0 && c.Request.Tone == prose.Statement: // whose words do not tell a note from a complaint
 		return record.Ignored
