@@ -47,7 +47,8 @@ func DifferenceInterval(share, standardError float64, units int) *Interval {
 func UnitsToTell(share, standardError float64, units, comparisons int) float64 {
 	const power = 0.8
 	z := distuv.UnitNormal.Quantile(1-Alpha/2/float64(comparisons)) + distuv.UnitNormal.Quantile(power)
-	return float64(units) * math.Pow(z*standardError/share, 2)
+	ratio := z * standardError / share
+	return float64(units) * ratio * ratio
 }
 
 // Share returns the interval of sum(hits)/sum(totals): Wilson's, with the number

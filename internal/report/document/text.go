@@ -113,14 +113,14 @@ func table(out *strings.Builder, indent string, rows []Row) {
 		widths[slices.Index(widths, slices.Max(widths))]--
 	}
 	for _, row := range cells {
-		written := indent
+		var line strings.Builder
 		for c, cell := range row {
 			if utf8.RuneCountInString(cell) > widths[c] {
 				cell = text.OneLine(cell, widths[c])
 			}
-			written += fmt.Sprintf("%-*s", widths[c]+gap, cell)
+			fmt.Fprintf(&line, "%-*s", widths[c]+gap, cell)
 		}
-		out.WriteString(strings.TrimRight(written, " ") + "\n")
+		out.WriteString(strings.TrimRight(indent+line.String(), " ") + "\n")
 	}
 }
 
