@@ -64,7 +64,9 @@ func TestAccuracy(t *testing.T) {
 	random := score("random", func(p fit.Prediction) bool { return sample(p) == "random" })
 	score("discussed", func(p fit.Prediction) bool { return sample(p) == "discussed" })
 	score("all but doubtful", func(p fit.Prediction) bool { return sample(p) != "doubtful" })
-	score("unread, by people", func(p fit.Prediction) bool { return isUnread(p) && sample(p) != "doubtful" && !p.Thread.Bot })
+	score("unread, by people", func(p fit.Prediction) bool {
+		return isUnread(p) && sample(p) != "doubtful" && !p.Thread.Bot
+	})
 	score("unread, by bots", func(p fit.Prediction) bool { return isUnread(p) && p.Thread.Bot })
 	predictions = everything
 	silent := score("no replies, by people", func(p fit.Prediction) bool {

@@ -30,7 +30,8 @@ func BenchmarkFlood(b *testing.B) {
 	}
 	gittest.Write(b, filepath.Join(p.Dir, "findings"), findings.String())
 	gittest.Write(b, filepath.Join(p.Dir, "pr.json"), toJSON(b, object{
-		"number": 1, "state": "OPEN", "author": nil, "baseRefOid": p.Ref.Base, "headRefOid": p.Head(), "mergeCommit": nil,
+		"number": 1, "state": "OPEN", "author": nil,
+		"baseRefOid": p.Ref.Base, "headRefOid": p.Head(), "mergeCommit": nil,
 		"reviewThreads": object{"nodes": []object{}},
 	}))
 	sh := shell{TB: b, dir: p.Dir, env: []string{"PATH=" + withBuiltCommands(b)}}

@@ -52,8 +52,13 @@ func (w wide) make(b *testing.B) shell {
 		name, line := fmt.Sprintf("/f%d.py", place/w.perFile), (place%w.perFile+1)*spacing
 		findings = append(findings, finding(folder+name, line, fmt.Sprintf("price_%d is never read.", place)), finding(folder+name, line-5, "No use."))
 		threads = append(threads, object{
-			"id": fmt.Sprint("T", place), "path": "src" + name, "originalLine": line, "originalCommit": object{"oid": reviewed},
-			"comments": object{"nodes": []object{{"author": object{"login": "reviewer"}, "body": "Please use `Decimal`.", "createdAt": "2024-01-03T00:00:00Z"}}},
+			"id": fmt.Sprint("T", place), "path": "src" + name,
+			"originalLine": line, "originalCommit": object{"oid": reviewed},
+			"comments": object{
+				"nodes": []object{
+					{"author": object{"login": "reviewer"}, "body": "Please use `Decimal`.", "createdAt": "2024-01-03T00:00:00Z"},
+				},
+			},
 		})
 	}
 	head := p.Commit(w.tree(folder, func(place int) string {
@@ -63,7 +68,8 @@ func (w wide) make(b *testing.B) shell {
 	p.Git("repack", "-ad")
 	pr := func(state string, merge any, threads []object) string {
 		return toJSON(b, object{
-			"number": 1, "state": state, "author": object{"login": "author"}, "baseRefOid": p.Ref.Base, "headRefOid": head,
+			"number": 1, "state": state, "author": object{"login": "author"},
+			"baseRefOid": p.Ref.Base, "headRefOid": head,
 			"mergeCommit": merge, "reviewThreads": object{"nodes": threads},
 		})
 	}

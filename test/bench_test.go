@@ -27,12 +27,14 @@ func generate(b *testing.B, prs int) shell {
 	var history strings.Builder
 	commit := func(ref string, parent int, changed ...int) int {
 		marks++
-		fmt.Fprintf(&history, "commit %s\nmark :%d\ncommitter a <a@example.invalid> %d +0000\ndata 0\n", ref, marks, 1e9+3600*marks)
+		fmt.Fprintf(&history, "commit %s\nmark :%d\ncommitter a <a@example.invalid> %d +0000\ndata 0\n",
+			ref, marks, 1e9+3600*marks)
 		if parent > 0 {
 			fmt.Fprintf(&history, "from :%d\n", parent)
 		}
 		for _, file := range changed {
-			fmt.Fprintf(&history, "M 100644 inline src/f%d.py\ndata %d\n%s\n", file, len(files[file].String()), files[file])
+			fmt.Fprintf(&history, "M 100644 inline src/f%d.py\ndata %d\n%s\n",
+				file, len(files[file].String()), files[file])
 		}
 		return marks
 	}
@@ -49,8 +51,13 @@ func generate(b *testing.B, prs int) shell {
 			line := 500*i + 1 + random.IntN(400)
 			files[file][line-1] = fmt.Sprintf("price_%d = float(text)\n", number)
 			threads = append(threads, object{
-				"path": fmt.Sprintf("src/f%d.py", file), "originalLine": line, "originalCommit": object{"oid": fmt.Sprintf("<%d>", marks+1)},
-				"comments": object{"nodes": []object{{"author": object{"login": "reviewer"}, "body": "Please use `Decimal`.", "createdAt": "2001-01-01T00:00:00Z"}}},
+				"path": fmt.Sprintf("src/f%d.py", file), "originalLine": line,
+				"originalCommit": object{"oid": fmt.Sprintf("<%d>", marks+1)},
+				"comments": object{
+					"nodes": []object{
+						{"author": object{"login": "reviewer"}, "body": "Please use `Decimal`.", "createdAt": "2001-01-01T00:00:00Z"},
+					},
+				},
 			})
 		}
 		base, head := tip, commit(ref, tip, file)
@@ -61,7 +68,8 @@ func generate(b *testing.B, prs int) shell {
 		tip = commit("refs/heads/trunk", tip, file)
 		recorded = append(recorded, object{
 			"number": number, "author": object{"login": "author"}, "reviewThreads": object{"nodes": threads},
-			"baseRefOid": fmt.Sprintf("<%d>", base), "headRefOid": fmt.Sprintf("<%d>", head), "mergeCommit": object{"oid": fmt.Sprintf("<%d>", tip)},
+			"baseRefOid": fmt.Sprintf("<%d>", base), "headRefOid": fmt.Sprintf("<%d>", head),
+			"mergeCommit": object{"oid": fmt.Sprintf("<%d>", tip)},
 		})
 	}
 	load := r.Command("fast-import", "--quiet", "--export-marks=marks")
@@ -143,13 +151,16 @@ func BenchmarkPush(b *testing.B) {
 		findings = append(findings, finding(path, line+20*(n%2), "Something else."))
 		threads = append(threads, object{
 			"id": fmt.Sprint("T", n), "path": path, "originalLine": line, "originalCommit": object{"oid": p.Head()},
-			"comments": object{"nodes": []object{{"author": object{"login": "acme[bot]"}, "body": "```suggestion\nnew()\n```", "createdAt": ""}}},
+			"comments": object{"nodes": []object{
+				{"author": object{"login": "acme[bot]"}, "body": "```suggestion\nnew()\n```", "createdAt": ""},
+			}},
 		})
 	}
 	p.Commit(files("new()\n"))
 	gittest.Write(b, filepath.Join(p.Dir, "findings.json"), toJSON(b, findings))
 	gittest.Write(b, filepath.Join(p.Dir, "pr.json"), toJSON(b, object{
-		"number": 1, "state": "OPEN", "author": nil, "baseRefOid": p.Ref.Base, "headRefOid": p.Head(), "mergeCommit": nil, "reviewThreads": object{"nodes": threads},
+		"number": 1, "state": "OPEN", "author": nil, "baseRefOid": p.Ref.Base,
+		"headRefOid": p.Head(), "mergeCommit": nil, "reviewThreads": object{"nodes": threads},
 	}))
 	for _, c := range [][2]string{
 		{"plan", `dokimi-mine --from 'acme[bot]' pr.json | dokimi-anchor | dokimi-addressed --push HEAD~..HEAD | dokimi-dedup --findings findings.json`},

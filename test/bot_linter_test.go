@@ -30,10 +30,13 @@ func TestALintersCommentIsFixedWhenItIsNoLongerReported(t *testing.T) {
 	// One is fixed in another file, one moves, and one is edited and still wrong.
 	moved := strings.NewReplacer("lock(table)\nwait(long)\n", "wait(longer)\n", "step(80)\n", "lock(table)\nstep(80)\n")
 	b.Commit(gittest.Files{"a.go": moved.Replace(b.Read("a.go"))})
-	b.pushTwice("a.go:13+x a.go:43 a.go:44", tooLong("a.go", 44), tooLong("a.go", 80), lint("a.go", 43, "C901", "Too complex (13 > 10)"))
+	b.pushTwice("a.go:13+x a.go:43 a.go:44",
+		tooLong("a.go", 44), tooLong("a.go", 80), lint("a.go", 43, "C901", "Too complex (13 > 10)"))
 
 	// An old warning that slides into a removed line's place is another finding.
-	b.Commit(gittest.Files{"a.go": strings.NewReplacer("lock(table)\n", "", "wait(longer)\n", "").Replace(b.Read("a.go"))})
+	b.Commit(gittest.Files{
+		"a.go": strings.NewReplacer("lock(table)\n", "", "wait(longer)\n", "").Replace(b.Read("a.go")),
+	})
 	b.pushTwice("a.go:13+x a.go:43+x a.go:44+x", tooLong("a.go", 43), tooLong("a.go", 79))
 }
 
@@ -53,7 +56,8 @@ func TestAFailedRunResolvesNothing(t *testing.T) {
 		t.Errorf("with two files the plan is %s", plan)
 	}
 	if plan := b.run(`sed -E 's/"reviewThreads":\{/&"pageInfo":{"hasNextPage":true},/' "$FILES/pr" | dokimi-mine --from 'acme[bot]' | dokimi-anchor |
-		dokimi-addressed --push HEAD..HEAD | dokimi-dedup --findings "$FILES/clean"` + b.dedup); strings.Contains(plan, `"action"`) {
+		dokimi-addressed --push HEAD..HEAD | dokimi-dedup --findings "$FILES/clean"` +
+		b.dedup); strings.Contains(plan, `"action"`) {
 		t.Errorf("on a recording that lacks a page the plan is %s", plan)
 	}
 	b.Replace("a.go", "open(path)", "open(p)")
@@ -72,7 +76,8 @@ func TestOtherToolsThreadsAreLeftAlone(t *testing.T) {
 
 	// What was posted before the tool had a name is neither posted again nor resolved.
 	b.dedup = " --name lint --exhaustive"
-	b.pushTwice("a.go:43 a.go:13 a.go:14 a.go:13 a.go:14", tooLong("a.go", 43), tooLong("a.go", 13), tooLong("a.go", 14))
+	b.pushTwice("a.go:43 a.go:13 a.go:14 a.go:13 a.go:14",
+		tooLong("a.go", 43), tooLong("a.go", 13), tooLong("a.go", 14))
 	b.Replace("a.go", "open(path)", "open(p)")
 	b.pushOutput("a.go:43 a.go:13 a.go:14 a.go:13+x a.go:14+x", "[]")
 }
@@ -104,8 +109,10 @@ func TestAFloodGoesIntoOneSummary(t *testing.T) {
 func TestWhichFindingsCount(t *testing.T) {
 	b := newBot(t)
 	b.plan(
-		record.Finding{File: "a.go", Line: 13, Severity: "nit", Message: "Added."}, record.Finding{File: "b/a.go", Line: 15, Severity: "error", Message: "Context."},
-		record.Finding{File: "a.go", Line: 90, Message: "Far."}, finding("b.go", 1, "Untouched."), finding("absent.go", 1, "Nowhere."),
+		record.Finding{File: "a.go", Line: 13, Severity: "nit", Message: "Added."},
+		record.Finding{File: "b/a.go", Line: 15, Severity: "error", Message: "Context."},
+		record.Finding{File: "a.go", Line: 90, Message: "Far."},
+		finding("b.go", 1, "Untouched."), finding("absent.go", 1, "Nowhere."),
 	)
 	for options, want := range map[string]int{"": 4, "--only files": 3, "--only diff": 2, "--only added": 1, "--min-severity minor": 3, "--min-severity major": 1} {
 		plan := b.run(`dokimi-dedup "$FILES/pushed" --findings "$FILES/findings" ` + options)

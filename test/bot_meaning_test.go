@@ -12,11 +12,13 @@ import (
 func TestALineIsNotEnoughToDropAFinding(t *testing.T) {
 	b := newBot(t)
 	b.pushTwice("a.go:13 a.go:13 a.go:13 a.go:43",
-		finding("a.go", 13, "Add a docstring."), finding("a.go", 13, "The error is ignored."), finding("a.go", 13, "This handle leaks."),
+		finding("a.go", 13, "Add a docstring."), finding("a.go", 13, "The error is ignored."),
+		finding("a.go", 13, "This handle leaks."),
 		finding("a.go", 43, "这里的锁没有释放，可能会导致死锁。"))
 	b.Replace("a.go", "open(path)", "query(text)")
 	b.pushTwice("a.go:13 a.go:13 a.go:13 a.go:43 a.go:13 a.go:46",
-		finding("a.go", 13, "SQL injection"), finding("a.go", 46, "这里的变量名可能会让人误解。"), finding("a.go", 43, "锁没有被释放，会导致死锁"))
+		finding("a.go", 13, "SQL injection"),
+		finding("a.go", 46, "这里的变量名可能会让人误解。"), finding("a.go", 43, "锁没有被释放，会导致死锁"))
 
 	b.dedup = " --same-line always"
 	b.push("a.go:13 a.go:13 a.go:13 a.go:43 a.go:13 a.go:46", finding("a.go", 13, "Something else entirely."))
@@ -26,8 +28,10 @@ func TestARulesNameIsNotEnoughToPostAFinding(t *testing.T) {
 	b := newBot(t)
 	b.pushTwice("a.go:13",
 		lint("a.go", 13, "resource-leak", "The file opened from `path` is never closed, so its descriptor leaks."),
-		lint("a.go", 13, "resource-leak", "The file opened from `path` is not closed afterwards and the descriptor leaks."))
-	b.pushTwice("a.go:13", lint("a.go", 14, "unclosed-file", "Descriptor leak: close the file that is opened from `path`."))
+		lint("a.go", 13, "resource-leak",
+			"The file opened from `path` is not closed afterwards and the descriptor leaks."))
+	b.pushTwice("a.go:13",
+		lint("a.go", 14, "unclosed-file", "Descriptor leak: close the file that is opened from `path`."))
 }
 
 func TestAJudgeSeesAllThatIsNearAFinding(t *testing.T) {
@@ -58,11 +62,13 @@ func TestTwoIDsOrNamesAreTwoFindings(t *testing.T) {
 		return finding("a.go", 13, "SQL injection: `"+name+"` is interpolated into the query.")
 	}
 	style := record.Finding{File: "a.go", Line: 15, Severity: "minor", Message: "The handle is left open here."}
-	b.pushTwice("a.go:43 a.go:43 a.go:13 a.go:15", advisory("CVE-2031-1111"), advisory("CVE-2032-2468"), injection("name"), style)
+	b.pushTwice("a.go:43 a.go:43 a.go:13 a.go:15",
+		advisory("CVE-2031-1111"), advisory("CVE-2032-2468"), injection("name"), style)
 	b.github.threads[2].resolvedBy, b.github.threads[3].resolvedBy = "owner", "owner"
 	style.Severity = "blocker"
 	b.dedup = ` --judge-cache '' --judge-cmd 'echo "{\"duplicate\": true}"'`
-	b.push("a.go:43 a.go:43 a.go:13 a.go:15 a.go:15 a.go:43 a.go:13", advisory("CVE-2033-1357"), injection("limit"), style)
+	b.push("a.go:43 a.go:43 a.go:13 a.go:15 a.go:15 a.go:43 a.go:13",
+		advisory("CVE-2033-1357"), injection("limit"), style)
 }
 
 func TestAJudgeOfAFixSeesTheCodeThatDecides(t *testing.T) {

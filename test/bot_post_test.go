@@ -18,7 +18,9 @@ func TestRefusedResolveNamesThePermission(t *testing.T) {
 	b.Replace("a.go", "open(path)", "open(safe)")
 	b.plan()
 	for range 2 {
-		b.github.faults["resolve"] = []fault{answer(200, `{"data": {"resolveReviewThread": null}, "errors": [{"type": "FORBIDDEN", "message": "not for `+token+`"}]}`)}
+		b.github.faults["resolve"] = []fault{
+			answer(200, `{"data": {"resolveReviewThread": null}, "errors": [{"type": "FORBIDDEN", "message": "not for `+token+`"}]}`),
+		}
 		b.postFails("contents: write")
 	}
 	if reply := b.github.threads[0].bodies[1]; strings.Contains(strings.ToLower(reply), "resolved") {
@@ -36,7 +38,9 @@ func TestPostLosesNothingAndDoublesNothing(t *testing.T) {
 	b.github.draft = "User"
 	b.postFails("pending review")
 	b.github.draft = "Bot"
-	b.github.faults["review"] = []fault{answer(200, `{"data": {"addPullRequestReview": {"pullRequestReview": {"id": "R"}}}}`)}
+	b.github.faults["review"] = []fault{
+		answer(200, `{"data": {"addPullRequestReview": {"pullRequestReview": {"id": "R"}}}}`),
+	}
 	b.postFails("not posted")
 	b.expect("")
 
@@ -48,11 +52,15 @@ func TestPostLosesNothingAndDoublesNothing(t *testing.T) {
 	var plan strings.Builder
 	for n := range 5 {
 		plan.WriteString(toJSON(t, record.Action{
-			Type: record.TypeAction, Action: record.ActionReply, Thread: "T0", Body: fmt.Sprint(n), PR: record.Target{Repo: "acme/shop", Number: 1, Head: b.Head()},
+			Type: record.TypeAction, Action: record.ActionReply, Thread: "T0",
+			Body: fmt.Sprint(n), PR: record.Target{Repo: "acme/shop", Number: 1, Head: b.Head()},
 		}))
 	}
 	gittest.Write(t, filepath.Join(b.files, "plan"), plan.String())
-	b.github.faults["reply"] = []fault{nil, nil, answer(http.StatusUnprocessableEntity, `{"message": "Validation Failed", "errors": [{"code": "abuse"}]}`)}
+	b.github.faults["reply"] = []fault{
+		nil, nil,
+		answer(http.StatusUnprocessableEntity, `{"message": "Validation Failed", "errors": [{"code": "abuse"}]}`),
+	}
 	b.run(postPlan + " && " + postPlan)
 	b.expect("a.go:11+++++ a.go:43")
 
@@ -89,7 +97,9 @@ func TestPostStopsWhereItCannotKnow(t *testing.T) {
 	b.expect("a.go:13")
 
 	b.plan(finding("a.go", 43, "Two."))
-	b.github.faults["review"] = []fault{func(http.ResponseWriter, *http.Request, func() object) { panic(http.ErrAbortHandler) }}
+	b.github.faults["review"] = []fault{func(http.ResponseWriter, *http.Request, func() object) {
+		panic(http.ErrAbortHandler)
+	}}
 	b.postFails("the next run sees it")
 	b.expect("a.go:13")
 
@@ -106,7 +116,9 @@ func TestALockedPullRequestCostsAFewWrites(t *testing.T) {
 		findings = append(findings, finding("new.go", line, "Too long."))
 	}
 	b.plan(findings...)
-	b.github.faults["review"] = slices.Repeat([]fault{answer(200, `{"errors": [{"type": "UNPROCESSABLE", "message": "lock prevents review"}]}`)}, 200)
+	b.github.faults["review"] = slices.Repeat([]fault{
+		answer(200, `{"errors": [{"type": "UNPROCESSABLE", "message": "lock prevents review"}]}`),
+	}, 200)
 	b.postFails("100 actions failed: GitHub: lock prevents review\n")
 	if b.github.writes != 3 {
 		t.Errorf("%d writes, want 3", b.github.writes)
@@ -160,7 +172,8 @@ func TestAPipeFailsWithDedup(t *testing.T) {
 	b := newBot(t)
 	b.plan(finding("a.go", 13, "One."))
 	for options, want := range map[string]string{
-		`--findings absent`: "the stage before has failed", `--findings "$FILES/findings" --fail-on nit`: "the gate fails",
+		`--findings absent`:                          "the stage before has failed",
+		`--findings "$FILES/findings" --fail-on nit`: "the gate fails",
 	} {
 		_, stderr, err := b.try(`set +o pipefail; dokimi-dedup "$FILES/pushed" ` + options + ` | dokimi-post --dry-run`)
 		if err == nil || !strings.Contains(stderr, want) {
@@ -171,7 +184,8 @@ func TestAPipeFailsWithDedup(t *testing.T) {
 
 func TestAWorkflowIsToldWhatHappened(t *testing.T) {
 	b := newBot(t)
-	const post = `GITHUB_OUTPUT="$FILES/outputs" ` + postPlan + ` --workflow --job-summary "$FILES/summary" && cat "$FILES/summary" "$FILES/outputs"`
+	const post = `GITHUB_OUTPUT="$FILES/outputs" ` + postPlan +
+		` --workflow --job-summary "$FILES/summary" && cat "$FILES/summary" "$FILES/outputs"`
 	forbidden := answer(200, `{"errors": [{"type": "FORBIDDEN", "message": "Resource not accessible by integration"}]}`)
 	contains := func(output string, wanted ...string) {
 		t.Helper()
@@ -184,7 +198,8 @@ func TestAWorkflowIsToldWhatHappened(t *testing.T) {
 	hostile := record.Finding{File: "a.go", Line: 11, Severity: "major", Message: "100%\n::error::x ##[error]y"}
 	b.plan(suggesting(13, "open(safe)"), suggesting(43, "lock(row)"), hostile)
 	b.github.faults["review"] = []fault{forbidden}
-	contains(b.run(post), "::error file=a.go,line=11,endLine=11,title=Review major::100%25%0A: :error::x ## [error]y\n", "::the token cannot write")
+	contains(b.run(post), "::error file=a.go,line=11,endLine=11,title=Review major::100%25%0A: :error::x ## [error]y\n",
+		"::the token cannot write")
 
 	b.run(`rm "$FILES/summary" "$FILES/outputs"`)
 	contains(b.run(post), "### Posted", "posted=3")

@@ -159,7 +159,9 @@ func TestTheGateFollowsCodeThatOnlyMoved(t *testing.T) {
 		return record.Finding{File: "a.go", Line: record.Line(line), Severity: "blocker", Message: message}
 	}
 	b.push("a.go:13", blocker(13, "Anyone can read any file."), blocker(43, "The lock is never released."))
-	b.Commit(gittest.Files{"a.go": gittest.Gone, "c.go": strings.Replace(b.Read("a.go"), "open(path)\n", "", 1) + "open(path)  \n"})
+	b.Commit(gittest.Files{
+		"a.go": gittest.Gone, "c.go": strings.Replace(b.Read("a.go"), "open(path)\n", "", 1) + "open(path)  \n",
+	})
 	if plan := b.planFrom("[]"); !strings.Contains(plan, `"standing":2`) {
 		t.Errorf("the plan is %s", plan)
 	}

@@ -38,7 +38,9 @@ func newBot(t *testing.T) *bot {
 	b.github = &standIn{t: t, pr: b.PR, faults: map[string][]fault{}}
 	server := httptest.NewServer(b.github)
 	t.Cleanup(server.Close)
-	b.shell = shell{TB: t, dir: r.Dir, env: []string{"GITHUB_GRAPHQL_URL=" + server.URL, "GH_TOKEN=" + token, "FILES=" + b.files}}
+	b.shell = shell{
+		TB: t, dir: r.Dir, env: []string{"GITHUB_GRAPHQL_URL=" + server.URL, "GH_TOKEN=" + token, "FILES=" + b.files},
+	}
 	return b
 }
 
@@ -69,7 +71,8 @@ func (b *bot) planFrom(output string) string {
 	gittest.Write(b, filepath.Join(b.files, "pr"), toJSON(b, recorded))
 	gittest.Write(b, filepath.Join(b.files, "findings"), output)
 	defer func() { b.before = b.Head() }()
-	return b.run(`dokimi-mine --from 'acme[bot]' "$FILES/pr" | dokimi-anchor | dokimi-addressed --push ` + b.before + `..HEAD` + b.addressed +
+	return b.run(`dokimi-mine --from 'acme[bot]' "$FILES/pr" | dokimi-anchor | dokimi-addressed --push ` +
+		b.before + `..HEAD` + b.addressed +
 		` | tee "$FILES/pushed" | dokimi-dedup --findings "$FILES/findings"` + b.dedup + ` | tee "$FILES/plan"`)
 }
 
@@ -134,16 +137,21 @@ func TestFivePushesLeaveOneThreadForEachIssue(t *testing.T) {
 	b := newBot(t)
 	b.addressed = saysSo
 	b.github.faults = map[string][]fault{
-		"read":    {answer(200, `{"errors": [{"type": "RATE_LIMITED", "message": "API rate limit exceeded"}]}`), answer(502, "<html>")},
+		"read": {
+			answer(200, `{"errors": [{"type": "RATE_LIMITED", "message": "API rate limit exceeded"}]}`),
+			answer(502, "<html>"),
+		},
 		"review":  {answer(403, `{"message": "secondary rate limit"}`, "Retry-After", "0"), lateAnswer},
 		"reply":   {badGatewayAfterwards},
 		"resolve": {answer(429, "", "X-RateLimit-Remaining", "0", "X-RateLimit-Reset", "1"), badGatewayAfterwards},
 	}
 	outside := finding("b.go", 30, "This caller ignores the new error.")
-	b.push("a.go:13 a.go:43 a.go:10", finding("a.go", 13, "The file handle is never closed."), suggesting(43, "lock(row)"), outside)
+	b.push("a.go:13 a.go:43 a.go:10",
+		finding("a.go", 13, "The file handle is never closed."), suggesting(43, "lock(row)"), outside)
 
 	b.Replace("a.go", "step(1)\n", "first()\nstep(1)\n")
-	b.push("a.go:13 a.go:43 a.go:10", finding("a.go", 14, "Nothing closes this file handle."), suggesting(44, "lock(row)"), outside)
+	b.push("a.go:13 a.go:43 a.go:10",
+		finding("a.go", 14, "Nothing closes this file handle."), suggesting(44, "lock(row)"), outside)
 	b.buckets("still_present/still_present@a.go:14 still_present/still_present@a.go:44 missing_file/missing_file@b.go:30")
 
 	b.OnMain(func() { b.Replace("a.go", "step(15)", "repaired(by main)") })
@@ -152,7 +160,9 @@ func TestFivePushesLeaveOneThreadForEachIssue(t *testing.T) {
 	b.push("a.go:13 a.go:43+x a.go:10", finding("a.go", 17, "This file handle is not closed."), outside)
 	b.buckets("still_present/still_present@a.go:14 fix_candidate/fixed@a.go:44 missing_file/missing_file@b.go:30")
 
-	b.Commit(gittest.Files{"a.go": gittest.Gone, "c.go": strings.Replace(b.Read("a.go"), "open(path)", "repaired(path)", 1)})
+	b.Commit(gittest.Files{
+		"a.go": gittest.Gone, "c.go": strings.Replace(b.Read("a.go"), "open(path)", "repaired(path)", 1),
+	})
 	b.push("a.go:13+x a.go:43+x a.go:10", outside)
 
 	b.Replace("b.go", "step(30)", "repaired(30)")
@@ -164,11 +174,14 @@ func TestFivePushesLeaveOneThreadForEachIssue(t *testing.T) {
 
 func TestFindingsArePlacedWhereGitHubTakesThem(t *testing.T) {
 	b := newBot(t)
-	b.Commit(gittest.Files{"b.go": gittest.Gone, "renamed.go": strings.Replace(b.Read("b.go"), "step(1)\n", "first()\n", 1)})
+	b.Commit(gittest.Files{
+		"b.go": gittest.Gone, "renamed.go": strings.Replace(b.Read("b.go"), "step(1)\n", "first()\n", 1),
+	})
 	wide, single := suggesting(42, "x()"), suggesting(12, "y()")
 	wide.StartLine, single.StartLine = 14, 12
 	b.push("a.go:10 a.go:46 a.go:40-42 a.go:12 renamed.go:4 a.go:16",
-		finding("a.go", 10, "On context."), suggesting(108, "z()"), wide, single, finding("renamed.go", 12, "Far from the edit."),
+		finding("a.go", 10, "On context."), suggesting(108, "z()"),
+		wide, single, finding("renamed.go", 12, "Far from the edit."),
 		finding("a.go", 16, "(About x:1 — outside this diff, re-pinned here for visibility.) <!-- "+strings.Repeat("long ", 20_000)))
 	for i, want := range []string{
 		"On context.",
@@ -201,10 +214,12 @@ func TestWhatIsNoDuplicate(t *testing.T) {
 	}
 	tooLong := func(line int) record.Finding { return finding("a.go", line, "The line is too long.") }
 	b.push("a.go:13 a.go:13 a.go:41 a.go:42 a.go:45",
-		byRule("A"), byRule("B"), byRule("A"), tooLong(41), tooLong(42), finding("a.go", 45, "The variable `one` is never used."))
+		byRule("A"), byRule("B"), byRule("A"), tooLong(41), tooLong(42),
+		finding("a.go", 45, "The variable `one` is never used."))
 	b.Commit(nil)
 	b.push("a.go:13 a.go:13 a.go:41 a.go:42 a.go:45 a.go:13 a.go:40 a.go:46",
-		byRule("B"), byRule("C"), tooLong(40), tooLong(41), tooLong(42), finding("a.go", 46, "The variable `two` is never used."))
+		byRule("B"), byRule("C"), tooLong(40), tooLong(41), tooLong(42),
+		finding("a.go", 46, "The variable `two` is never used."))
 }
 
 func TestALineThatIsOnlyAStandInMatchesByText(t *testing.T) {
@@ -212,9 +227,11 @@ func TestALineThatIsOnlyAStandInMatchesByText(t *testing.T) {
 	licence, tests := finding("b.go", 0, "The licence is missing."), finding("b.go", 0, "There are no tests.")
 	long := finding("a.go", 41, "Too complex.")
 	long.EndLine = 44
-	b.push("a.go:10 a.go:10 a.go:13 a.go:41-44 a.go:44", licence, tests, suggesting(13, ""), long, finding("a.go", 44, "Returns the password."))
+	b.push("a.go:10 a.go:10 a.go:13 a.go:41-44 a.go:44",
+		licence, tests, suggesting(13, ""), long, finding("a.go", 44, "Returns the password."))
 	b.Commit(gittest.Files{"a.go": strings.NewReplacer("open(path)\n", "").Replace(b.Read("a.go"))})
-	b.push("a.go:10 a.go:10 a.go:13+x a.go:41-44 a.go:44 a.go:13", licence, tests, finding("a.go", 13, "An injection through the name."))
+	b.push("a.go:10 a.go:10 a.go:13+x a.go:41-44 a.go:44 a.go:13",
+		licence, tests, finding("a.go", 13, "An injection through the name."))
 }
 
 func TestOnlyADismissalOfTheSameCodeSilencesAFinding(t *testing.T) {
@@ -297,7 +314,9 @@ func TestCapLeavesResolvesToALaterPush(t *testing.T) {
 			b := newBot(t)
 			b.dedup = " --max-resolves 1" + options
 			b.push("a.go:13 a.go:43", suggesting(13, "open(safe)"), suggesting(43, "lock(row)"))
-			b.Commit(gittest.Files{"a.go": strings.NewReplacer("(path)", "(safe)", "(table)", "(row)").Replace(b.Read("a.go"))})
+			b.Commit(gittest.Files{
+				"a.go": strings.NewReplacer("(path)", "(safe)", "(table)", "(row)").Replace(b.Read("a.go")),
+			})
 			b.push(want[0])
 			b.Replace("b.go", "step(1)\n", "")
 			b.push(want[1])

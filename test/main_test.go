@@ -32,7 +32,8 @@ func TestMain(m *testing.M) {
 	programs := map[string]func(){}
 	for _, c := range []cli.Command{
 		mine.Command(), anchor.Command(), addressed.Command(), emit.Command(), check.Command(),
-		draft.Command(), run.Command(), grade.Command(), report.Command(), fit.Command(), dedup.Command(), post.Command(),
+		draft.Command(), run.Command(), grade.Command(),
+		report.Command(), fit.Command(), dedup.Command(), post.Command(),
 	} {
 		programs[c.Name] = func() { cli.Main(c) }
 	}

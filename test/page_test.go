@@ -178,7 +178,9 @@ func TestEachFindingIsStoredOnceAndCanBeCredited(t *testing.T) {
 	s := withPipeline(t)
 	var found []object
 	for n := range 25 {
-		found = append(found, object{"file": "cart.py", "line": 20 + n, "message": fmt.Sprint(n, strings.Repeat(" a < b & c", 3000))})
+		found = append(found, object{
+			"file": "cart.py", "line": 20 + n, "message": fmt.Sprint(n, strings.Repeat(" a < b & c", 3000)),
+		})
 	}
 	gittest.Write(t, filepath.Join(s.dir, "answer"), toJSON(t, found))
 	replayed := replayLine + `--reviewer "cat $PWD/answer" --reps 2 `

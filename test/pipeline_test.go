@@ -56,7 +56,8 @@ func TestDemonstration(t *testing.T) {
 	source, _ := filepath.Abs("../testdata")
 	s.says(fmt.Sprintf("cp -R %q . && ./pipeline.sh", source), "caught 0% (0 of 2) 100% (2 of 2)")
 
-	s.says(`mv repo 'a repo' && ./pipeline.sh 'a repo' --threads threads.json --out tasks --per revision`, `"task":"review_replay_pr1_`)
+	s.says(`mv repo 'a repo' && ./pipeline.sh 'a repo' --threads threads.json --out tasks --per revision`,
+		`"task":"review_replay_pr1_`)
 	report := s.run(`./pipeline.sh 'a repo' --threads threads.json --last 2 --format markdown ` + toy)
 	if !strings.Contains(report, "1 task of demo/shop") || report != s.run("cat replay/report.md") {
 		t.Errorf("the report is %s", report)
@@ -67,13 +68,17 @@ func TestOptionsReachTheirStages(t *testing.T) {
 	s := withPipeline(t)
 	s.says(replayLine+toy+`--rule window --emit.window=9 --by folder -q --answer-format fence --keep-workspaces=false --reviewer-name 'a b'`,
 		"reviewed by a b")
-	s.says(`cat replay/review_replay_pr1/task.json replay/audit.html; ! grep -q base_rate replay/verdicts.ndjson`, `"window": 9`, "by folder")
+	s.says(`cat replay/review_replay_pr1/task.json replay/audit.html; ! grep -q base_rate replay/verdicts.ndjson`,
+		`"window": 9`, "by folder")
 	s.says(replayLine+`--out kinds --stage 'addressed=dokimi-addressed --jq ".kind = \"own\""' && cat kinds/*/gold.json`, `"kind": "own"`)
 	s.says(`./pipeline.sh repo --stage 'mine=dokimi-mine threads.json --last 2' --out own`, "review_replay_pr2")
 	for options, said := range map[string]string{
-		"--out o --reps 2": "--reps needs --reviewer", toy + "--hold-out 2": "needs --improve", "--out o --nonsense 1": "unknown option",
-		"--out o --mine.rule window": "unknown option", "--out o --stage nine=cat": "one of these names", toy + "--improve": "needs a judge",
-		"--out o --stage addressed=cat --rule window": "which --stage replaces", toy + "--stage grade=false": "dokimi-run: 4 answers",
+		"--out o --reps 2":   "--reps needs --reviewer",
+		toy + "--hold-out 2": "needs --improve", "--out o --nonsense 1": "unknown option",
+		"--out o --mine.rule window": "unknown option",
+		"--out o --stage nine=cat":   "one of these names", toy + "--improve": "needs a judge",
+		"--out o --stage addressed=cat --rule window": "which --stage replaces",
+		toy + "--stage grade=false":                   "dokimi-run: 4 answers",
 	} {
 		s.fails(replayLine+options, said)
 	}
@@ -146,9 +151,11 @@ func TestImprove(t *testing.T) {
 		`*) echo '{"same_point": 1, "addressed": true, "outcome": "fixed"}' ;;`+"\nesac\n")
 	s.run(`cd repo; git mv AGENTS.md CLAUDE.md; ln -s CLAUDE.md AGENTS.md; git add .; git -c user.name=a -c user.email=a@example.invalid commit -qm Link`)
 	// The third pull request has no task, so it is made the earliest.
-	improve := replayLine + toy + `--improve --hold-out 1 --mine.jq 'if .pr.number == 3 then .pr.merged_at = "2020-01-01T00:00:00Z" else . end' `
+	improve := replayLine + toy +
+		`--improve --hold-out 1 --mine.jq 'if .pr.number == 3 then .pr.merged_at = "2020-01-01T00:00:00Z" else . end' `
 	s.says(improve+`--judge-cmd "sh $PWD/judge.sh"`,
-		"guidance:dir:replay/draft from guidance:rev:HEAD", "The tasks of 1 pull request", "- No `sleep(`: it blocks", "Left out: 1 task")
+		"guidance:dir:replay/draft from guidance:rev:HEAD",
+		"The tasks of 1 pull request", "- No `sleep(`: it blocks", "Left out: 1 task")
 	s.says(`cd repo; git diff --quiet; git apply ../replay/draft.diff; cmp AGENTS.md ../replay/draft/AGENTS.md; git diff --stat; git checkout .`,
 		"4 insertions(+)")
 	s.says(improve+paidJudge+"2>&1", "No new rule is supported")

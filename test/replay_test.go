@@ -20,20 +20,26 @@ const buildTasks = "dokimi-mine ../threads.json | dokimi-anchor | dokimi-address
 
 // TestAwkwardTrees takes one pull request with every kind of file from its threads to a workspace.
 func TestAwkwardTrees(t *testing.T) {
-	names := []string{"café/x.go", "my dir/a b.go", `q"x.go`, "-rf", ":(glob)*", "日本語.txt", "tab\there", "dos.txt", "latin1.txt"}
+	names := []string{
+		"café/x.go", "my dir/a b.go", `q"x.go`, "-rf", ":(glob)*", "日本語.txt", "tab\there", "dos.txt", "latin1.txt",
+	}
 	for _, format := range []string{"sha1", "sha256"} {
 		t.Run(format, func(t *testing.T) {
 			t.Parallel()
 			outside := t.TempDir()
 			r := gittest.New(t, gittest.Files{
-				"old.go": gittest.Numbered(1, 30), "dos.txt": "a\r\n", "AGENTS.md": "Old.\n", "lost.bin": "lost", ".agent-eval/gold": "secret",
+				"old.go": gittest.Numbered(1, 30), "dos.txt": "a\r\n",
+				"AGENTS.md": "Old.\n", "lost.bin": "lost", ".agent-eval/gold": "secret",
 				".gitattributes": "*.txt export-ignore ident\n", ".github/instructions/a.md": "Guide.\n",
 			}, "--object-format="+format)
 			guided := r.Head()
 			s := shell{TB: t, dir: r.Dir}
 			s.run(fmt.Sprintf("rm -r .github && ln -s %q .github", outside))
 			r.Commit(nil)
-			files := gittest.Files{"old.go": gittest.Gone, "new.go": gittest.Numbered(1, 31), "logo.png": "\x00\x01", "AGENTS.md": "New.\n", "empty": ""}
+			files := gittest.Files{
+				"old.go": gittest.Gone, "new.go": gittest.Numbered(1, 31),
+				"logo.png": "\x00\x01", "AGENTS.md": "New.\n", "empty": "",
+			}
 			for _, name := range names {
 				files[name] = "From 0000 Mon Sep 17 00:00:00 2001\n---\nmark\nno newline"
 			}

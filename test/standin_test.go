@@ -115,7 +115,9 @@ func paged(nodes []object, cursor string) object {
 	start, _ := strconv.Atoi(cursor)
 	start = min(start, len(nodes))
 	end := min(start+2, len(nodes))
-	return object{"nodes": append([]object{}, nodes[start:end]...), "pageInfo": object{"hasNextPage": end < len(nodes), "endCursor": fmt.Sprint(end)}}
+	return object{"nodes": append([]object{}, nodes[start:end]...), "pageInfo": object{
+		"hasNextPage": end < len(nodes), "endCursor": fmt.Sprint(end),
+	}}
 }
 
 func (g *standIn) read(variables gjson.Result) object {
@@ -127,7 +129,9 @@ func (g *standIn) read(variables gjson.Result) object {
 	pr["reviewThreads"] = paged(pr["reviewThreads"].(object)["nodes"].([]object), cursor)
 	pr["comments"] = paged(g.notes, cursor)
 	if g.draft != "" {
-		pr["reviews"] = object{"nodes": []object{{"id": "D", "state": "PENDING", "author": object{"__typename": g.draft}}}}
+		pr["reviews"] = object{
+			"nodes": []object{{"id": "D", "state": "PENDING", "author": object{"__typename": g.draft}}},
+		}
 	}
 	return object{"data": object{"node": pr, "repository": object{"pullRequest": pr}}}
 }
@@ -136,14 +140,18 @@ func (g *standIn) pullRequest(connect func([]object) object) object {
 	threads := []object{}
 	for i, t := range g.threads {
 		threads = append(threads, object{
-			"id": fmt.Sprint("T", i), "path": t.path, "originalLine": t.line, "originalStartLine": t.start, "isOutdated": false,
-			"originalCommit": object{"oid": t.commit}, "isResolved": t.resolvedBy != "", "resolvedBy": object{"login": t.resolvedBy},
-			"comments": connect(t.comments()),
+			"id": fmt.Sprint("T", i), "path": t.path, "originalLine": t.line,
+			"originalStartLine": t.start, "isOutdated": false,
+			"originalCommit": object{"oid": t.commit}, "isResolved": t.resolvedBy != "",
+			"resolvedBy": object{"login": t.resolvedBy},
+			"comments":   connect(t.comments()),
 		})
 	}
 	return object{
-		"id": "PR", "number": 1, "state": "OPEN", "author": object{"login": "author"}, "mergeCommit": nil, "baseRefName": "main",
-		"baseRefOid": g.pr.Ref.Base, "headRefOid": g.pr.Head(), "reviewThreads": object{"nodes": threads}, "comments": object{"nodes": g.notes},
+		"id": "PR", "number": 1, "state": "OPEN", "author": object{"login": "author"},
+		"mergeCommit": nil, "baseRefName": "main",
+		"baseRefOid": g.pr.Ref.Base, "headRefOid": g.pr.Head(),
+		"reviewThreads": object{"nodes": threads}, "comments": object{"nodes": g.notes},
 	}
 }
 
@@ -154,7 +162,9 @@ func (t *standInThread) comments() []object {
 		if t.authors[i] == "acme" {
 			author["__typename"] = "Bot"
 		}
-		comments = append(comments, object{"author": author, "body": body, "createdAt": "2024-01-01T00:00:00Z", "state": "SUBMITTED"})
+		comments = append(comments, object{
+			"author": author, "body": body, "createdAt": "2024-01-01T00:00:00Z", "state": "SUBMITTED",
+		})
 	}
 	return comments
 }
@@ -211,7 +221,9 @@ func (g *standIn) review(variables gjson.Result) object {
 
 func (g *standIn) reply(variables gjson.Result) object {
 	g.thread(variables.Get("input.pullRequestReviewThreadId")).say("acme", variables.Get("input.body").Str)
-	return object{"data": object{"addPullRequestReviewThreadReply": object{"comment": object{"id": "C", "state": "SUBMITTED"}}}}
+	return object{
+		"data": object{"addPullRequestReviewThreadReply": object{"comment": object{"id": "C", "state": "SUBMITTED"}}},
+	}
 }
 
 func (g *standIn) resolve(variables gjson.Result) object {
@@ -230,7 +242,9 @@ func (g *standIn) note(variables gjson.Result) object {
 		g.notes[i]["body"] = body
 	} else {
 		author := object{"login": "acme", "__typename": "Bot"}
-		g.notes = append(g.notes, object{"id": fmt.Sprint("N", len(g.notes)), "body": body, "author": author, "viewerDidAuthor": true})
+		g.notes = append(g.notes, object{
+			"id": fmt.Sprint("N", len(g.notes)), "body": body, "author": author, "viewerDidAuthor": true,
+		})
 	}
 	return object{"data": object{}}
 }

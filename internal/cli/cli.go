@@ -89,7 +89,8 @@ func (c Command) app(stdin io.Reader, stdout, stderr io.Writer) *cli.App {
 			&cli.StringFlag{Name: "jq", Usage: "reshape each output record with the jq `EXPR`"},
 			&cli.BoolFlag{Name: "quiet", Aliases: []string{"q"}, Usage: "print no summary, warning or progress"},
 			&cli.StringFlag{Name: "completion", Usage: "print the completion script for `SHELL`: bash, zsh or fish"},
-			&cli.BoolFlag{Name: "list-options", Hidden: true}, // for pipeline.sh, which hands each option to the stages that have it
+			// This is for pipeline.sh, which hands each option to the stages that have it.
+			&cli.BoolFlag{Name: "list-options", Hidden: true},
 			&cli.BoolFlag{Name: "version", Usage: "print the version"},
 		}),
 		Writer: stdout, ErrWriter: stderr,

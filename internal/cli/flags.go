@@ -84,5 +84,7 @@ func (c *Call) List(flag string) []string {
 
 // PassEnvFlag is --pass-env, for the commands that run a judge or a reviewer.
 func PassEnvFlag() cli.Flag {
-	return &cli.StringSliceFlag{Name: "pass-env", Usage: "hand on the variable `NAME`, though it is withheld, as GH_TOKEN is; may be repeated"}
+	return &cli.StringSliceFlag{
+		Name: "pass-env", Usage: "hand on the variable `NAME`, though it is withheld, as GH_TOKEN is; may be repeated",
+	}
 }

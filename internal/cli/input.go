@@ -93,7 +93,9 @@ func (c *Call) Groups() iter.Seq2[stream.Group, error] {
 
 // EachPR has work done on the records of several pull requests at once, and
 // hands on the results in input order.
-func EachPR[Result any](call *Call, work func(context.Context, stream.Group) (Result, error), done func(Result) error) error {
+func EachPR[Result any](
+	call *Call, work func(context.Context, stream.Group) (Result, error), done func(Result) error,
+) error {
 	return parallel.Map(call.Ctx, call.Jobs(), call.Groups(), work, done)
 }
 

@@ -27,7 +27,9 @@ func Fits(suggestion string, file *diff.File, span diff.Range) bool {
 		return !emptiesBlock(above, below)
 	case len(old) > 0 && indentOf(old[0]) != indentOf(proposed[0]):
 		return false
-	case endsInComma(old) && !endsInComma(proposed), isIndentedAtRandom(proposed), leavesTryOpen(proposed) && !leavesTryOpen(old):
+	case endsInComma(old) && !endsInComma(proposed),
+		isIndentedAtRandom(proposed),
+		leavesTryOpen(proposed) && !leavesTryOpen(old):
 		return false
 	}
 	return !isNoCode(old, proposed) && !belongsElsewhere(old, proposed, slices.Concat(above, below))
@@ -59,7 +61,8 @@ func endsInComma(text diff.Text) bool {
 func isIndentedAtRandom(text diff.Text) bool {
 	for i := 1; i < len(text); i++ {
 		indent, above, line := indentOf(text[i]), strings.TrimSpace(text[i-1]), strings.TrimSpace(text[i])
-		isContinued := openBrackets(text[:i].String()).round > 0 || !endsStatement.MatchString(above) || !startsStatement.MatchString(line)
+		isInBrackets := openBrackets(text[:i].String()).round > 0
+		isContinued := isInBrackets || !endsStatement.MatchString(above) || !startsStatement.MatchString(line)
 		isKnownLevel := slices.ContainsFunc(text[:i], func(earlier string) bool { return indentOf(earlier) == indent })
 		if len(indent) > len(indentOf(text[i-1])) && !isContinued {
 			return true

@@ -79,7 +79,8 @@ func (f Fix) Suggest(finding record.Finding, file *diff.File) (suggesting record
 	first, last := edits[0].start, edits[len(edits)-1].end
 	span := diff.Span(min(own.Start, lineAt(file, first)), max(own.Last(), lineAt(file, max(last-1, first))))
 	suggestion := applyWithin(file, span, edits)
-	if suggestion != "" && !strings.HasSuffix(suggestion, "\n") && span.End <= file.Len() { // the fix joins the next line on
+	joinsNextLine := suggestion != "" && !strings.HasSuffix(suggestion, "\n") && span.End <= file.Len()
+	if joinsNextLine {
 		span.End++
 		suggestion = applyWithin(file, span, edits)
 	}

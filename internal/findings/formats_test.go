@@ -46,11 +46,14 @@ func TestRealOutput(t *testing.T) {
 	)
 	for name, want := range map[string]string{
 		"ruff.sarif": "a.py:1-1 major " + ruff + ruffFix + " (plain)", "ruff.json": "a.py:1-1 major " + ruff + ruffFix,
-		"ruff.rdjson": "a.py:1-1 minor " + ruff + ruffFix + " (plain)", "ruff.gitlab": "a.py:1-1 major " + ruff, "ruff.concise": "a.py:1-1 minor " + ruff,
-		"golangci.sarif": "m.go:6-6 major " + errcheck, "golangci.json": "m.go:6-6 major " + errcheck, "golangci.text": "m.go:6-6 major " + errcheck,
+		"ruff.rdjson": "a.py:1-1 minor " + ruff + ruffFix + " (plain)",
+		"ruff.gitlab": "a.py:1-1 major " + ruff, "ruff.concise": "a.py:1-1 minor " + ruff,
+		"golangci.sarif": "m.go:6-6 major " + errcheck,
+		"golangci.json":  "m.go:6-6 major " + errcheck, "golangci.text": "m.go:6-6 major " + errcheck,
 		"golangci.checkstyle": "m.go:6-6 major " + errcheck, "golangci.code-climate": "m.go:6-6 major " + errcheck,
-		"shellcheck.json": "a.sh:2-2 nit " + quoting + ` => "echo \"$1\"\n"`, "shellcheck.json1": "a.sh:2-2 nit " + quoting + ` => "echo \"$1\"\n"`,
-		"shellcheck.gcc": "a.sh:2-2 nit " + quoting, "shellcheck.checkstyle": "a.sh:2-2 nit ShellCheck." + quoting,
+		"shellcheck.json":  "a.sh:2-2 nit " + quoting + ` => "echo \"$1\"\n"`,
+		"shellcheck.json1": "a.sh:2-2 nit " + quoting + ` => "echo \"$1\"\n"`,
+		"shellcheck.gcc":   "a.sh:2-2 nit " + quoting, "shellcheck.checkstyle": "a.sh:2-2 nit ShellCheck." + quoting,
 		"eslint.json": `a.js:2-2 minor prefer-const 'b' is never reassigned. Use 'const' instead. => "const b = 2;\n"`,
 	} {
 		output, err := os.ReadFile(filepath.Join("testdata", name))
@@ -76,13 +79,15 @@ const place = `"locations": [{"physicalLocation": {"artifactLocation": {"uri": "
 func TestFormats(t *testing.T) {
 	for output, want := range map[string]string{
 		run(`"tool": {"driver": {"rules": [{"id": "R", "messageStrings": {"m": {"text": "{0} in {{{1}}}"}}}]}},
-			"results": [{"ruleId": "R", "ruleIndex": -1, "message": {"id": "m", "arguments": ["x", "y"]}, ` + place + `},
+			"results": [{"ruleId": "R", "ruleIndex": -1, "message": {"id": "m", "arguments": ["x", "y"]}, ` +
+			place + `},
 			{"message": {"text": "{0} [here](1)", "arguments": ["z"]}}, {"message": {"text": "use {{}} or a[i](0)"}}]`): "a.go:1-1 minor R x in {y}; :0-0 minor  z here; :0-0 minor  use {{}} or a[i](0)",
 		run(`"originalUriBaseIds": {"SRC": {"uri": "src/", "uriBaseId": "ROOT"}, "ROOT": {"uri": "file:///repo/"}},
 			"tool": {"driver": {"rules": [{"id": "other"}]}, "extensions": [{"rules": [{"id": "X", "defaultConfiguration": {"level": "error"}}]}]},
 			"results": [{"rule": {"index": 0, "toolComponent": {"index": 0}}, "message": {"text": "m"}, "baselineState": "unchanged", ` + place + `},
 			{"kind": "informational"}]`): "src/a.go:1-1 major X m (old)",
-		run(`"results": [{"message": {"text": "m"}, ` + place + `, "fixes": [{"artifactChanges": [{"artifactLocation": {"uri": "a.go"},
+		run(`"results": [{"message": {"text": "m"}, ` + place +
+			`, "fixes": [{"artifactChanges": [{"artifactLocation": {"uri": "a.go"},
 			"replacements": [{"deletedRegion": {"startLine": 1, "startColumn": 9, "endColumn": 13}, "insertedContent": {"text": "cost"}}]}]}]}]`): `a.go:1-1 minor  m => "total = cost + 1\n"`,
 		`{"severity": 1, "diagnostics": [{"message": "m", "location": {"path": "a.go", "range": {"start": {"line": 1}}},
 			"suggestions": [{"range": {"start": {"line": 1, "column": 1}, "end": {"line": 2, "column": 1}}, "text": "new\n"}]}]}`: `a.go:1-1 major  m => "new\n"`,
@@ -103,7 +108,8 @@ func TestFormats(t *testing.T) {
 			{"locations": [{"physicalLocation": {"region": {"byteOffset": 0, "byteLength": 18}}}]},
 			{"locations": [{"physicalLocation": {"contextRegion": {"startLine": 2}}}]}]`): "a.go:2-2 minor  ; :1-2 minor  ; :2-2 minor  ",
 		`{"source": {"name": "lint"}}`: "", "0 issues.": "",
-		`{"type": "result", "result": "Hm.\n` + "```json" + `\n[{\"path\": \"a.go\", \"line\": \"10-12\"}]\n` + "```" + `"}`:      "a.go:10-12   ",
+		`{"type": "result", "result": "Hm.\n` + "```json" +
+			`\n[{\"path\": \"a.go\", \"line\": \"10-12\"}]\n` + "```" + `"}`: "a.go:10-12   ",
 		`{"type": "result", "result": "", "structured_output": {"findings": [{"file": "a.go", "start_line": 3, "end_line": 4}]}}`: "a.go:3-4   ",
 		"# pkg\nC:\\src\\a.c:3: error: no such type [-Wx]":                                                                        `C:\src\a.c:3-3 major -Wx no such type`,
 	} {
@@ -126,11 +132,12 @@ func TestRefusals(t *testing.T) {
 		`[{"file": "a.go", "line": 1, "message": "m", "importance": "critical"}]`: ErrNone,
 		`[{"file": "a.go", "line": 1, "message": "m", "rule_id": "X1"}]`:          ErrNone,
 		`[{"file": "a.go", "lineNumber": 1, "message": "m"}]`:                     ErrNone,
-		`{"findings": [], "error": "quota"}`:                                      ErrFailedRun, "[1/2] Processing file": ErrNone,
-		`{"message": "Internal Server Error"}`:                                ErrFailedRun,
-		"::error title=Ruff (F401),file=a.py,line=1::a.py:1:8: F401 unused":   ErrNone,
-		fence("[]") + `On second thought: [{"file": "a.go", "message": "m"}]`: ErrNone,
-		"a.go:3: see below\n```json\n[{":                                      ErrNone,
+		`{"findings": [], "error": "quota"}`:                                      ErrFailedRun,
+		"[1/2] Processing file":                                                   ErrNone,
+		`{"message": "Internal Server Error"}`:                                    ErrFailedRun,
+		"::error title=Ruff (F401),file=a.py,line=1::a.py:1:8: F401 unused":       ErrNone,
+		fence("[]") + `On second thought: [{"file": "a.go", "message": "m"}]`:     ErrNone,
+		"a.go:3: see below\n```json\n[{":                                          ErrNone,
 	} {
 		if found, err := (Reader{}).Read(output); !errors.Is(err, want) {
 			t.Errorf("%s gives %v, %v; want %v", output, found, err, want)
@@ -141,8 +148,10 @@ func TestRefusals(t *testing.T) {
 func TestTreeFindsAPathsOneReading(t *testing.T) {
 	tree := NewTree([]string{"src/a.py", "src/b.py", "lib/b.py", "b/c.py", "c.py"})
 	for written, want := range map[string]string{
-		`src\a.py`: "src/a.py", "b/src/a.py": "src/a.py", "a.py": "src/a.py", "../src/a.py": "src/a.py", "/ci/build/src/b.py": "src/b.py",
-		`C:\ci\c.py`: "c.py", "node_modules/x/c.py": "", "/ci/node_modules/x/c.py": "", "/usr/lib/python3/c.py": "", "build/c.py": "", "/repo/a.py": "",
+		`src\a.py`: "src/a.py", "b/src/a.py": "src/a.py", "a.py": "src/a.py",
+		"../src/a.py": "src/a.py", "/ci/build/src/b.py": "src/b.py",
+		`C:\ci\c.py`: "c.py", "node_modules/x/c.py": "", "/ci/node_modules/x/c.py": "",
+		"/usr/lib/python3/c.py": "", "build/c.py": "", "/repo/a.py": "",
 		"b/c.py": "b/c.py", "b.py": "", "d.py": "", "": "",
 	} {
 		var f Finding

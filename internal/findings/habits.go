@@ -73,7 +73,8 @@ func (f *Finding) asReason() string { return text.OneLine(f.Place()+": "+f.Messa
 // expect marks a report as partial if the tool counted more findings than were read.
 func (r *Report) expect(counted int) {
 	if counted > len(r.Findings) {
-		reason := fmt.Sprintf("the tool counts %s, and %d could be read", text.Count(counted, "finding"), len(r.Findings))
+		reason := fmt.Sprintf("the tool counts %s, and %d could be read",
+			text.Count(counted, "finding"), len(r.Findings))
 		r.Run = r.Run.And(record.PartialRun(reason))
 	}
 }

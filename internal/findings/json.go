@@ -86,7 +86,8 @@ func (r Reader) readDocument(document members) (Report, error) {
 		return r.readList(document["comments"])
 	case document["messages"].IsArray() && has(document, "statistics"): // pylint's json2
 		return r.readList(document["messages"])
-	case has(document, "message") && !hasAny(document, "file", "path", "filename", "location", "severity", "rule"): // as an API answers
+	case has(document, "message") && // as an API answers
+		!hasAny(document, "file", "path", "filename", "location", "severity", "rule"):
 		return Report{}, fmt.Errorf("%w: %s", ErrFailedRun, text.OneLine(document["message"].String(), 200))
 	}
 	finding, err := r.readFinding(document)

@@ -135,5 +135,6 @@ func (t Tree) fromOtherFolder(relative string) string {
 func (t Tree) MayMean(f Finding) bool {
 	endsInIt := func(file string) bool { return strings.HasSuffix(file, "/"+f.File) }
 	namesakes := t.byName[path.Base(f.File)]
-	return !t.files[f.File] && (f.path == foreignPath || f.path == relativePath && slices.ContainsFunc(namesakes, endsInIt))
+	isShortened := f.path == relativePath && slices.ContainsFunc(namesakes, endsInIt)
+	return !t.files[f.File] && (f.path == foreignPath || isShortened)
 }

@@ -45,7 +45,8 @@ func (r sarifRun) path(location gjson.Result) string {
 	uri := location.Get("uri").Str
 	for range len(r.bases) { // which ends a cycle
 		location = r.bases[location.Get("uriBaseId").Str]
-		if base := location.Get("uri").Str; base != "" && uri != "" && !strings.HasPrefix(uri, "file:") && uri[0] != '/' {
+		isRelative := uri != "" && !strings.HasPrefix(uri, "file:") && uri[0] != '/'
+		if base := location.Get("uri").Str; base != "" && isRelative {
 			uri = strings.TrimSuffix(base, "/") + "/" + uri
 		}
 	}

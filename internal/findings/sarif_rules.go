@@ -17,7 +17,10 @@ type component struct {
 
 func newComponent(object gjson.Result) component {
 	fields := object.Map()
-	c := component{name: fields["name"].Str, guid: fields["guid"].Str, byID: map[string]members{}, messages: fields["globalMessageStrings"].Map()}
+	c := component{
+		name: fields["name"].Str, guid: fields["guid"].Str,
+		byID: map[string]members{}, messages: fields["globalMessageStrings"].Map(),
+	}
 	for _, object := range fields["rules"].Array() {
 		rule := object.Map()
 		c.rules = append(c.rules, rule)

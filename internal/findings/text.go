@@ -40,7 +40,8 @@ var (
 		`terminated|aborted|segmentation fault|oops! something)|errors prevented further checking|^::(?:error|warning)\b`)
 	hasPlace = regexp.MustCompile(`^\S.*\.\w+:\d+(?::\d+)?:\s*\S`)
 
-	// indented is a finding that a wrapper has set in, and bracketed the rule of pylint's parseable format and of ruff's copy of it.
+	// indented is a finding that a wrapper has set in, and bracketed the rule of pylint's parseable
+	// format and of ruff's copy of it.
 	indented  = regexp.MustCompile(`^\s+[\w./-]+\.\w+:\d+:(?:\d+: \S| [a-z]+: | [A-Z]+\d+ )`)
 	bracketed = regexp.MustCompile(`^\[([A-Z]+\d+|[a-z-]+)(?:\([\w-]+\), [^\]]*)?\] `)
 
@@ -160,7 +161,8 @@ var pylintLevels = map[byte]string{'F': "fatal", 'E': "error", 'W': "warning", '
 // readMessage takes the severity and the rule out of what follows the place.
 func (f *Finding) readMessage(message string) {
 	f.Severity = record.Minor
-	if found := bracketed.FindStringSubmatch(message); found != nil && (ruleCode.MatchString(found[1]) || found[1] == "invalid-syntax") {
+	found := bracketed.FindStringSubmatch(message)
+	if found != nil && (ruleCode.MatchString(found[1]) || found[1] == "invalid-syntax") {
 		f.Rule, message = found[1], message[len(found[0]):]
 		if strings.Contains(found[0], "(") {
 			f.Tool, f.Severity = "pylint", severity(pylintLevels[f.Rule[0]])

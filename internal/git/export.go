@@ -18,7 +18,8 @@ type Snapshot struct {
 // neutralIdentity makes a commit depend on nothing but its content.
 var neutralIdentity = []string{
 	"GIT_AUTHOR_NAME=Review Replay", "GIT_AUTHOR_EMAIL=replay@example.invalid", "GIT_AUTHOR_DATE=2000-01-01T00:00:00Z",
-	"GIT_COMMITTER_NAME=Review Replay", "GIT_COMMITTER_EMAIL=replay@example.invalid", "GIT_COMMITTER_DATE=2000-01-01T00:00:00Z",
+	"GIT_COMMITTER_NAME=Review Replay", "GIT_COMMITTER_EMAIL=replay@example.invalid",
+	"GIT_COMMITTER_DATE=2000-01-01T00:00:00Z",
 }
 
 // noConversion keeps a tree's own attributes from changing the bytes checked out.
@@ -90,7 +91,8 @@ func (e export) writeHistory(base Snapshot, message string, headTree func() (ID,
 	if err != nil {
 		return err
 	}
-	pack := e.git("pack-objects", "--revs", "--quiet", "--window=0", "--compression=0", filepath.Join(e.gitDir, "objects", "pack", "pack"))
+	pack := e.git("pack-objects", "--revs", "--quiet", "--window=0",
+		"--compression=0", filepath.Join(e.gitDir, "objects", "pack", "pack"))
 	if err := pack.withInput([]byte(head + "\n")).run(); err != nil {
 		return err
 	}
@@ -98,5 +100,6 @@ func (e export) writeHistory(base Snapshot, message string, headTree func() (ID,
 }
 
 func (e export) commit(message string, args ...string) (ID, error) {
-	return e.from.inScratch(append([]string{"commit-tree"}, args...)...).withEnv(neutralIdentity...).withInput([]byte(message + "\n")).id()
+	command := e.from.inScratch(append([]string{"commit-tree"}, args...)...)
+	return command.withEnv(neutralIdentity...).withInput([]byte(message + "\n")).id()
 }

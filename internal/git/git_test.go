@@ -37,7 +37,10 @@ func TestMergeBaseAgreesWithGit(t *testing.T) {
 
 func TestFetchLosesOnlyTheRefusedCommit(t *testing.T) {
 	remote := gittest.New(t, gittest.Files{"a": "a\n"})
-	wanted := []git.ID{git.ID(remote.Commit(gittest.Files{"a": "b\n"})), git.ID(strings.Repeat("1", 40)), git.ID(remote.Commit(gittest.Files{"a": "c\n"}, "--amend"))}
+	wanted := []git.ID{
+		git.ID(remote.Commit(gittest.Files{"a": "b\n"})), git.ID(strings.Repeat("1", 40)),
+		git.ID(remote.Commit(gittest.Files{"a": "c\n"}, "--amend")),
+	}
 	clone := gittest.New(t, gittest.Files{"b": "b\n"})
 	repo := clone.Open()
 	if repo.HasCommit(wanted[0]) {
@@ -125,7 +128,8 @@ func TestCommitsReadTheSameInBulk(t *testing.T) {
 	r := gittest.New(t, gittest.Files{"a": "a\n"})
 	r.Git("config", "i18n.commitEncoding", "ISO-8859-1")
 	for _, message := range []string{"caf\xe9", "", "\n\n  late\tstart \r\nmore\n\nparent " + r.Head()} {
-		r.Git("commit", "--allow-empty", "--allow-empty-message", "--cleanup=verbatim", "--author=Ren\xe9 <r@example.invalid>", "--message", message)
+		r.Git("commit", "--allow-empty", "--allow-empty-message", "--cleanup=verbatim",
+			"--author=Ren\xe9 <r@example.invalid>", "--message", message)
 	}
 	singly, inBulk := r.Open(), r.Open()
 	git.ReadRecentHistory(inBulk)

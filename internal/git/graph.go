@@ -42,7 +42,9 @@ func (w *walk) mark(id ID, marks int) error {
 	}
 	if n.marks&marks != marks {
 		n.marks |= marks
-		at, _ := slices.BinarySearchFunc(w.queue, n, func(a, b *node) int { return cmp.Compare(a.CommitTime, b.CommitTime) })
+		at, _ := slices.BinarySearchFunc(w.queue, n, func(a, b *node) int {
+			return cmp.Compare(a.CommitTime, b.CommitTime)
+		})
 		w.queue = slices.Insert(w.queue, at, n)
 	}
 	return nil

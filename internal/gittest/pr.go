@@ -25,7 +25,8 @@ func (r *Repo) OpenPR(files Files) *PR {
 	r.t.Helper()
 	r.prs++
 	p := &PR{Repo: r, branch: fmt.Sprint("pr", r.prs), Ref: record.PRRef{
-		Repo: "acme/shop", Number: r.prs, Author: "author", State: record.StateOpen, Base: record.Optional(r.Git("rev-parse", "main")),
+		Repo: "acme/shop", Number: r.prs, Author: "author",
+		State: record.StateOpen, Base: record.Optional(r.Git("rev-parse", "main")),
 	}}
 	r.Git("switch", "--create", p.branch, "main")
 	r.Commit(files)
@@ -36,15 +37,19 @@ func (r *Repo) OpenPR(files Files) *PR {
 // the branch's head. A reply is the author's, unless it starts with "reviewer: ".
 func (p *PR) Comment(path, lineText, comment string, replies ...string) *record.Thread {
 	p.t.Helper()
-	line := 1 + slices.IndexFunc(strings.Split(p.Read(path), "\n"), func(l string) bool { return strings.Contains(l, lineText) })
+	line := 1 + slices.IndexFunc(strings.Split(p.Read(path), "\n"), func(l string) bool {
+		return strings.Contains(l, lineText)
+	})
 	if line == 0 {
 		p.t.Fatalf("%s lacks %q", path, lineText)
 	}
 	at := record.Optional(p.Now.Add(time.Hour).Format(time.RFC3339))
 	id := fmt.Sprintf("pr%d-t%d", p.Ref.Number, len(p.threads)+1)
 	thread := &record.Thread{Mined: record.Mined{
-		Type: record.TypeThread, ID: id, URL: record.Optional("https://example.invalid/" + id), NodeID: record.Optional("T_" + id),
-		Path: path, Line: record.Line(line), Side: record.SideRight, Commit: record.Optional(p.Head()), Hunk: p.hunk(path, line),
+		Type: record.TypeThread, ID: id, URL: record.Optional("https://example.invalid/" + id),
+		NodeID: record.Optional("T_" + id),
+		Path:   path, Line: record.Line(line), Side: record.SideRight,
+		Commit: record.Optional(p.Head()), Hunk: p.hunk(path, line),
 		Reviewer: "reviewer", Comment: comment, CreatedAt: at,
 	}}
 	for _, body := range replies {

@@ -46,7 +46,8 @@ func (r *Repo) Command(args ...string) *exec.Cmd {
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "GIT_") })
 	cmd.Env = append(cmd.Env, "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GIT_EDITOR=true")
 	for _, role := range []string{"GIT_AUTHOR", "GIT_COMMITTER"} {
-		cmd.Env = append(cmd.Env, role+"_NAME="+r.Author, role+"_EMAIL=test@example.invalid", role+"_DATE="+r.Now.Format(time.RFC3339))
+		date := r.Now.Format(time.RFC3339)
+		cmd.Env = append(cmd.Env, role+"_NAME="+r.Author, role+"_EMAIL=test@example.invalid", role+"_DATE="+date)
 	}
 	return cmd
 }

@@ -35,7 +35,8 @@ func Load(repo *git.Repo, given Scope) (scope Scope, warnings []string, err erro
 	var settings config
 	if given.Globs == nil || given.EvalDir == "" {
 		if settings, err = readConfig(repo, head); err != nil {
-			return Scope{}, nil, fmt.Errorf("%s: %w; with both --guidance and --eval-dir it is not read", configPath, err)
+			return Scope{}, nil, fmt.Errorf("%s: %w; with both --guidance and --eval-dir it is not read",
+				configPath, err)
 		}
 	}
 	scope = given.or(Scope{settings.Guidance.Globs, settings.EvalDir}.OrDefault())

@@ -29,9 +29,12 @@ var Editions = accumulate(
 	[]string{
 		"**/CLAUDE.local.md", "**/.claude/{rules,skills,agents}/**", ".github/instructions/**/*.md",
 		"**/GEMINI.md", ".gemini/styleguide.md", "**/.cursorrules", "**/.cursor/rules/**", "**/.cursor/BUGBOT.md",
-		".windsurfrules", ".clinerules", ".{windsurf,roo,amazonq}/rules/**", ".clinerules/**", ".kiro/steering/**", ".junie/guidelines.md",
+		".windsurfrules", ".clinerules", ".{windsurf,roo,amazonq}/rules/**",
+		".clinerules/**", ".kiro/steering/**", ".junie/guidelines.md",
 	},
-	[]string{"REVIEW.md", "**/.claude/{commands,hooks}/**", "**/.claude/settings.json", "**/.claude/settings.local.json"},
+	[]string{
+		"REVIEW.md", "**/.claude/{commands,hooks}/**", "**/.claude/settings.json", "**/.claude/settings.local.json",
+	},
 )
 
 // DefaultGlobs are the files that the common agents take guidance from.

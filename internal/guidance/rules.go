@@ -58,7 +58,9 @@ func Rules(content string) []Rule {
 		case !isHeading(section[0]), first && len(rest) == 0:
 			rules = appendKind(rules, section, ast.KindParagraph)
 		case len(section) > 1:
-			rules = append(rules, Rule{Name: section[0].Name, start: section[0].start, end: section[len(section)-1].end})
+			rules = append(rules, Rule{
+				Name: section[0].Name, start: section[0].start, end: section[len(section)-1].end,
+			})
 		}
 		blocks = rest
 	}
@@ -84,7 +86,8 @@ func blocksOf(content string) []block {
 	var blocks []block
 	add := func(node ast.Node) {
 		b := block{kind: node.Kind()}
-		b.Name, b.start, b.end = firstWords(node, markdown), skipped+bytes.LastIndexByte(markdown[:max(node.Pos(), 0)], '\n')+1, len(content)
+		lineStart := bytes.LastIndexByte(markdown[:max(node.Pos(), 0)], '\n') + 1
+		b.Name, b.start, b.end = firstWords(node, markdown), skipped+lineStart, len(content)
 		if heading, ok := node.(*ast.Heading); ok {
 			b.level = heading.Level
 		}
@@ -94,7 +97,8 @@ func blocksOf(content string) []block {
 		}
 		blocks = append(blocks, b)
 	}
-	for node := goldmark.DefaultParser().Parse(source.NewReader(markdown)).FirstChild(); node != nil; node = node.NextSibling() {
+	document := goldmark.DefaultParser().Parse(source.NewReader(markdown))
+	for node := document.FirstChild(); node != nil; node = node.NextSibling() {
 		if node.Kind() != ast.KindList {
 			add(node)
 			continue

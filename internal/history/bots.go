@@ -60,7 +60,8 @@ var (
 func isHousekeeping(commit *git.Commit) bool {
 	const shortSubject = 60
 	name, _, _ := strings.Cut(commit.Author, "<")
-	return housekeeper.MatchString(name) || len(commit.Subject) <= shortSubject && housekeeping.MatchString(commit.Subject)
+	saysSo := len(commit.Subject) <= shortSubject && housekeeping.MatchString(commit.Subject)
+	return housekeeper.MatchString(name) || saysSo
 }
 
 func sameWords(a, b diff.Text) bool {

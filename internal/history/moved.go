@@ -57,8 +57,12 @@ func passageAround(change *Change, lines diff.Range) (diff.Range, unified.Hunk) 
 	// A diff leaves the blank lines and braces of a moved passage behind.
 	near := change.Edits.Within(lines, 2)
 	passage := diff.Range{Start: near[0].Old.Start, End: near[len(near)-1].Old.End}
-	passage = passage.Intersect(diff.Range{Start: min(lines.Start, lines.End-passageAbove), End: lines.End + passageBelow})
-	passage = diff.Range{Start: max(min(passage.Start, lines.Start), lines.End-longest), End: max(passage.End, lines.End)}
+	passage = passage.Intersect(diff.Range{
+		Start: min(lines.Start, lines.End-passageAbove), End: lines.End + passageBelow,
+	})
+	passage = diff.Range{
+		Start: max(min(passage.Start, lines.Start), lines.End-longest), End: max(passage.End, lines.End),
+	}
 	old := change.Before.Slice(passage)
 	inPlace := change.After.Slice(change.Edits.CarryRange(passage))
 	if len(inPlace) < 4*longest && words.Similarity(words.Split(old.String()), words.Split(inPlace.String())) >= 0.5 {

@@ -52,7 +52,8 @@ func (p *PR) withoutUpstream(c *Change) (diff.Edits, error) {
 // request's own commits can have changed the file.
 func (p *PR) changedAlone(c *Change) (bool, error) {
 	steps, err := p.Steps(c.From.Commit, c.To.Commit)
-	if err != nil || len(steps) == 0 || slices.ContainsFunc(steps, func(step *git.Commit) bool { return len(step.Parents) > 1 }) {
+	isMerge := func(step *git.Commit) bool { return len(step.Parents) > 1 }
+	if err != nil || len(steps) == 0 || slices.ContainsFunc(steps, isMerge) {
 		return false, err
 	}
 	last, err := p.File(steps[len(steps)-1].ID, c.To.Path) // the head, where To is the merge
@@ -115,7 +116,10 @@ func subtract(c *Change, edits diff.Edits, removedByOther, addedByOther lineTest
 		}
 		// Diffs pair blank lines and braces at will, so beside another's
 		// change those alone are nobody's.
-		rest = diff.Edit{Old: trim(c.Before, rest.Old, orTrivial(removedByOther)), New: trim(c.After, rest.New, orTrivial(addedByOther))}
+		rest = diff.Edit{
+			Old: trim(c.Before, rest.Old, orTrivial(removedByOther)),
+			New: trim(c.After, rest.New, orTrivial(addedByOther)),
+		}
 		if rest.Old.Len()+rest.New.Len() > 0 {
 			own = append(own, rest)
 		}

@@ -62,7 +62,9 @@ func (p *PR) restoreThread(thread *record.Thread, commit git.ID) (*ThreadChange,
 			return nil, err
 		}
 		at := text.Clamp(int(cmp.Or(thread.CurrentLine, thread.Line)))
-		return &ThreadChange{Change: &Change{To: file, Before: text, After: text}, Range: diff.Span(at, at), Restored: true, Blind: true}, nil
+		return &ThreadChange{
+			Change: &Change{To: file, Before: text, After: text}, Range: diff.Span(at, at), Restored: true, Blind: true,
+		}, nil
 	}
 	followed, err := p.restore(shown, file)
 	if err != nil {
@@ -109,7 +111,8 @@ func (p *PR) restore(shown unified.Hunk, file File) (*ThreadChange, error) {
 	}
 	return &ThreadChange{
 		Change: &Change{From: File{Path: file.Path}, To: file, Before: restored.File, After: text},
-		Range:  diff.Span(line, line), Removed: shown.OnRemoved(), Restored: true, Known: restored.Fragment, hunk: shown, support: restored.Support,
+		Range:  diff.Span(line, line), Removed: shown.OnRemoved(), Restored: true,
+		Known: restored.Fragment, hunk: shown, support: restored.Support,
 	}, nil
 }
 
@@ -159,7 +162,9 @@ func (p *PR) ownInRestored(s *ThreadChange) (diff.Edits, error) {
 		return nil, err
 	}
 	hasRow := func(mark byte, line string) bool {
-		return slices.ContainsFunc(s.hunk.Rows, func(row unified.Row) bool { return row.Mark == mark && github.SameAsRecorded(line, row.Text) })
+		return slices.ContainsFunc(s.hunk.Rows, func(row unified.Row) bool {
+			return row.Mark == mark && github.SameAsRecorded(line, row.Text)
+		})
 	}
 	removedByPR := patch.Removed(baseText)
 	own := subtract(s.Change, s.Edits,

@@ -68,8 +68,12 @@ func TestServersHabits(t *testing.T) {
 	}))
 	defer server.Close()
 	cache := t.TempDir()
-	j := New(Config{URL: server.URL + "/openai/?api-version=1", Model: "m", Timeout: time.Minute, MaxCalls: 9, CacheDir: cache})
-	answers := Ask(t.Context(), j, []Question[YesNo]{{Task: "short", Parse: ParseYesNo("yes")}, {Task: "long", Parse: ParseYesNo("yes")}})
+	j := New(Config{
+		URL: server.URL + "/openai/?api-version=1", Model: "m", Timeout: time.Minute, MaxCalls: 9, CacheDir: cache,
+	})
+	answers := Ask(t.Context(), j, []Question[YesNo]{
+		{Task: "short", Parse: ParseYesNo("yes")}, {Task: "long", Parse: ParseYesNo("yes")},
+	})
 	if !answers[0].Value.Yes || answers[1].Value.Yes || !errors.Is(answers[1].Err, errCutOff) {
 		t.Errorf("the answers are %+v", answers)
 	}

@@ -60,8 +60,10 @@ func (j *Judge) callServer(ctx context.Context, prompt string) (string, error) {
 		if refusal = nil; err != nil || answer.status == http.StatusOK {
 			return answer.body, backoff.Permanent(err)
 		}
-		refusal = fmt.Errorf("the server answered %d %s: %s", answer.status, http.StatusText(answer.status), text.OneLine(answer.body, 400))
-		if answer.status == http.StatusBadRequest && request.Temperature != nil && strings.Contains(answer.body, "temperature") {
+		refusal = fmt.Errorf("the server answered %d %s: %s",
+			answer.status, http.StatusText(answer.status), text.OneLine(answer.body, 400))
+		refusesTemperature := answer.status == http.StatusBadRequest && strings.Contains(answer.body, "temperature")
+		if refusesTemperature && request.Temperature != nil {
 			j.refusesTemperature.Store(true)
 			return "", backoff.RetryAfter(0)
 		}

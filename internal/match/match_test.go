@@ -76,7 +76,9 @@ func TestCredit(t *testing.T) {
 		{"I think this isn't needed.", "This is not needed, please remove it or rename it.", false},
 	} {
 		const code = "qry = fetch(timeout=300)  # TODO\n"
-		pair := Pair{A: Prepare(Remark{Message: c.comment, Code: code}), B: Prepare(Remark{Message: c.finding, Code: code})}
+		pair := Pair{
+			A: Prepare(Remark{Message: c.comment, Code: code}), B: Prepare(Remark{Message: c.finding, Code: code}),
+		}
 		if score := Shipped().CreditScore(pair); (score >= Shipped().Credit.Same) != c.credited {
 			t.Errorf("%q scores %.2f for %q", c.finding, score, c.comment)
 		}

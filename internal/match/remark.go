@@ -91,7 +91,9 @@ func Prepare(remark Remark) *Text {
 	t.identifiers = slices.DeleteFunc(slices.Clone(t.subjects), isCommonWord)
 	t.lead = leadIn(t.Plain)
 	inCode := words.NewBag(words.Terms(remark.Code))
-	own := slices.DeleteFunc(slices.Clone(claimed), func(term string) bool { return inCode[term] > 0 || len(term) == 1 })
+	own := slices.DeleteFunc(slices.Clone(claimed), func(term string) bool {
+		return inCode[term] > 0 || len(term) == 1
+	})
 	t.speaks = len(own) > 0
 	t.size = len(telling(said)) + len(telling(shown))
 	t.shows = len(body.Texts(prose.Suggestion)) > 0 && len(telling(claimed)) < 5

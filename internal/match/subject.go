@@ -56,7 +56,9 @@ func (p Pair) NamesTwoThings() bool {
 }
 
 func (t *Text) subjectsNotIn(other *Text) []string {
-	return slices.DeleteFunc(slices.Clone(t.subjects), func(name string) bool { return words.Count(other.Plain, name) > 0 })
+	return slices.DeleteFunc(slices.Clone(t.subjects), func(name string) bool {
+		return words.Count(other.Plain, name) > 0
+	})
 }
 
 func (t *Text) isOnItsLines(name string) bool { return words.Count(t.Code, name) > 0 }

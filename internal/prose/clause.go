@@ -17,7 +17,8 @@ type clause struct {
 var contractions = strings.NewReplacer(
 	"can't", "can not", "cannot", "can not", "won't", "will not", "let's", "let us", "n't", " not",
 	"'ll", " will", "'ve", " have", "'re", " are", "i'm", "i am", "'d", " would", "'s", " is",
-	"follow-up", "followup", "follow up", "followup", "pull request", "pr", "as-is", "as is", "e.g.", "eg", "i.e.", "ie",
+	"follow-up", "followup", "follow up", "followup", "pull request",
+	"pr", "as-is", "as is", "e.g.", "eg", "i.e.", "ie",
 	"never mind", "nevermind", "wontfix", "will not fix", ":+1:", " ",
 )
 
@@ -26,7 +27,8 @@ var elided = regexp.MustCompile(`(\w[xk])'d\b`)
 
 // clauses cuts prose at its punctuation, and before "but".
 func clauses(prose string) []clause {
-	prose = contractions.Replace(elided.ReplaceAllString(strings.ToLower(strings.ReplaceAll(prose, "’", "'")), "${1}ed"))
+	prose = strings.ToLower(strings.ReplaceAll(prose, "’", "'"))
+	prose = contractions.Replace(elided.ReplaceAllString(prose, "${1}ed"))
 	var (
 		all      []clause
 		sentence int // index of the current sentence's first clause

@@ -3,11 +3,17 @@ package prose
 // This file is all that the package knows of English.
 
 const (
-	changed = "done|fixed|addressed|changed|updated|removed|added|renamed|applied|reverted|moved|dropped|deleted|replaced|" +
-		"corrected|reworded|rephrased|rewritten|rewrote|reworked|refactored|implemented|incorporated|adjusted|switched|" +
-		"simplified|clarified|resolved|pushed|amended|adopted|cleaned|extracted|documented|improved|restored|taken|took|squashed|solved|tweaked|modified|expanded|extended|converted|committed|combined|inlined"
-	change = "do|fix|address|change|update|remove|add|rename|apply|revert|move|drop|delete|replace|correct|reword|rephrase|" +
-		"rewrite|rework|refactor|implement|adjust|switch|simplify|clarify|push|amend|use|make|put|include|document|mention|clean|split"
+	changed = "done|fixed|addressed|changed|updated|removed|added|renamed|applied|reverted|moved|" +
+		"dropped|deleted|replaced|" +
+		"corrected|reworded|rephrased|rewritten|rewrote|reworked|refactored|implemented|incorporated|" +
+		"adjusted|switched|" +
+		"simplified|clarified|resolved|pushed|amended|adopted|cleaned|extracted|documented|improved|" +
+		"restored|taken|took|squashed|solved|tweaked|modified|expanded|extended|converted|committed|" +
+		"combined|inlined"
+	change = "do|fix|address|change|update|remove|add|rename|apply|revert|move|drop|delete|replace|" +
+		"correct|reword|rephrase|" +
+		"rewrite|rework|refactor|implement|adjust|switch|simplify|clarify|push|amend|use|make|put|include|" +
+		"document|mention|clean|split"
 	hedge = "just|now|also|probably|really|actually|still|definitely|maybe|rather|certainly"
 )
 
@@ -35,16 +41,19 @@ var (
 	// standsIn tells of a note that was added in place of the change.
 	standsIn = newPhrases("added|left|put|adding|add a|an|the? todo|fixme")
 	// saysFixed is the claim that the request itself is met. The next three tell of something less.
-	saysFixed    = newPhrases("^ done|fixed|addressed|resolved|applied", "as you? suggested|requested")
-	saysStopgap  = newPhrases("for now", "stopgap|workaround|temporary|temporarily|interim|meantime|meanwhile|partial|partially", "^ only")
-	namesRealFix = newPhrases("real|proper|actual|full|complete|permanent|right|better * fix|solution", "fix|solve|handle * properly")
-	saysLater    = newPhrases("later|afterwards|eventually|separately")
-	saysWill     = newPhrases(
+	saysFixed   = newPhrases("^ done|fixed|addressed|resolved|applied", "as you? suggested|requested")
+	saysStopgap = newPhrases("for now",
+		"stopgap|workaround|temporary|temporarily|interim|meantime|meanwhile|partial|partially", "^ only")
+	namesRealFix = newPhrases("real|proper|actual|full|complete|permanent|right|better * fix|solution",
+		"fix|solve|handle * properly")
+	saysLater = newPhrases("later|afterwards|eventually|separately")
+	saysWill  = newPhrases(
 		"i|we will|can|shall "+hedge+"? "+change,
 		"^ will "+change,
 		"let me "+change,
 		"going to "+change,
-		"i will "+hedge+"? try|look|see|check|give|have|get|go|take|work|investigate|think|redo|incorporate|follow|write",
+		"i will "+hedge+
+			"? try|look|see|check|give|have|get|go|take|work|investigate|think|redo|incorporate|follow|write",
 		"next commit|push|update|revision|batch|iteration",
 		"^ fixing|changing|removing|adding|updating|renaming",
 	)
@@ -54,7 +63,8 @@ var (
 		"you are * right|correct",
 		"^ agreed|agree|oops|ooops|whoops|sure|ack|fair",
 		"i agree", "i like this|that|it",
-		"makes sense", "sounds|seems good|great|reasonable|better", "works for me", "that|this is better|nicer|cleaner|clearer",
+		"makes sense", "sounds|seems good|great|reasonable|better",
+		"works for me", "that|this is better|nicer|cleaner|clearer",
 		"my bad|mistake|fault", "a|an mistake|oversight|typo|accident|artifact|artefact|leftover",
 		"i have? forgot|forgotten|missed|overlooked", "by mistake|accident", "accidentally",
 		"thanks|thank you? for * catching|spotting|noticing|pointing|suggestion|tip|hint",
@@ -116,10 +126,12 @@ var (
 		"then it|that|this is fine|ok|okay",
 	)
 	// missesIt is a reviewer's answer to a claim that it is done.
-	missesIt = newPhrases("i do|can not see|find", "forget|forgot to push", "is|are still there|here|present|unchanged", "not pushed")
-	accepts  = newPhrases(
+	missesIt = newPhrases("i do|can not see|find", "forget|forgot to push",
+		"is|are still there|here|present|unchanged", "not pushed")
+	accepts = newPhrases(
 		"^ ah|oh|ok|okay|right|fine|understood|gotcha|indeed|true|agreed",
-		"i see $", "got it", "makes sense", "good point", "thanks for * explanation|explaining|clarifying|clarification",
+		"i see $", "got it", "makes sense", "good point",
+		"thanks for * explanation|explaining|clarifying|clarification",
 	)
 )
 
@@ -129,48 +141,66 @@ var (
 		"^ nice|neat|great|cool|awesome|lovely|excellent|perfect|beautiful|clever|lgtm|thanks|thank|wow|fyi|til",
 		"^ good|very|much catch|idea|thing|job|work|call|point|nice|better|cleaner|find",
 		"i really? like|love this|that|it|the|how",
-		"looks|is|seems * good|great|nice|right|fine|correct|reasonable $", "looks|is|seems * good|great|nice|fine|reasonable to me",
-		"just a|an note|observation|remark", "note to self|myself|reviewers", "for the record", "no action|change needed|required",
+		"looks|is|seems * good|great|nice|right|fine|correct|reasonable $",
+		"looks|is|seems * good|great|nice|fine|reasonable to me",
+		"just a|an note|observation|remark", "note to self|myself|reviewers",
+		"for the record", "no action|change needed|required",
 	)
 	approves = newPhrases("better|cleaner|nicer|clearer|simpler|thanks|learned|know")
 	requests = newPhrases(
-		"should|please|must|need|needs|consider|instead|missing|typo|nit|suggest|recommend|prefer|rather|maybe|perhaps|could|unused|redundant|unnecessary|wrong|avoid",
+		"should|please|must|need|needs|consider|instead|missing|typo|nit|suggest|recommend|prefer|rather|"+
+			"maybe|perhaps|could|unused|redundant|unnecessary|wrong|avoid",
 		"^ "+change+"|keep|try|check|let|see|same",
 	)
 	complains = newPhrases(
-		"unsafe|insecure|bug|buggy|leak|leaks|broken|breaks|fails|crash|crashes|race|incorrect|slow|confusing|unclear|problem|dangerous",
+		"unsafe|insecure|bug|buggy|leak|leaks|broken|breaks|fails|crash|crashes|race|incorrect|slow|"+
+			"confusing|unclear|problem|dangerous",
 		"is|are|does|do|will|can not|never", "not sure",
 	)
 	findsFault = newPhrases(
-		"unsafe|insecure|bug|leak|leaks|fail|fails|crash|crashes|race|overflow|overflows|throws|raises|panics|hangs|divides|injection",
+		"unsafe|insecure|bug|leak|leaks|fail|fails|crash|crashes|race|overflow|overflows|throws|raises|"+
+			"panics|hangs|divides|injection",
 		"can|may|might|could be empty|null|nil|none|zero|negative|undefined|missing",
 	)
-	proposes   = newPhrases("can|could|should|would not? you|we|this|it|that", "why not", "how|what about", "^ maybe|perhaps|nit", "make sense to")
+	proposes = newPhrases("can|could|should|would not? you|we|this|it|that", "why not",
+		"how|what about", "^ maybe|perhaps|nit", "make sense to")
 	asksLayout = newPhrases(
-		"whitespace|space|spaces|spacing|indent|indentation|indented|dedent|unindent|tab|tabs|newline|newlines|blank|wrap|wrapping|"+
+		"whitespace|space|spaces|spacing|indent|indentation|indented|dedent|unindent|tab|tabs|newline|"+
+			"newlines|blank|wrap|wrapping|"+
 			"format|formatted|formatting|reformat|align|aligned|alignment|pep8|gofmt|crlf|eol|style|linebreak",
-		"empty|long|new|extra|one|single|separate|own|same|two line|lines", "line|lines ending|endings|break|breaks|length", "too long",
+		"empty|long|new|extra|one|single|separate|own|same|two line|lines",
+		"line|lines ending|endings|break|breaks|length", "too long",
 	)
 	asksMove = newPhrases(
-		"global|globally|toplevel|helper|shared|move|moved|moving|reorder|order|sort|sorted|alphabetical|alphabetically|belongs|belong|swap|hoist|extract|relocate",
-		"go|put|live|be|come|placed * before|after|above|below|outside|inside|into|top|up|down|first|last|earlier|elsewhere",
-		"module|top|file|class level|scope", "out|outside of? the|this loop|function|class", "own|separate|another|different file|module|package",
+		"global|globally|toplevel|helper|shared|move|moved|moving|reorder|order|sort|sorted|alphabetical|"+
+			"alphabetically|belongs|belong|swap|hoist|extract|relocate",
+		"go|put|live|be|come|placed * before|after|above|below|outside|inside|into|top|up|down|first|last|"+
+			"earlier|elsewhere",
+		"module|top|file|class level|scope", "out|outside of? the|this loop|function|class",
+		"own|separate|another|different file|module|package",
 	)
 	asksRemoval = newPhrases(
-		"remove|removed|removing|delete|deleted|drop|dropped|rid|unnecessary|unneeded|unused|redundant|unrelated|leftover|"+
+		"remove|removed|removing|delete|deleted|drop|dropped|rid|unnecessary|unneeded|unused|redundant|"+
+			"unrelated|leftover|"+
 			"duplicate|duplicated|useless|superfluous|dead|revert|debug",
 		"not|no * need|needed|necessary|used|required",
 	)
 	asksNaming = newPhrases(
-		"be|badly|poorly|better|well named", "name|names|naming|rename|renamed|renaming|called|typo|spelling|vague|descriptive|misleading|confusing|unclear|shadows|shadowing|shadowed",
-		"call it|this|that", "variable|variables|camelcase|case|convention|prefix|suffix|type|types|typed|const|annotation",
+		"be|badly|poorly|better|well named",
+		"name|names|naming|rename|renamed|renaming|called|typo|spelling|vague|descriptive|misleading|"+
+			"confusing|unclear|shadows|shadowing|shadowed",
+		"call it|this|that",
+		"variable|variables|camelcase|case|convention|prefix|suffix|type|types|typed|const|annotation",
 	)
 	asksExplanation = newPhrases("why|explain|explanation|explaining|comment|comments|document|documented|note|todo")
 	// asides mark a joke or a note.
 	asides = newPhrases(
-		"lol|haha|hahaha|hehe|heh|lmao|rofl|funny|hilarious", "^ ha|hah|til|fyi|fwiw|interesting|note", "for * context|reference|posterity",
-		"just a|an|for * note|observation|remark|context|fun", "^ just noting|saying|curious|mentioning", "i * like|love", "out of curiosity",
-		"is|seems|looks|appears * fine|ok|okay|correct|good|right", "^ fine|good|sad|oh|ah|yay|phew", "as * expected", "reminds me", "fun fact",
+		"lol|haha|hahaha|hehe|heh|lmao|rofl|funny|hilarious",
+		"^ ha|hah|til|fyi|fwiw|interesting|note", "for * context|reference|posterity",
+		"just a|an|for * note|observation|remark|context|fun",
+		"^ just noting|saying|curious|mentioning", "i * like|love", "out of curiosity",
+		"is|seems|looks|appears * fine|ok|okay|correct|good|right",
+		"^ fine|good|sad|oh|ah|yay|phew", "as * expected", "reminds me", "fun fact",
 	)
 	asksRename = newPhrases("rename|renamed|renaming|filename", "file|module * name|named|called", "name * file|module")
 	namesFile  = newPhrases("file|files|filename|module|folder|directory|path")

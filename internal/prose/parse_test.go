@@ -33,7 +33,9 @@ func TestParse(t *testing.T) {
 		{"Said.<!-- a -->\n<!-- b\n\n```suggestion\nx\n```\n--> More.", "Said. More.", nil},
 		{"_⚠️ Issue_ | _🟠 Major_\n\nIt leaks. ![m](https://example.invalid/m.svg)\n\n<sub>Small</sub>\nIs this helpful? Vote", "It leaks.", nil},
 		{"It leaks.\n<details><summary>Log</summary>\n\nx\n```\n</details>\n\nClose it.", "It leaks. Close it.", nil},
-		{"It leaks.\n<details>\n<summary>Fix</summary>\n```suggestion\ny\n```\n</details>", "It leaks.", []string{"y\n"}},
+		{"It leaks.\n<details>\n<summary>Fix</summary>\n```suggestion\ny\n```\n</details>", "It leaks.", []string{
+			"y\n",
+		}},
 		{"<details><summary>Why</summary>\n\nIt leaks.\n</details>", "It leaks.", nil},
 		{`See https://example.invalid/x for \_\_a\_\_ &amp; ~~not~~ b`, "See for __a__ & b", nil},
 	} {

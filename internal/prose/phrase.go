@@ -46,7 +46,12 @@ func (p phrases) in(text []clause) bool {
 // the last such clause, or -1.
 func (p phrases) stated(text []clause) int {
 	for i, c := range slices.Backward(text) {
-		if at := p.find(c); at >= 0 && !c.question && !slices.Contains(c.words[:at], "if") && (at == 0 || !subordinators[c.words[at-1]]) {
+		at := p.find(c)
+		if at < 0 || c.question {
+			continue
+		}
+		isConditional := slices.Contains(c.words[:at], "if") || at > 0 && subordinators[c.words[at-1]]
+		if !isConditional {
 			return i
 		}
 	}
@@ -56,7 +61,8 @@ func (p phrases) stated(text []clause) int {
 func (p phrases) find(c clause) int {
 	for at, word := range c.words {
 		for _, candidate := range p[word] {
-			if (!candidate.atStart || startsClause(c.words[:at])) && matches(candidate.rest, c.words[at+1:]) && !negates(c.words[:at]) {
+			isInPlace := !candidate.atStart || startsClause(c.words[:at])
+			if isInPlace && matches(candidate.rest, c.words[at+1:]) && !negates(c.words[:at]) {
 				return at
 			}
 		}
@@ -69,7 +75,9 @@ func startsClause(before []string) bool {
 }
 
 func negates(before []string) bool {
-	return slices.ContainsFunc(before[max(len(before)-3, 0):], func(word string) bool { return word == "not" || word == "never" })
+	return slices.ContainsFunc(before[max(len(before)-3, 0):], func(word string) bool {
+		return word == "not" || word == "never"
+	})
 }
 
 func matches(slots []slot, words []string) bool {
@@ -80,7 +88,8 @@ func matches(slots []slot, words []string) bool {
 	case "$":
 		return len(words) == 0
 	case "DID":
-		return len(words) > 0 && strings.HasSuffix(words[0], "ed") && !notActions[words[0]] && matches(slots[1:], words[1:])
+		isPastAction := len(words) > 0 && strings.HasSuffix(words[0], "ed") && !notActions[words[0]]
+		return isPastAction && matches(slots[1:], words[1:])
 	case "*":
 		for skipped := 0; skipped <= min(3, len(words)); skipped++ {
 			if matches(slots[1:], words[skipped:]) {

@@ -11,7 +11,8 @@ import (
 func TestStance(t *testing.T) {
 	for want, threads := range map[Stance][]string{
 		Done: {
-			"Done", "Erledigt.", "已修复", "Corrigé.", "修正しました", "Good catch, fixed.", "I've factored it out.", "Renamed it, anything else?",
+			"Done", "Erledigt.", "已修复", "Corrigé.", "修正しました", "Good catch, fixed.",
+			"I've factored it out.", "Renamed it, anything else?",
 			"I'd rather not. | R: Please. | Fine, changed.", "Done. | R: Looks good as it is.",
 			"> won't fix\n\nFixed after all.", "Not a big deal, but I've removed it.",
 		},
@@ -48,7 +49,8 @@ func TestStance(t *testing.T) {
 
 func TestTone(t *testing.T) {
 	for comment, want := range map[string]Tone{
-		"Nice!": Remark, "Thanks. eval is unsafe here.": Statement, "Nice, but it leaks.": Statement, "Nice! Please add a test.": Demand, "Good catch, remove it.": Demand,
+		"Nice!": Remark, "Thanks. eval is unsafe here.": Statement, "Nice, but it leaks.": Statement,
+		"Nice! Please add a test.": Demand, "Good catch, remove it.": Demand,
 		"What does this do?": Question, "Could we inline this?": Demand, "s/old/new/": Demand, "This leaks.": Statement,
 	} {
 		if got := ReadRequest(comment).Tone; got != want {

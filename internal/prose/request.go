@@ -29,7 +29,8 @@ type Request struct {
 	Later bool
 	// The kinds of change that the comment speaks of.
 	Layout, Move, Removal, RenameFile, Test, Naming, Explanation bool
-	// Complains says that it finds a fault in what the code does. Aside says that it does not, and is marked as a joke or a note.
+	// Complains says that it finds a fault in what the code does.
+	// Aside says that it does not, and is marked as a joke or a note.
 	Complains, Aside bool
 	// Asks says that it holds a question.
 	Asks bool
@@ -61,7 +62,8 @@ func ReadRequest(comment string) Request {
 	r := Request{
 		Prose: b.Prose(), Suggestions: b.Texts(Suggestion), Diffs: b.Texts(Diff), Blocks: b.Texts(CodeBlock),
 		Later: defers.in(text), Layout: asksLayout.in(text), Move: asksMove.in(text),
-		Removal: asksRemoval.in(text), Test: asksTest.in(text), Naming: asksNaming.in(text), Explanation: asksExplanation.in(text),
+		Removal: asksRemoval.in(text), Test: asksTest.in(text),
+		Naming: asksNaming.in(text), Explanation: asksExplanation.in(text),
 	}
 	r.Complains = findsFault.in(text)
 	r.Aside = (asides.in(text) || strings.ContainsAny(comment, laughter)) && !complains.in(text) && !r.Complains

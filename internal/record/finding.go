@@ -92,5 +92,7 @@ func (f Finding) Gist() string { return text.OneLine(f.Place()+" "+text.Cut(f.Me
 
 // SortWorstFirst sorts findings by their severity, and keeps the order of those that have the same.
 func SortWorstFirst(findings []Finding) {
-	slices.SortStableFunc(findings, func(a, b Finding) int { return SeverityRank(b.Severity) - SeverityRank(a.Severity) })
+	slices.SortStableFunc(findings, func(a, b Finding) int {
+		return SeverityRank(b.Severity) - SeverityRank(a.Severity)
+	})
 }

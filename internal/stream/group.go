@@ -33,7 +33,8 @@ func Groups(objects iter.Seq2[Object, error]) iter.Seq2[Group, error] {
 		flush := func() bool {
 			done := current
 			current = Group{}
-			if i := slices.IndexFunc(done.Objects, func(o Object) bool { return o.Type() == record.TypeThread }); i >= 0 {
+			isThread := func(o Object) bool { return o.Type() == record.TypeThread }
+			if i := slices.IndexFunc(done.Objects, isThread); i >= 0 {
 				if hasThreads[done.Key] {
 					yield(Group{}, done.Objects[i].Errorf("the threads of %s are not adjacent; sort the stream with\n  %s", done.Key, sortCommand))
 					return false

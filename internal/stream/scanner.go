@@ -189,7 +189,8 @@ func (s *scanner) object() (Object, error) {
 			if syntax := syntaxError(object); syntax != nil {
 				return object, syntax
 			}
-			return object, object.Errorf("one JSON object is larger than the limit of %d MiB; split it into pages", s.limit>>20)
+			return object, object.Errorf("one JSON object is larger than the limit of %d MiB; split it into pages",
+				s.limit>>20)
 		}
 	}
 	if !gjson.ValidBytes(object.JSON) {

@@ -31,7 +31,8 @@ var (
 	fittedGuesses = []string{
 		"This looks unnecessary and could be dropped.", "Please pick a better name for this.",
 		"Can this be simplified?", "Add a comment that explains this.", "This needs a test.",
-		"There is a typo or the wording is unclear; please rephrase.", "Move this somewhere else, or delete it if it is unused.",
+		"There is a typo or the wording is unclear; please rephrase.",
+		"Move this somewhere else, or delete it if it is unused.",
 		"Fix the formatting and remove the extra whitespace.", "This duplicates existing code; reuse the helper.",
 		"The error case is not handled here, please check for it.", "Is this change intended? It seems unrelated.",
 		"Remove, rename, simplify or document this, and add a test.", "I don't think we need this here.",

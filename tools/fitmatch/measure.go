@@ -53,7 +53,9 @@ func credits(comments [][]*example, threshold float64) (precision, recall, f1 fl
 const mostDecoys = 0.036
 
 // bestThresholds returns those with the best F1 that credit few enough decoys. rescore applies a pair of them.
-func bestThresholds(comments [][]*example, decoys []*example, rescore func(credit, noGuess float64)) (credit, noGuess float64) {
+func bestThresholds(
+	comments [][]*example, decoys []*example, rescore func(credit, noGuess float64),
+) (credit, noGuess float64) {
 	best := 0.0
 	for ofCredit := -1.5; ofCredit <= -0.5; ofCredit += 0.125 {
 		for ofNoGuess := -1.5; ofNoGuess <= 0.5; ofNoGuess += 0.125 {

@@ -12,7 +12,14 @@ import (
 )
 
 // The labelled sets.
-const setPairs, setRepeats, setPoints, setDecoys, setGuesses, setCopies = "pairs", "repeats", "points", "decoys", "guesses", "copies"
+const (
+	setPairs   = "pairs"
+	setRepeats = "repeats"
+	setPoints  = "points"
+	setDecoys  = "decoys"
+	setGuesses = "guesses"
+	setCopies  = "copies"
+)
 
 // example is a labelled pair. Those of one group are held out together.
 type example struct {
@@ -31,7 +38,9 @@ func readPairs(corpus string) ([]*example, error) {
 	}](filepath.Join(corpus, "pairs.ndjson"))
 	var examples []*example
 	for _, row := range rows {
-		pair := match.Pair{A: match.Prepare(match.Remark{Message: row.A}), B: match.Prepare(match.Remark{Message: row.B})}
+		pair := match.Pair{
+			A: match.Prepare(match.Remark{Message: row.A}), B: match.Prepare(match.Remark{Message: row.B}),
+		}
 		examples = append(examples, &example{Pair: pair, set: setPairs, group: row.Group, same: row.Same})
 	}
 	return examples, err
@@ -98,7 +107,9 @@ func readPoints(corpus, tasks string) ([][]*example, error) {
 			}
 			var examples []*example
 			for f, pair := range pairs {
-				examples = append(examples, &example{Pair: pair, set: setPoints, group: row.Task, same: slices.Contains(same, f)})
+				examples = append(examples, &example{
+					Pair: pair, set: setPoints, group: row.Task, same: slices.Contains(same, f),
+				})
 			}
 			comments = append(comments, examples)
 		}

@@ -122,7 +122,8 @@ func fitCredit(comments [][]*example) (models match.Models, err error) {
 	fmt.Printf("%-8s credited %s\n", setDecoys, above(decoys, false, credit.Same))
 	fmt.Printf("%-8s credited %s\n", setCopies, above(copies, true, credit.Same))
 	for _, sentence := range testedGuesses {
-		fmt.Printf("%-8s credited %s: %s\n", setGuesses, above(score(guessesOf(comments, sentence, "")), false, credit.Same), sentence)
+		fmt.Printf("%-8s credited %s: %s\n",
+			setGuesses, above(score(guessesOf(comments, sentence, "")), false, credit.Same), sentence)
 	}
 	return match.Models{Credit: credit, NoGuess: noGuess}, nil
 }

@@ -93,7 +93,9 @@ func fit(examples []example, penalty float64) (map[string]float64, error) {
 	common := make([]logistic.Example, len(examples))
 	for i, e := range examples {
 		common[i] = e.Example
-		common[i].Features = slices.DeleteFunc(slices.Clone(e.Features), func(f logistic.Feature) bool { return len(projects[f.Name]) < fewestProjects })
+		common[i].Features = slices.DeleteFunc(slices.Clone(e.Features), func(f logistic.Feature) bool {
+			return len(projects[f.Name]) < fewestProjects
+		})
 	}
 	weights, err := logistic.Fit(common, func(string) logistic.Prior { return logistic.Prior{Strength: penalty} })
 	rounded := map[string]float64{}

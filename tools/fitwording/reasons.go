@@ -27,7 +27,9 @@ func (u unaddressed) project() string { return projectOf(string(u.URL)) }
 
 func newUnaddressed(thread *record.Mined, outcome record.Outcome, verdict *record.Verdict) unaddressed {
 	u := unaddressed{outcome: outcome, verdict: verdict}
-	u.Conversation = model.Conversation{Mined: thread, Request: prose.ReadRequest(thread.Comment), Exchange: prose.ReadReplies(thread)}
+	u.Conversation = model.Conversation{
+		Mined: thread, Request: prose.ReadRequest(thread.Comment), Exchange: prose.ReadReplies(thread),
+	}
 	for _, sign := range u.Signs() {
 		u.features = append(u.features, logistic.Feature(sign))
 	}

@@ -42,7 +42,8 @@ func fitting(message string, clickable func(string) bool) string {
 		segments := prose.Split(shown)
 		for i, segment := range segments {
 			// A cut may fall within a suggestion.
-			if strings.HasPrefix(strings.ToLower(segment.Language), "suggestion") && (isCut || !clickable(segment.Text)) {
+			isSuggestion := strings.HasPrefix(strings.ToLower(segment.Language), "suggestion")
+			if isSuggestion && (isCut || !clickable(segment.Text)) {
 				segments[i].Language = ""
 			}
 		}

@@ -99,7 +99,8 @@ func parseRepeated(remarks int) func(gjson.Result) (int, error) {
 		case number >= 1 && number <= remarks:
 			return number, nil
 		}
-		return 0, fmt.Errorf(`the answer's "of" is not a number from 1 to %d: %s`, remarks, text.OneLine(answer.Raw, 80))
+		return 0, fmt.Errorf(`the answer's "of" is not a number from 1 to %d: %s`,
+			remarks, text.OneLine(answer.Raw, 80))
 	}
 }
 

@@ -139,6 +139,7 @@ func (p *planner) isReportedAgain(listed row, inFile []*finding) bool {
 			return apart == 0 || !listed.unchanged
 		}
 		pair := match.Pair{A: earlier, B: p.findingText(f), Lines: apart}
-		return !pair.IsTwoFindings() && !pair.NamesTwoThings() && match.Shipped().Repeat.Score(pair) >= match.Shipped().Repeat.Same
+		repeat := match.Shipped().Repeat
+		return !pair.IsTwoFindings() && !pair.NamesTwoThings() && repeat.Score(pair) >= repeat.Same
 	})
 }

@@ -60,13 +60,17 @@ func (f *finding) comment() *comment {
 func (f *finding) isWorseThan(c *comment) bool { return f.rank > record.SeverityRank(c.mark.Severity) }
 
 func (f *finding) duplicate() record.Duplicate {
-	duplicate := record.Duplicate{Type: record.TypeDuplicate, Finding: f.Finding, Reason: f.reason, Likeness: f.onLikeness}
+	duplicate := record.Duplicate{
+		Type: record.TypeDuplicate, Finding: f.Finding, Reason: f.reason, Likeness: f.onLikeness,
+	}
 	c := f.comment()
 	if c == nil {
 		duplicate.Of.Finding = &f.repeats.finding.Finding
 		return duplicate
 	}
-	duplicate.Of = record.Original{ID: c.thread.ID, Thread: string(c.thread.NodeID), URL: string(c.thread.URL), About: c.about()}
+	duplicate.Of = record.Original{
+		ID: c.thread.ID, Thread: string(c.thread.NodeID), URL: string(c.thread.URL), About: c.about(),
+	}
 	if c.state == dismissed {
 		duplicate.Reason = record.DuplicateDismissed
 	}

@@ -24,7 +24,9 @@ func (p *planner) placeNew() {
 		repinned := !p.diff.takes(f.File, f.span)
 		if reason := p.whyUnplaced(f, repinned); reason != "" {
 			f.unplaced = true
-			p.Unplaced = append(p.Unplaced, record.Unplaced{Type: record.TypeUnplaced, Finding: f.Finding, Reason: reason})
+			p.Unplaced = append(p.Unplaced, record.Unplaced{
+				Type: record.TypeUnplaced, Finding: f.Finding, Reason: reason,
+			})
 			continue
 		}
 		all = append(all, f)

@@ -44,17 +44,20 @@ func TestWhatIsResolved(t *testing.T) {
 		{name: "somebody else's", head: "mended", comments: with(func(t *record.Thread) { t.Skip = record.SkipNotFrom }), want: "0"},
 		{
 			name: "a path that may be its file", head: "mended", comments: opened(suggestive),
-			found: all(record.Finding{File: "vendor/x/a.go", Line: 13, Message: leakWords}), want: "summary vendor/x/a.go:13, 1",
+			found: all(record.Finding{File: "vendor/x/a.go", Line: 13, Message: leakWords}),
+			want:  "summary vendor/x/a.go:13, 1",
 		},
 		{
 			name: "a path that is not", head: "mended", comments: opened(suggestive),
-			found: all(record.Finding{File: "z.go", Line: 13, Message: leakWords}), want: "reply t1 lines, resolve t1, summary z.go:13, 1",
+			found: all(record.Finding{File: "z.go", Line: 13, Message: leakWords}),
+			want:  "reply t1 lines, resolve t1, summary z.go:13, 1",
 		},
 		{name: "no reply", head: "mended", comments: opened(suggestive), options: func(o *Options) { o.Reply = false }, want: "resolve t1, 0"},
 		{name: "no resolve", head: "mended", comments: opened(suggestive), options: func(o *Options) { o.Resolve = false }, want: "reply t1 lines, 0"},
 		{
-			name: "room for one", head: "mended", comments: opened(suggestive, suggestive), options: func(o *Options) { o.MaxResolves = 1 },
-			want: "reply t1 lines, resolve t1, reply t2 lines, 0",
+			name: "room for one", head: "mended", comments: opened(suggestive, suggestive),
+			options: func(o *Options) { o.MaxResolves = 1 },
+			want:    "reply t1 lines, resolve t1, reply t2 lines, 0",
 		},
 		{name: "our name", head: "mended", comments: []posted{{Finding: suggestive, name: "lint"}}, options: named, want: resolvedWords},
 		{name: "another name", comments: []posted{{Finding: leak, name: "other"}}, found: all(leak), options: named, want: "comment 13, 1"},
@@ -112,7 +115,9 @@ func TestWhatALimitMayHide(t *testing.T) {
 		{name: "one on its line", tool: findings.GolangCI, found: all(ruled("gosec", says(13, "Tainted"))), want: "comment 13, 2"},
 	}
 	for i := range scenes {
-		scenes[i].comments, scenes[i].options = opened(unchecked), func(o *Options) { o.Exhaustive, o.Only = true, OnlyAdded }
+		scenes[i].comments, scenes[i].options = opened(unchecked), func(o *Options) {
+			o.Exhaustive, o.Only = true, OnlyAdded
+		}
 	}
 	newStage(t).play(scenes)
 }
@@ -158,7 +163,8 @@ func TestWhatIsDropped(t *testing.T) {
 		{name: "the judge is not asked", comments: opened(leak), found: all(leak), options: no, want: "same_line t1, 1"},
 		{name: "the likeliest is first", comments: opened(says(14, otherWords), leak), found: all(says(14, leakReworded)), options: yes, want: "judge t2, 2"},
 		{
-			name: "the judge names the second", comments: opened(says(14, otherWords), leak), found: all(says(14, leakReworded)),
+			name:     "the judge names the second",
+			comments: opened(says(14, otherWords), leak), found: all(says(14, leakReworded)),
 			options: judgeSays(`{"duplicate": true, "of": 2}`), want: "judge t1, 2",
 		},
 		{name: "or none that is there", comments: opened(leak), found: all(says(13, leakReworded)), options: judgeSays(`{"duplicate": true, "of": 2}`), want: "comment 13, 2"},

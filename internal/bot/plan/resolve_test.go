@@ -50,17 +50,25 @@ func TestDecideClosed(t *testing.T) {
 		seen  marker.Seen
 		want  claim
 	}{
-		"the fix stands":             {seenFix, marker.SeenOnLines, noClaim},
-		"reported again":             {seenFix.with(func(f *facts) { f.reported = true }), marker.SeenOnLines, back},
-		"reported by an older push":  {facts{reported: true, newer: true}, marker.SeenOnLines, noClaim},
-		"the lines are back":         {reverted.with(func(f *facts) { f.fixIsGone = false }), marker.SeenOnLines, back},
-		"the guard beside is gone":   {reverted, marker.SeenNearby, back},
-		"the guard beside stands":    {reverted.with(func(f *facts) { f.fixIsGone = false }), marker.SeenNearby, noClaim},
-		"an early marker":            {reverted, "", back},
-		"the fix was never near":     {reverted, marker.SeenElsewhere, noClaim},
-		"a linter accepts the lines": {reverted.with(func(f *facts) { f.exhaustive = true }), marker.SeenOnLines, noClaim},
-		"a capped linter":            {reverted.with(func(f *facts) { f.exhaustive, f.mayBeCapped = true, true }), marker.SeenOnLines, back},
-		"a linter that broke":        {reverted.with(func(f *facts) { f.exhaustive, f.run = true, record.RunPartial }), "", noClaim},
+		"the fix stands":            {seenFix, marker.SeenOnLines, noClaim},
+		"reported again":            {seenFix.with(func(f *facts) { f.reported = true }), marker.SeenOnLines, back},
+		"reported by an older push": {facts{reported: true, newer: true}, marker.SeenOnLines, noClaim},
+		"the lines are back":        {reverted.with(func(f *facts) { f.fixIsGone = false }), marker.SeenOnLines, back},
+		"the guard beside is gone":  {reverted, marker.SeenNearby, back},
+		"the guard beside stands": {
+			reverted.with(func(f *facts) { f.fixIsGone = false }), marker.SeenNearby, noClaim,
+		},
+		"an early marker":        {reverted, "", back},
+		"the fix was never near": {reverted, marker.SeenElsewhere, noClaim},
+		"a linter accepts the lines": {
+			reverted.with(func(f *facts) { f.exhaustive = true }), marker.SeenOnLines, noClaim,
+		},
+		"a capped linter": {
+			reverted.with(func(f *facts) { f.exhaustive, f.mayBeCapped = true, true }), marker.SeenOnLines, back,
+		},
+		"a linter that broke": {
+			reverted.with(func(f *facts) { f.exhaustive, f.run = true, record.RunPartial }), "", noClaim,
+		},
 	} {
 		if got := decideClosed(c.facts, c.seen); got.claim != c.want {
 			t.Errorf("%s gives %+v", name, got)

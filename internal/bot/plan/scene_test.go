@@ -70,13 +70,16 @@ func (s stage) thread(number int, c posted) record.Thread {
 		Message: marker.Digest(c.Message), Code: marker.Digest(flawed), Severity: cmp.Or(c.Severity, record.Minor),
 	}
 	thread := record.Thread{Mined: record.Mined{
-		ID: fmt.Sprint("t", number), NodeID: record.Optional(fmt.Sprint("t", number)), PR: s.ref, Path: c.File, Line: c.Line,
-		Commit: record.Optional(s.heads["first"]), Reviewer: "acme", Bot: true, Resolved: new(c.resolvedBy != ""), ResolvedBy: c.resolvedBy,
+		ID: fmt.Sprint("t", number), NodeID: record.Optional(fmt.Sprint("t", number)),
+		PR: s.ref, Path: c.File, Line: c.Line,
+		Commit: record.Optional(s.heads["first"]), Reviewer: "acme",
+		Bot: true, Resolved: new(c.resolvedBy != ""), ResolvedBy: c.resolvedBy,
 		Comment: mark.Append(body(c.Finding, c.name, func(string) bool { return true })),
 	}}
 	thread.Anchor = &record.Anchor{Method: record.ByCommit, File: c.File, Line: int(c.Line)}
 	ours := map[string]marker.Marker{
-		"fixed": {Fixed: true, Seen: marker.SeenOnLines}, "closed": {Fixed: true, Closed: true, Seen: marker.SeenOnLines}, "back": {Back: true},
+		"fixed":  {Fixed: true, Seen: marker.SeenOnLines},
+		"closed": {Fixed: true, Closed: true, Seen: marker.SeenOnLines}, "back": {Back: true},
 	}
 	for _, said := range c.replies {
 		reply := record.Reply{Author: "author", Body: said}

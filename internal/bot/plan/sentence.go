@@ -144,7 +144,8 @@ func (p *planner) fit(c *comment, f *finding) int {
 
 // holdsItsCode reports whether a finding is on a comment's line as it was, or on what replaced that.
 func (p *planner) holdsItsCode(c *comment, f *finding) bool {
-	if change := p.followExactly(c); change != nil && change.Edits.CarryRange(change.Range).Intersect(f.span).Len() > 0 {
+	change := p.followExactly(c)
+	if change != nil && change.Edits.CarryRange(change.Range).Intersect(f.span).Len() > 0 {
 		return true
 	}
 	return c.mark.Code != "" && c.mark.Code == p.codeDigest(f)

@@ -85,7 +85,8 @@ func (p *planner) verdictOn(c *comment) verdict {
 		v.reason = cmp.Or(pushed.Reason, v.reason)
 	}
 	if v.claim != noClaim && c.thread.NodeID == "" {
-		p.warn("cannot act on %s: the recording has no thread ids; record with dokimi-mine --print-pr-query", c.thread.URL)
+		p.warn("cannot act on %s: the recording has no thread ids; record with dokimi-mine --print-pr-query",
+			c.thread.URL)
 		return verdict{noClaim, "the recording has no id for it"}
 	}
 	return v
@@ -125,7 +126,9 @@ func (p *planner) acknowledge(c *comment, hasRoom bool) []record.Action {
 
 // fixedReply claims no more than is known, also if the resolve is refused.
 func (p *planner) fixedReply(c *comment) string {
-	mark := marker.Marker{Key: marker.FixedKey(string(c.thread.NodeID), c.said.Count), Fixed: true, Seen: marker.SeenElsewhere}
+	mark := marker.Marker{
+		Key: marker.FixedKey(string(c.thread.NodeID), c.said.Count), Fixed: true, Seen: marker.SeenElsewhere,
+	}
 	if c.facts.linesChanged {
 		mark.Seen = marker.SeenOnLines
 	} else if c.verdict.claim == fixed && c.thread.Push.Bucket == record.FixCandidate {

@@ -33,7 +33,9 @@ func (p *planner) summarise(stillListed []row) {
 	body := p.summaryBody(stillListed)
 	mark := marker.Marker{Key: marker.SummaryKey(p.Name, body), Name: p.Name, Summary: true}
 	if mark.Key != last.Key {
-		action := record.Action{Type: record.TypeAction, Action: record.ActionSummary, PR: p.target, Body: mark.Append(body)}
+		action := record.Action{
+			Type: record.TypeAction, Action: record.ActionSummary, PR: p.target, Body: mark.Append(body),
+		}
 		p.Actions = append(p.Actions, action)
 	}
 }
@@ -115,7 +117,9 @@ func (p *planner) list(stillListed []row) string {
 			rows = append(rows, p.rowOf(f))
 		}
 	}
-	slices.SortStableFunc(rows, func(a, b row) int { return record.SeverityRank(b.Severity) - record.SeverityRank(a.Severity) })
+	slices.SortStableFunc(rows, func(a, b row) int {
+		return record.SeverityRank(b.Severity) - record.SeverityRank(a.Severity)
+	})
 	var list strings.Builder
 	shown := 0
 	for _, listed := range rows {

@@ -63,7 +63,9 @@ func (d *delivery) isDone(j *job) bool {
 	}
 	switch thread := d.thread(j); {
 	case j.action.Action == record.ActionComment:
-		return slices.ContainsFunc(d.pr.Threads, func(t *api.Thread) bool { return len(t.Bodies) > 0 && hasKey(t.Bodies[0]) })
+		return slices.ContainsFunc(d.pr.Threads, func(t *api.Thread) bool {
+			return len(t.Bodies) > 0 && hasKey(t.Bodies[0])
+		})
 	case j.action.Action == record.ActionSummary:
 		return hasKey(d.summary(j).Body)
 	case thread == nil:
@@ -72,7 +74,8 @@ func (d *delivery) isDone(j *job) bool {
 		// An open thread of which our last word is that we closed it was reopened by a person.
 		return thread.Resolved || lastWord(thread).Closed
 	case j.action.Action == record.ActionReopen:
-		byOther := thread.ResolvedBy != "" && thread.Opener != "" && !github.SameAccount(thread.ResolvedBy, thread.Opener)
+		areKnown := thread.ResolvedBy != "" && thread.Opener != ""
+		byOther := areKnown && !github.SameAccount(thread.ResolvedBy, thread.Opener)
 		return !thread.Resolved || byOther
 	default:
 		return slices.ContainsFunc(thread.Bodies, hasKey)

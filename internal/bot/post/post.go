@@ -127,7 +127,8 @@ func (d *delivery) carryOut(ctx context.Context, byKind map[string][]*job) {
 		j.finish(d.setResolved(ctx, j))
 	}
 	failed := text.Tally{}
-	for _, j := range slices.Concat(byKind[record.ActionComment], byKind[record.ActionResolve], byKind[record.ActionReopen]) {
+	inOrder := slices.Concat(byKind[record.ActionComment], byKind[record.ActionResolve], byKind[record.ActionReopen])
+	for _, j := range inOrder {
 		if j.result.Status == record.ResultFailed {
 			failed[j.action.Action]++
 		}

@@ -31,9 +31,13 @@ func TestWhatCountsAsDone(t *testing.T) {
 		"one that a person reopened": {record.ActionResolve, api.Thread{Bodies: []string{closed, "No."}}, true},
 		"one that we reopened":       {record.ActionResolve, api.Thread{Bodies: []string{closed, back}}, false},
 		"open already":               {record.ActionReopen, api.Thread{}, true},
-		"our own resolve":            {record.ActionReopen, api.Thread{Resolved: true, Opener: "acme", ResolvedBy: "acme[bot]"}, false},
-		"nobody's resolve":           {record.ActionReopen, api.Thread{Resolved: true, Opener: "acme"}, false},
-		"a person's resolve":         {record.ActionReopen, api.Thread{Resolved: true, Opener: "acme", ResolvedBy: "owner"}, true},
+		"our own resolve": {
+			record.ActionReopen, api.Thread{Resolved: true, Opener: "acme", ResolvedBy: "acme[bot]"}, false,
+		},
+		"nobody's resolve": {record.ActionReopen, api.Thread{Resolved: true, Opener: "acme"}, false},
+		"a person's resolve": {
+			record.ActionReopen, api.Thread{Resolved: true, Opener: "acme", ResolvedBy: "owner"}, true,
+		},
 	} {
 		c.thread.ID = "T"
 		d := delivery{pr: &api.PullRequest{Threads: []*api.Thread{&c.thread}}}
@@ -62,7 +66,9 @@ func TestWhatIsTriedAgain(t *testing.T) {
 		{waiting(time.Hour), 1, gaveUp},
 	} {
 		var got []string
-		p := Poster{Pace: time.Microsecond, Backoff: time.Millisecond, Waiting: func(wait time.Duration, _ error) { got = append(got, wait.String()) }}
+		p := Poster{Pace: time.Microsecond, Backoff: time.Millisecond, Waiting: func(wait time.Duration, _ error) {
+			got = append(got, wait.String())
+		}}
 		err := p.retry(t.Context(), func(previous error) error {
 			if (previous == nil) != (len(got) == 0) {
 				t.Errorf("after %d waits the request is told of %v", len(got), previous)

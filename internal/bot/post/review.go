@@ -42,7 +42,8 @@ func (d *delivery) commentTogether(ctx context.Context, jobs []*job) {
 		return
 	}
 	for _, j := range left {
-		j.finish(cmp.Or(err, d.stopped, errors.New("not posted: GitHub accepted the review but does not show this comment")))
+		notShown := errors.New("not posted: GitHub accepted the review but does not show this comment")
+		j.finish(cmp.Or(err, d.stopped, notShown))
 	}
 	if api.KindOf(err) == api.Forbidden {
 		d.stopped = err
@@ -112,7 +113,10 @@ func (d *delivery) probe(ctx context.Context, jobs []*job, refusal error) []*job
 func drafts(jobs []*job) []api.Draft {
 	all := make([]api.Draft, len(jobs))
 	for i, j := range jobs {
-		all[i] = api.Draft{Path: j.action.Path, Line: j.action.Line, Side: cmp.Or(j.action.Side, record.SideRight), Body: j.mark.Append(j.action.Body)}
+		all[i] = api.Draft{
+			Path: j.action.Path, Line: j.action.Line,
+			Side: cmp.Or(j.action.Side, record.SideRight), Body: j.mark.Append(j.action.Body),
+		}
 		if j.action.StartLine > 0 && j.action.StartLine < j.action.Line {
 			all[i].StartLine, all[i].StartSide = j.action.StartLine, all[i].Side
 		}
@@ -128,7 +132,10 @@ func (d *delivery) clearPending(ctx context.Context) {
 		return !marked
 	}
 	review := d.pr.Pending
-	if review == nil || d.stopped != nil || review.ByPerson && (len(review.Bodies) == 0 || slices.ContainsFunc(review.Bodies, isUnmarked)) {
+	if review == nil || d.stopped != nil {
+		return
+	}
+	if review.ByPerson && (len(review.Bodies) == 0 || slices.ContainsFunc(review.Bodies, isUnmarked)) {
 		return
 	}
 	err := d.retry(ctx, func(error) error {

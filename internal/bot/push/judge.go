@@ -42,7 +42,9 @@ func (c *comment) questionOn(change *history.ThreadChange, edits diff.Edits) (*j
 	// So a cached answer stands until something changes that bears on the comment.
 	essence := data
 	essence.Changes = changes.Essence()
-	return &judge.Question[judge.YesNo]{Task: judgeTask, Data: data, Essence: essence, Parse: judge.ParseYesNo("fixed")}, nil
+	return &judge.Question[judge.YesNo]{
+		Task: judgeTask, Data: data, Essence: essence, Parse: judge.ParseYesNo("fixed"),
+	}, nil
 }
 
 // Questions returns what is to be asked of a judge.

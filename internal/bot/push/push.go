@@ -172,10 +172,12 @@ func (c *comment) examinePush(now *history.ThreadChange) error {
 // holdsItsCode reports whether the commented code is at its place, perhaps with more on its lines.
 func holdsItsCode(s *history.ThreadChange) bool {
 	commented := diff.Squeeze(s.Before.Slice(s.Range).String())
-	return !diff.IsTrivial(commented) && strings.Contains(diff.Squeeze(s.After.Slice(s.Edits.CarryRange(s.Range)).String()), commented)
+	now := s.After.Slice(s.Edits.CarryRange(s.Range)).String()
+	return !diff.IsTrivial(commented) && strings.Contains(diff.Squeeze(now), commented)
 }
 
-// mayFix returns the pull request's edits that are near some lines, or change a line with a name that the comment quotes.
+// mayFix returns the pull request's edits that are near some lines, or change a line with a name that
+// the comment quotes.
 func (c *comment) mayFix(change *history.Change, lines diff.Range) diff.Edits {
 	// Further off than this, a plain word would turn up by chance.
 	const sameFunction = 25

@@ -48,34 +48,76 @@ func TestWhatAPushDidToAComment(t *testing.T) {
 		change  func(*push.Push, *record.Thread)
 		want    string
 	}{
-		"another file":        {"Hm.", []gittest.Files{{"b.go": "x\n"}}, nil, "missing_file missing_file 13 unchanged undone"},
-		"far off":             {"Hm.", []gittest.Files{far}, nil, present},
-		"at the window":       {"Hm.", []gittest.Files{with("step(16)", "other()")}, nil, candidate + "13 unchanged asks"},
-		"past the window":     {"Hm.", []gittest.Files{with("step(17)", "other()")}, nil, present},
-		"a quoted word":       {"Call `close`.", []gittest.Files{with("step(38)", "close()")}, nil, candidate + "13 unchanged asks"},
-		"that word, far off":  {"Call `close`.", []gittest.Files{with("step(39)", "close()")}, nil, present},
-		"a name, far off":     {"Call `close_all`.", []gittest.Files{with("step(70)", "close_all()")}, nil, candidate + "13 unchanged asks"},
-		"its line":            {"Hm.", []gittest.Files{fix}, nil, candidate + "13 asks"},
-		"deleted":             {"Hm.", []gittest.Files{with("open(path)\n", "")}, nil, candidate + "13 deleted asks"},
-		"shifted":             {"Hm.", []gittest.Files{with("step(1)\n", "")}, nil, "still_present still_present 12 unchanged undone"},
-		"its suggestion":      {suggestion, []gittest.Files{fix}, nil, "fix_candidate fixed 13"},
-		"its diff":            {"```diff\n-open(path)\n+read(name)\n```", []gittest.Files{fix}, nil, "fix_candidate fixed 13"},
-		"one of its diffs":    {"```diff\n-open(path)\n+read(name)\n```\n```diff\n+guard()\n```", []gittest.Files{fix}, nil, candidate + "13 asks"},
-		"in an earlier push":  {"Hm.", []gittest.Files{fix, {"b.go": "x\n"}}, nil, candidate + "13 asks"},
-		"near, and earlier":   {"Hm.", []gittest.Files{with("step(14)", "other()"), {"b.go": "x\n"}}, nil, "missing_file missing_file 13 unchanged"},
-		"undone, with a near": {suggestion, []gittest.Files{fix, with("step(14)", "other()")}, nil, candidate + "13 unchanged undone asks"},
-		"back, with a remark": {suggestion, []gittest.Files{fix, with("(path)", "(path) // hm")}, nil, candidate + "13 undone asks"},
-		"only a remark":       {suggestion, []gittest.Files{with("(path)", "(path) // hm")}, nil, candidate + "13 asks"},
-		"no judge":            {"Hm.", []gittest.Files{fix}, func(p *push.Push, _ *record.Thread) { p.Judged = false }, candidate + "13"},
-		"another tool's":      {"Hm.", []gittest.Files{fix}, func(p *push.Push, _ *record.Thread) { p.Name = "lint" }, candidate + "13"},
-		"this tool's": {
-			marker.Marker{Name: "lint"}.Append("Hm."), []gittest.Files{fix}, func(p *push.Push, _ *record.Thread) { p.Name = "lint" }, candidate + "13 asks",
+		"another file": {
+			"Hm.", []gittest.Files{{"b.go": "x\n"}}, nil, "missing_file missing_file 13 unchanged undone",
 		},
-		"replies are missing": {suggestion, []gittest.Files{fix}, func(_ *push.Push, t *record.Thread) { t.Incomplete = true }, candidate + "13"},
-		"resolved":            {"Hm.", []gittest.Files{fix}, func(_ *push.Push, t *record.Thread) { t.Resolved = new(true) }, "resolved 13"},
-		"no head before":      {suggestion, []gittest.Files{fix}, func(p *push.Push, _ *record.Thread) { p.Before = "" }, "still_present still_present 13"},
-		"no anchor":           {"Hm.", []gittest.Files{fix}, func(_ *push.Push, t *record.Thread) { t.Anchor = nil }, "missing_file missing_file 13 unchanged"},
-		"on this head":        {"Hm.", []gittest.Files{far}, func(p *push.Push, t *record.Thread) { t.Commit = record.Optional(p.After) }, present},
+		"far off": {"Hm.", []gittest.Files{far}, nil, present},
+		"at the window": {
+			"Hm.", []gittest.Files{with("step(16)", "other()")}, nil, candidate + "13 unchanged asks",
+		},
+		"past the window": {"Hm.", []gittest.Files{with("step(17)", "other()")}, nil, present},
+		"a quoted word": {
+			"Call `close`.", []gittest.Files{with("step(38)", "close()")}, nil, candidate + "13 unchanged asks",
+		},
+		"that word, far off": {"Call `close`.", []gittest.Files{with("step(39)", "close()")}, nil, present},
+		"a name, far off": {
+			"Call `close_all`.", []gittest.Files{with("step(70)", "close_all()")}, nil, candidate + "13 unchanged asks",
+		},
+		"its line": {"Hm.", []gittest.Files{fix}, nil, candidate + "13 asks"},
+		"deleted":  {"Hm.", []gittest.Files{with("open(path)\n", "")}, nil, candidate + "13 deleted asks"},
+		"shifted": {
+			"Hm.", []gittest.Files{with("step(1)\n", "")}, nil, "still_present still_present 12 unchanged undone",
+		},
+		"its suggestion": {suggestion, []gittest.Files{fix}, nil, "fix_candidate fixed 13"},
+		"its diff": {
+			"```diff\n-open(path)\n+read(name)\n```", []gittest.Files{fix}, nil, "fix_candidate fixed 13",
+		},
+		"one of its diffs": {
+			"```diff\n-open(path)\n+read(name)\n```\n```diff\n+guard()\n```",
+			[]gittest.Files{fix}, nil, candidate + "13 asks",
+		},
+		"in an earlier push": {"Hm.", []gittest.Files{fix, {"b.go": "x\n"}}, nil, candidate + "13 asks"},
+		"near, and earlier": {
+			"Hm.", []gittest.Files{with("step(14)", "other()"), {"b.go": "x\n"}},
+			nil, "missing_file missing_file 13 unchanged",
+		},
+		"undone, with a near": {
+			suggestion, []gittest.Files{fix, with("step(14)", "other()")}, nil, candidate + "13 unchanged undone asks",
+		},
+		"back, with a remark": {
+			suggestion, []gittest.Files{fix, with("(path)", "(path) // hm")}, nil, candidate + "13 undone asks",
+		},
+		"only a remark": {
+			suggestion, []gittest.Files{with("(path)", "(path) // hm")}, nil, candidate + "13 asks",
+		},
+		"no judge": {
+			"Hm.", []gittest.Files{fix}, func(p *push.Push, _ *record.Thread) { p.Judged = false }, candidate + "13",
+		},
+		"another tool's": {
+			"Hm.", []gittest.Files{fix}, func(p *push.Push, _ *record.Thread) { p.Name = "lint" }, candidate + "13",
+		},
+		"this tool's": {
+			marker.Marker{Name: "lint"}.Append("Hm."), []gittest.Files{fix},
+			func(p *push.Push, _ *record.Thread) { p.Name = "lint" }, candidate + "13 asks",
+		},
+		"replies are missing": {
+			suggestion, []gittest.Files{fix},
+			func(_ *push.Push, t *record.Thread) { t.Incomplete = true }, candidate + "13",
+		},
+		"resolved": {
+			"Hm.", []gittest.Files{fix}, func(_ *push.Push, t *record.Thread) { t.Resolved = new(true) }, "resolved 13",
+		},
+		"no head before": {
+			suggestion, []gittest.Files{fix},
+			func(p *push.Push, _ *record.Thread) { p.Before = "" }, "still_present still_present 13",
+		},
+		"no anchor": {
+			"Hm.", []gittest.Files{fix}, func(_ *push.Push, t *record.Thread) { t.Anchor = nil },
+			"missing_file missing_file 13 unchanged",
+		},
+		"on this head": {"Hm.", []gittest.Files{far}, func(p *push.Push, t *record.Thread) {
+			t.Commit = record.Optional(p.After)
+		}, present},
 		"newer": {"Hm.", []gittest.Files{far, fix}, func(p *push.Push, t *record.Thread) {
 			p.Before, p.After, t.Commit = git.ID(t.Commit), p.Before, record.Optional(p.After)
 		}, "still_present still_present 13 newer"},

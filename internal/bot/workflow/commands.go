@@ -37,7 +37,8 @@ func (o Outcome) Commands() string {
 			continue
 		}
 		annotated++
-		fmt.Fprintf(&log, "::%s %s::%s\n", level, o.properties(f), escapeData(text.Cut(cmp.Or(f.Message, f.Rule), 4000)))
+		fmt.Fprintf(&log, "::%s %s::%s\n",
+			level, o.properties(f), escapeData(text.Cut(cmp.Or(f.Message, f.Rule), 4000)))
 	}
 	if annotated < count {
 		fmt.Fprintf(&log, "GitHub has room for %d of the %d findings as annotations.\n", annotated, count)

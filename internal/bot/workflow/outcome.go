@@ -43,7 +43,8 @@ func (o Outcome) leftOpen() []record.OpenThread {
 	threads := slices.Clone(o.Plan.LeftOpen)
 	for _, s := range o.steps(record.ActionResolve, record.ResultFailed) {
 		threads = append(threads, record.OpenThread{
-			URL: s.URL, Path: s.Path, Line: record.Line(s.Line), About: s.About, Reason: s.Reason + ", but it could not be resolved",
+			URL: s.URL, Path: s.Path, Line: record.Line(s.Line),
+			About: s.About, Reason: s.Reason + ", but it could not be resolved",
 		})
 	}
 	return threads

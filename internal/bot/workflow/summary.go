@@ -41,7 +41,8 @@ func (o Outcome) Summary() string {
 func (o Outcome) headline() string {
 	count, _ := o.Standing()
 	if o.Annotated {
-		return fmt.Sprintf("Standing: %s. They are shown as annotations, and nothing is posted.", text.Count(count, "finding"))
+		return fmt.Sprintf("Standing: %s. They are shown as annotations, and nothing is posted.",
+			text.Count(count, "finding"))
 	}
 	return fmt.Sprintf("%d posted, %d resolved, %d reopened, %d left open, %d dropped as repeats.",
 		len(o.done(record.ActionComment)), len(o.done(record.ActionResolve)), len(o.done(record.ActionReopen)),
@@ -58,7 +59,9 @@ func (o Outcome) writeActions(page *strings.Builder) {
 			unsent = append(unsent, s)
 		}
 	}
-	section(page, "Failed", failed, func(s Step) string { return s.Action.Action + " " + stepRow(s) + because(s.Error) })
+	section(page, "Failed", failed, func(s Step) string {
+		return s.Action.Action + " " + stepRow(s) + because(s.Error)
+	})
 	section(page, "Not sent, in a dry run", unsent, func(s Step) string { return s.Action.Action + " " + stepRow(s) })
 	section(page, "Posted", o.done(record.ActionComment), stepRow)
 	section(page, "Resolved", o.done(record.ActionResolve), stepRow)

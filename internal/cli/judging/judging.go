@@ -61,7 +61,9 @@ func New(call *cli.Call) (*judge.Judge, error) {
 }
 
 // AddCalls returns an earlier stage's estimate with the most calls that a judge would make at this stage.
-func AddCalls(call *cli.Call, j *judge.Judge, object stream.Object, calls func(record.Estimate) int) (record.Estimate, error) {
+func AddCalls(
+	call *cli.Call, j *judge.Judge, object stream.Object, calls func(record.Estimate) int,
+) (record.Estimate, error) {
 	var estimate record.Estimate
 	err := object.Decode(&estimate)
 	if n := min(calls(estimate), j.MaxCalls); n > 0 && err == nil {

@@ -19,7 +19,8 @@ import (
 // Flag is --overrides.
 func Flag() urfave.Flag {
 	return &urfave.StringSliceFlag{
-		Name: "overrides", Usage: "apply a person's decisions in `PATH`: a file as the pages save it, or a folder of them; may be repeated",
+		Name:  "overrides",
+		Usage: "apply a person's decisions in `PATH`: a file as the pages save it, or a folder of them; may be repeated",
 	}
 }
 
@@ -64,7 +65,8 @@ func filesAt(path string) ([]string, error) {
 // WarnOfUnused names an override whose thread was not in the input.
 func WarnOfUnused(call *cli.Call, set *overrides.Set) {
 	if unused := set.Unused(); len(unused) > 0 {
-		call.Warn("the overrides name %s that the input lacks, such as %s", text.Count(len(unused), "thread"), unused[0])
+		call.Warn("the overrides name %s that the input lacks, such as %s",
+			text.Count(len(unused), "thread"), unused[0])
 	}
 	WarnOfIdle(call, set)
 }

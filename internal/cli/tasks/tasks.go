@@ -38,7 +38,10 @@ func (t Input) NotWritten() error {
 
 // Broken is the check record of a task that cannot be used.
 func Broken(dir string, problem error) record.Check {
-	return record.Check{Type: record.TypeCheck, Task: filepath.Base(dir), Dir: dir, Problems: []string{problem.Error()}, Warnings: []string{}}
+	return record.Check{
+		Type: record.TypeCheck, Task: filepath.Base(dir), Dir: dir,
+		Problems: []string{problem.Error()}, Warnings: []string{},
+	}
 }
 
 // Read yields the tasks of the arguments: task directories, folders of

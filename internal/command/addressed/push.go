@@ -47,7 +47,8 @@ func runPush(call *cli.Call, asker *judge.Judge) error {
 					out.results[result.Push.Status]++
 				}
 			}
-			if err := cmp.Or(stream.Update(e.Group, record.TypeThread, results...), stream.Update(e.Group, record.TypePR, onPR)); err != nil {
+			threadsErr := stream.Update(e.Group, record.TypeThread, results...)
+			if err := cmp.Or(threadsErr, stream.Update(e.Group, record.TypePR, onPR)); err != nil {
 				return err
 			}
 			return out.write(e.Group)
@@ -71,7 +72,8 @@ func resolvePush(call *cli.Call, repo *git.Repo, before, after string) (p push.P
 	}
 	p.Before, err = repo.Resolve(before)
 	if errors.Is(err, git.ErrMissing) {
-		call.Warn("--push: %v, so nothing is called fixed; after a force-push, get it with git fetch origin %s", err, before)
+		call.Warn("--push: %v, so nothing is called fixed; after a force-push, get it with git fetch origin %s",
+			err, before)
 		return p, nil
 	}
 	return p, err

@@ -21,7 +21,9 @@ func runVerdicts(call *cli.Call, asker *judge.Judge) error {
 		out := newOutput(call)
 		type item = examined[verdict.Provisional]
 		err := judge.Each(call.Ctx, asker,
-			examineAll(call, func(threads []record.Thread) verdict.Provisional { return verdict.Examine(repo, threads, options) }),
+			examineAll(call, func(threads []record.Thread) verdict.Provisional {
+				return verdict.Examine(repo, threads, options)
+			}),
 			func(e item) []judge.Question[verdict.Ruling] { return e.found.Questions },
 			func(e item, answers []judge.Answer[verdict.Ruling]) error {
 				decided := e.found.Finish(answers)
@@ -47,7 +49,9 @@ func runVerdicts(call *cli.Call, asker *judge.Judge) error {
 }
 
 func readOptions(call *cli.Call, asker *judge.Judge) (options verdict.Options, err error) {
-	options = verdict.Options{Window: call.Flags.Int("window"), Judged: asker != nil, ProposeKinds: call.Flags.Bool("propose-kinds")}
+	options = verdict.Options{
+		Window: call.Flags.Int("window"), Judged: asker != nil, ProposeKinds: call.Flags.Bool("propose-kinds"),
+	}
 	if options.ProposeKinds && asker == nil {
 		return options, cli.Misuse("--propose-kinds needs a judge: give --judge-cmd or --judge-url")
 	}

@@ -21,7 +21,8 @@ import (
 // Command is dokimi-dedup.
 func Command() cli.Command {
 	return cli.Command{
-		Name: "dokimi-dedup", Summary: "plan which findings to post and which threads to resolve", Arguments: "--findings FILE [RECORDS...]",
+		Name: "dokimi-dedup", Summary: "plan which findings to post and which threads to resolve",
+		Arguments: "--findings FILE [RECORDS...]",
 		Description: "Reads one pull request's records, after dokimi-addressed --push, and a review's\n" +
 			"findings. Writes an action record for each thing to do, and a duplicate or unplaced\n" +
 			"record for each finding that gets no comment, and last a plan record. It changes nothing.",
@@ -92,8 +93,10 @@ func readOptions(call *cli.Call) (options plan.Options, err error) {
 	flags := call.Flags
 	options = plan.Options{
 		Name: flags.String("name"), Exhaustive: flags.Bool("exhaustive"), Distance: flags.Int("distance"),
-		Resolve: flags.Bool("auto-resolve-threads"), Reply: flags.Bool("post-fixed-reply"), Summary: flags.Bool("summary"),
-		MaxResolves: flags.Int("max-resolves"), MaxComments: flags.Int("max-comments"), MaxRepinned: flags.Int("max-repinned"),
+		Resolve: flags.Bool("auto-resolve-threads"),
+		Reply:   flags.Bool("post-fixed-reply"), Summary: flags.Bool("summary"),
+		MaxResolves: flags.Int("max-resolves"),
+		MaxComments: flags.Int("max-comments"), MaxRepinned: flags.Int("max-repinned"),
 	}
 	files := flags.StringSlice("findings")
 	switch {

@@ -31,12 +31,15 @@ func readReport(call *cli.Call, repo *git.Repo) (findings.Report, error) {
 			return report, err
 		}
 		if len(bytes.TrimSpace(content)) == 0 {
-			report.Run = report.Run.And(record.Run{State: record.RunEmpty, Reason: "a file of findings is empty, as after a crash"})
+			report.Run = report.Run.And(record.Run{
+				State: record.RunEmpty, Reason: "a file of findings is empty, as after a crash",
+			})
 			continue
 		}
 		part, err := reader.Read(string(content))
 		if errors.Is(err, findings.ErrNone) {
-			return report, fmt.Errorf("%s: %w\nit starts: %s", name, err, text.OneLine(text.Cut(string(content), 400), 120))
+			return report, fmt.Errorf("%s: %w\nit starts: %s",
+				name, err, text.OneLine(text.Cut(string(content), 400), 120))
 		} else if err != nil {
 			return report, fmt.Errorf("%s: %w", name, err)
 		}
@@ -65,7 +68,8 @@ func readInput(call *cli.Call) (in input, err error) {
 		return in, errors.New("the input has no pr record: an earlier stage failed, or the recording holds no pull request")
 	}
 	if len(in.threads) < in.pr.Threads {
-		call.Warn("only %d of the %d threads are in the stream; a finding that repeats another is posted again", len(in.threads), in.pr.Threads)
+		call.Warn("only %d of the %d threads are in the stream; a finding that repeats another is posted again",
+			len(in.threads), in.pr.Threads)
 	}
 	return in, nil
 }
@@ -87,7 +91,8 @@ func (in *input) add(group stream.Group) (err error) {
 	case err != nil:
 		return err
 	case in.pr == nil:
-		return last.Errorf("the records of %s end without a pr record, so the stream was cut short or filtered", group.Key)
+		return last.Errorf("the records of %s end without a pr record, so the stream was cut short or filtered",
+			group.Key)
 	case in.pr.Push == nil || git.ParseID(in.pr.Push.After) == "":
 		return last.Errorf(`field "push.after" is missing or no SHA; pass the records through dokimi-addressed --push first`)
 	}

@@ -63,7 +63,8 @@ func runDraft(call *cli.Call) error {
 	}
 	material.Guidance = current.files.Text(current.target)
 	call.Say("drafting from %s of %s, beside %d declined",
-		text.Count(len(material.Addressed), "comment"), text.Count(len(sources), "pull request"), len(material.Declined))
+		text.Count(len(material.Addressed), "comment"),
+		text.Count(len(sources), "pull request"), len(material.Declined))
 	current.sources = append(current.sources, sources...)
 	if isDry {
 		return cmp.Or(writeStandIn(call, current), count(call, material, estimate))
@@ -83,7 +84,8 @@ func writeStandIn(call *cli.Call, current current) error {
 
 func count(call *cli.Call, material draft.Material, estimate record.Estimate) error {
 	calls := draft.MostCalls(len(material.Addressed))
-	call.Say("judge: at most %s to make, with about %d KB of comments", text.Count(calls, "call"), material.Bytes()/1000+1)
+	call.Say("judge: at most %s to make, with about %d KB of comments",
+		text.Count(calls, "call"), material.Bytes()/1000+1)
 	estimate.JudgeCalls += calls
 	return call.Write(estimate)
 }

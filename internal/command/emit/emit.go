@@ -68,7 +68,9 @@ func runEmit(call *cli.Call) error {
 		return err
 	}
 	return clone.With(call, func(repo *git.Repo) error {
-		folder, err := emit.OpenFolder(call.Ctx, out, func() { call.Say("waiting for another run that writes to %s", out) })
+		folder, err := emit.OpenFolder(call.Ctx, out, func() {
+			call.Say("waiting for another run that writes to %s", out)
+		})
 		if err != nil {
 			return err
 		}

@@ -74,7 +74,8 @@ func runMine(call *cli.Call) error {
 		call.Say("%s left out, as not merged or with no time of merge", text.Count(undated, "pull request"))
 	}
 	if len(entries) < window.Last || len(entries) == 0 && len(recorded.Entries()) > 0 {
-		call.Warn("the window holds only %d of the recording's %s", len(entries), text.Count(len(recorded.Entries()), "pull request"))
+		call.Warn("the window holds only %d of the recording's %s",
+			len(entries), text.Count(len(recorded.Entries()), "pull request"))
 	}
 
 	summary := mineSummary{rules: rules, problems: call.Warnings(), skipped: text.Tally{}}
@@ -154,7 +155,9 @@ func (s *mineSummary) add(result mine.Result) {
 
 func (s *mineSummary) print(call *cli.Call, prs int) {
 	if s.namesakes > 0 && s.kept == 0 {
-		call.Warn("the recording does not mark that account as a bot; record author { __typename }, or add --bot %q", s.rules.From)
+		call.Warn("the recording does not mark that account as a bot; record author { __typename }, or add --bot %q",
+			s.rules.From)
 	}
-	call.Say("%s, %s by reviewers; skipped: %s", text.Count(prs, "pull request"), text.Count(s.kept, "thread"), s.skipped)
+	call.Say("%s, %s by reviewers; skipped: %s",
+		text.Count(prs, "pull request"), text.Count(s.kept, "thread"), s.skipped)
 }

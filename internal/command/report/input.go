@@ -41,7 +41,8 @@ func readInput(call *cli.Call, format string, drafts bool) (*records, error) {
 func newInput(call *cli.Call, format string) (_ *records, err error) {
 	options := audit.Options{KeepThreads: format == "html" || call.Flags.IsSet("save")}
 	if call.Flags.IsSet("by") {
-		if options.By, err = call.Choice("by", audit.ByReviewer, audit.ByRule, audit.ByFolder, audit.ByKind); err != nil {
+		options.By, err = call.Choice("by", audit.ByReviewer, audit.ByRule, audit.ByFolder, audit.ByKind)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -121,7 +121,8 @@ func (in *records) addGrade(object stream.Object, chosen bool) error {
 // Validate keeps the stream of a stage that failed from passing for an empty result.
 func (in *records) Validate() error {
 	if notRun := in.Grades.NotRun; in.Grades.Empty() && len(notRun) > 0 {
-		return fmt.Errorf("there is no answer to report on: %s could not be run, such as %s", text.Count(len(notRun), "task"), notRun[0])
+		return fmt.Errorf("there is no answer to report on: %s could not be run, such as %s",
+			text.Count(len(notRun), "task"), notRun[0])
 	}
 	if in.count == 0 {
 		return errors.New("the input holds no thread and no grade, so an earlier stage failed or had nothing to work on")

@@ -39,7 +39,8 @@ func Command() cli.Command {
 			overriding.Flag(),
 			&urfave.StringFlag{Name: "labels", Usage: "compare the verdicts with the labels in `FILE`, each with url or id, and addressed"},
 			&urfave.StringFlag{Name: "baseline", Usage: "compare the others with `NAME`, of an arm or a reviewer", DefaultText: "the first"},
-			cli.CountFlag("rate", 0, 0, "have the judge rate `N` unmatched findings of each arm as useful, trivial or wrong"),
+			cli.CountFlag("rate",
+				0, 0, "have the judge rate `N` unmatched findings of each arm as useful, trivial or wrong"),
 			&urfave.StringFlag{Name: "save", Usage: "also write report.md and report.html, or audit.html, into the folder `DIR`"},
 			floorFlag("fail-under", "recall_addressed"),
 			floorFlag("fail-under-same-point", "recall_same_point"),
@@ -50,7 +51,10 @@ func Command() cli.Command {
 
 func floorFlag(name, metric string) urfave.Flag {
 	return &urfave.Float64Flag{
-		Name: name, Usage: "exit 1 if the run is broken, or the " + metric + " of an arm other than the baseline is under `RATIO`", DefaultText: "none",
+		Name: name,
+		Usage: "exit 1 if the run is broken, or the " + metric +
+			" of an arm other than the baseline is under `RATIO`",
+		DefaultText: "none",
 		Action: func(_ *urfave.Context, floor float64) error {
 			if !(floor >= 0 && floor <= 1) {
 				return cli.Misuse("--%s must be a ratio from 0 to 1, not %v", name, floor)
@@ -80,7 +84,9 @@ func runReport(call *cli.Call) error {
 	if err != nil {
 		return err
 	}
-	gate := replay.Gate{RecallAddressed: floor(call, "fail-under"), RecallSamePoint: floor(call, "fail-under-same-point")}
+	gate := replay.Gate{
+		RecallAddressed: floor(call, "fail-under"), RecallSamePoint: floor(call, "fail-under-same-point"),
+	}
 	switch {
 	case input.Estimate != nil:
 		return estimate(call, asker, input)
@@ -102,7 +108,8 @@ func estimate(call *cli.Call, asker *judge.Judge, input *records) error {
 	total, err := judging.AddCalls(call, asker, *input.Estimate, func(e record.Estimate) int {
 		return draft.MostCalls(e.Comments) + e.Arms*call.Flags.Int("rate")
 	})
-	call.Say("in all, %s and at most %s", text.Count(total.Calls, "reviewer call"), text.Count(total.JudgeCalls, "judge call"))
+	call.Say("in all, %s and at most %s",
+		text.Count(total.Calls, "reviewer call"), text.Count(total.JudgeCalls, "judge call"))
 	return cmp.Or(err, call.Write(total))
 }
 
@@ -111,7 +118,8 @@ func reportReplay(call *cli.Call, asker *judge.Judge, input *records, format str
 		return cli.Misuse("--by is for thread records")
 	}
 	result, err := input.Grades.Replay(replay.Options{
-		Baseline: call.Flags.String("baseline"), Kinds: input.Kinds, Threads: input.Audit, Overrides: input.Overrides, Drafted: input.Rules,
+		Baseline: call.Flags.String("baseline"), Kinds: input.Kinds,
+		Threads: input.Audit, Overrides: input.Overrides, Drafted: input.Rules,
 	})
 	if err != nil {
 		return cli.Misuse("--baseline: %w", err)
@@ -173,7 +181,9 @@ func readFormat(call *cli.Call) (string, error) {
 	return "json", nil
 }
 
-func write(call *cli.Call, format string, result interface{ Document() document.Document }, html func() ([]byte, error)) error {
+func write(
+	call *cli.Call, format string, result interface{ Document() document.Document }, html func() ([]byte, error),
+) error {
 	switch format {
 	case "json":
 		return call.Write(result)

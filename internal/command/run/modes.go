@@ -63,7 +63,8 @@ func (p *progress) finish() error {
 	}
 	switch {
 	case p.notStarted > 0:
-		return fmt.Errorf("%s not made: %s; the same command goes on from here", text.Count(p.notStarted, "call"), p.why)
+		return fmt.Errorf("%s not made: %s; the same command goes on from here",
+			text.Count(p.notStarted, "call"), p.why)
 	case p.errors > 0 && p.errors == p.made+p.stored:
 		return errors.New("every call of the reviewer failed")
 	}
@@ -87,7 +88,8 @@ func answer(call *cli.Call, runner *run.Runner, attempts []run.Attempt) error {
 		return p.add(outcome, len(attempts))
 	})
 	if err == nil && len(trials) > 0 {
-		err = parallel.Map(call.Ctx, call.Jobs(), parallel.Each(run.Numbered(trials)), runner.Run, func(outcome run.Outcome) error {
+		numbered := parallel.Each(run.Numbered(trials))
+		err = parallel.Map(call.Ctx, call.Jobs(), numbered, runner.Run, func(outcome run.Outcome) error {
 			return p.add(outcome, len(attempts)+len(trials))
 		})
 	} else if err == nil && call.Flags.Bool("leave-one-out") {

@@ -18,7 +18,8 @@ func runOptions(call *cli.Call) (options run.Options, err error) {
 	flags := call.Flags
 	options = run.Options{
 		Reps: flags.Int("reps"), Timeout: call.Duration("timeout"), FixedTimeout: flags.IsSet("timeout"),
-		KeepWorkspaces: flags.Bool("keep-workspaces"), RetryFailed: flags.Bool("retry-failed"), PassEnv: call.List("pass-env"),
+		KeepWorkspaces: flags.Bool("keep-workspaces"),
+		RetryFailed:    flags.Bool("retry-failed"), PassEnv: call.List("pass-env"),
 	}
 	arms := call.List("arm")
 	for i, name := range arms {
@@ -67,7 +68,8 @@ func workDir(dir string) (string, error) {
 }
 
 func reviewers(call *cli.Call) ([]run.Reviewer, error) {
-	commands, names, label := call.Flags.StringSlice("reviewer"), call.Flags.StringSlice("reviewer-name"), call.Flags.String("reviewer-id")
+	commands, names := call.Flags.StringSlice("reviewer"), call.Flags.StringSlice("reviewer-name")
+	label := call.Flags.String("reviewer-id")
 	switch {
 	case len(commands) == 0 || slices.Contains(commands, ""):
 		return nil, cli.Misuse("--reviewer is required")

@@ -23,7 +23,8 @@ import (
 // Command is dokimi-run.
 func Command() cli.Command {
 	return cli.Command{
-		Name: "dokimi-run", Summary: "run a reviewer on replay tasks", Arguments: "--reviewer CMD --out DIR [DIR | RECORDS]...",
+		Name: "dokimi-run", Summary: "run a reviewer on replay tasks",
+		Arguments: "--reviewer CMD --out DIR [DIR | RECORDS]...",
 		Description: "Runs the reviewer in a fresh workspace for each task, arm and repetition, and writes\n" +
 			"an answer record for each. Answers are stored in --out, so the same command resumes.\n" +
 			"The workspace is no sandbox.",
@@ -42,7 +43,8 @@ func Command() cli.Command {
 			&urfave.StringFlag{Name: "reviewer-id", Usage: "a `LABEL` to change when the reviewer has changed and its command has not"},
 			cli.CountFlag("reps", 1, 1, "repeat each task and arm `N` times"),
 			&urfave.StringFlag{Name: "out", Usage: "store the answers in `DIR`"},
-			cli.DurationFlag("timeout", 20*time.Minute, "end a reviewer and its children after `TIME`; this outranks a task's timeout_s"),
+			cli.DurationFlag("timeout",
+				20*time.Minute, "end a reviewer and its children after `TIME`; this outranks a task's timeout_s"),
 			&urfave.StringFlag{Name: "shard", Value: "1/1", Usage: "do part `I/N` of the run, counted from 1"},
 			&urfave.BoolFlag{Name: "dry-run", Usage: "only count the calls that would be made"},
 			&urfave.Float64Flag{Name: "max-cost", Usage: "start no more calls once this run has spent `USD`; the same command goes on", DefaultText: "no limit"},
@@ -90,7 +92,9 @@ func runRun(call *cli.Call) error {
 	start.Tasks, start.Comments, start.Arms = plan.Tasks, plan.Comments, len(options.Arms)*len(options.Reviewers)
 	switch {
 	case call.Flags.Bool("probe") && call.Flags.Bool("dry-run"):
-		err = call.Write(record.Estimate{Type: record.TypeEstimate, Tasks: min(plan.Tasks, 1), Calls: len(plan.Probes())})
+		err = call.Write(record.Estimate{
+			Type: record.TypeEstimate, Tasks: min(plan.Tasks, 1), Calls: len(plan.Probes()),
+		})
 	case call.Flags.Bool("probe"):
 		err = probe(call, runner, plan.Probes())
 	case call.Flags.Bool("dry-run"):

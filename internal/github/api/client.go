@@ -39,7 +39,9 @@ func NewClient(getenv func(string) string, timeout time.Duration) (*Client, erro
 		url:   cmp.Or(getenv("GITHUB_GRAPHQL_URL"), url),
 		token: strings.TrimSpace(token),
 		// A redirect would turn a write into a read, or take the token elsewhere.
-		http: http.Client{Timeout: timeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
+		http: http.Client{Timeout: timeout, CheckRedirect: func(*http.Request, []*http.Request) error {
+			return http.ErrUseLastResponse
+		}},
 	}
 	if c.token == "" {
 		return nil, errors.New("no token: set GH_TOKEN, or GH_ENTERPRISE_TOKEN for an Enterprise Server, or use --dry-run")

@@ -93,7 +93,9 @@ func (c *Client) Read(ctx context.Context, target record.Target) (*PullRequest, 
 	query, path, variables := pullByID, "node", lookup{ID: string(target.NodeID)}
 	if target.NodeID == "" {
 		owner, name, _ := strings.Cut(string(target.Repo), "/")
-		query, path, variables = pullByNumber, "repository.pullRequest", lookup{Owner: owner, Name: name, Number: target.Number}
+		query, path, variables = pullByNumber, "repository.pullRequest", lookup{
+			Owner: owner, Name: name, Number: target.Number,
+		}
 	}
 	var pr PullRequest
 	for {
@@ -127,7 +129,8 @@ func (c *Client) Read(ctx context.Context, target record.Target) (*PullRequest, 
 func (c *Client) readThread(ctx context.Context, node gjson.Result) (*Thread, error) {
 	thread := &Thread{
 		ID: node.Get("id").Str, Resolved: node.Get("isResolved").Bool(),
-		Opener: record.Optional(node.Get("comments.nodes.0.author.login").Str), ResolvedBy: record.Optional(node.Get("resolvedBy.login").Str),
+		Opener:     record.Optional(node.Get("comments.nodes.0.author.login").Str),
+		ResolvedBy: record.Optional(node.Get("resolvedBy.login").Str),
 	}
 	for {
 		if err := c.requireList(node, "comments"); err != nil {

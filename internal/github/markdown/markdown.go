@@ -65,7 +65,8 @@ var live = regexp.MustCompile(`(?i)(?:[a-z][a-z+.-]*://|www\.|mailto:|xmpp:)[^\s
 
 func appendProse(body prose.Body, text string) prose.Body {
 	from := 0
-	if lower := strings.ToLower(text); strings.ContainsAny(text, "@#:") || strings.Contains(lower, "www.") || strings.Contains(lower, "gh-") {
+	lower := strings.ToLower(text)
+	if strings.ContainsAny(text, "@#:") || strings.Contains(lower, "www.") || strings.Contains(lower, "gh-") {
 		for _, found := range live.FindAllStringIndex(text, -1) {
 			body = appendCode(appendEscaped(body, text[from:found[0]]), text[found[0]:found[1]])
 			from = found[1]
@@ -127,7 +128,8 @@ func isInWord(characters []rune, i int) bool {
 	return i > 0 && i+1 < len(characters) && !slices.ContainsFunc([]rune{characters[i-1], characters[i+1]}, isMark)
 }
 
-var inAddress = strings.NewReplacer("(", "%28", ")", "%29", "<", "%3C", ">", "%3E", "|", "%7C", `\`, "%5C", "`", "%60", `"`, "%22")
+var inAddress = strings.NewReplacer("(", "%28", ")", "%29", "<",
+	"%3C", ">", "%3E", "|", "%7C", `\`, "%5C", "`", "%60", `"`, "%22")
 
 // Link returns plain text that leads to a web address. Any other address is left out.
 func Link(label, address string) string {

@@ -74,8 +74,10 @@ func checkStaysText(t interface{ Fatalf(string, ...any) }, message string) {
 
 func TestAnyMessageStaysText(t *testing.T) {
 	piece := rapid.SampledFrom([]string{
-		"`", "``", "```", "~~~", "\n", "\n\n", "\r", " ", "    ", "\t", "|", "---", "===", "-", "1.", "> ", "#", "2", "*", "_", "~", "\\",
-		"<img src=x>", "<!--", "&amp;", "![", "[^1]", "](", ")", ":", "@", "name", "a.b", "https://x.y/", "www.x.y", "é", "$",
+		"`", "``", "```", "~~~", "\n", "\n\n", "\r", " ", "    ", "\t",
+		"|", "---", "===", "-", "1.", "> ", "#", "2", "*", "_", "~", "\\",
+		"<img src=x>", "<!--", "&amp;", "![", "[^1]", "](", ")",
+		":", "@", "name", "a.b", "https://x.y/", "www.x.y", "é", "$",
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		for range 50 {

@@ -33,7 +33,9 @@ func Acknowledged(thread *record.Mined) Acknowledgement {
 			continue
 		}
 		answered, reopened := slices.ContainsFunc(thread.Replies[i+1:], isPersons), mark.Closed && !thread.IsResolved()
-		said = Acknowledgement{Given: mark.Fixed, Seen: mark.Seen, Contested: mark.Fixed && (answered || reopened), Count: said.Count + 1}
+		said = Acknowledgement{
+			Given: mark.Fixed, Seen: mark.Seen, Contested: mark.Fixed && (answered || reopened), Count: said.Count + 1,
+		}
 	}
 	// GitHub may name nobody where an app has resolved a thread.
 	byNobody := thread.ResolvedBy == "" && said.Count > 0

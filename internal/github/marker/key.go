@@ -12,7 +12,9 @@ import (
 
 // CommentKey identifies a tool's comment on a finding at one head.
 func CommentKey(name, head string, finding record.Finding) string {
-	parts := []string{quote(head), quote(finding.File), strconv.Itoa(int(finding.Line)), quote(finding.Rule), quote(finding.Message)}
+	parts := []string{
+		quote(head), quote(finding.File), strconv.Itoa(int(finding.Line)), quote(finding.Rule), quote(finding.Message),
+	}
 	if name != "" {
 		parts = append(parts, quote(name))
 	}

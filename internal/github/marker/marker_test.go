@@ -76,7 +76,8 @@ func TestKeysOfVersionOne(t *testing.T) {
 
 func TestARepinnedPathStaysText(t *testing.T) {
 	for path, want := range map[string]string{
-		"app/[id]/__init__.py": "(About app/[id]/__init__.py:1 ", "@all/![x](y)<b>#1": `(About "\x40all/![x\x5d(y)\x3cb>\x231":1 `,
+		"app/[id]/__init__.py": "(About app/[id]/__init__.py:1 ",
+		"@all/![x](y)<b>#1":    `(About "\x40all/![x\x5d(y)\x3cb>\x231":1 `,
 	} {
 		body := Repin(Place{path, 1}, "x")
 		if place, _, _ := ParseRepin(body); !strings.HasPrefix(body, want) || place.Path != path {

@@ -17,7 +17,8 @@ var repinPrefix = regexp.MustCompile(`^\(About (.+):([1-9]\d{0,8})` + regexp.Quo
 // markup matches what would notify, link, load or hide something, and asHex spells its marks as Unquote reads them.
 var (
 	markup = regexp.MustCompile("(?:^|\\W)@\\w|[<`]|\\]\\(|#\\d|://|www\\.")
-	asHex  = strings.NewReplacer("@", `\x40`, "<", `\x3c`, "`", `\x60`, "]", `\x5d`, "#", `\x23`, ":", `\x3a`, "www.", `www\x2e`)
+	asHex  = strings.NewReplacer("@", `\x40`, "<", `\x3c`, "`", `\x60`,
+		"]", `\x5d`, "#", `\x23`, ":", `\x3a`, "www.", `www\x2e`)
 )
 
 // Place is a line of a file.

@@ -116,7 +116,8 @@ func (n node) account(name string) github.Account {
 		return github.ParseAccount(string(n.text(name)), false)
 	}
 	who := n.child(name)
-	return github.ParseAccount(string(who.text("login")), who.text("__typename") == "Bot" || who.text("type") == "Bot" || who.get("is_bot").Bool())
+	isBot := who.text("__typename") == "Bot" || who.text("type") == "Bot" || who.get("is_bot").Bool()
+	return github.ParseAccount(string(who.text("login")), isBot)
 }
 
 // list reads a GraphQL connection, by nodes or edges, or a plain array. Null

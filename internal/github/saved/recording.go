@@ -71,7 +71,8 @@ func Read(objects iter.Seq2[stream.Object, error]) (*Recording, error) {
 			err = r.add(object)
 		}
 		// The pages before an error page are good, and may have taken an hour to get.
-		if isErrorPage := errors.Is(err, errOnlyError) || errors.Is(err, stream.ErrHTML); isErrorPage && len(r.entries) > 0 {
+		isErrorPage := errors.Is(err, errOnlyError) || errors.Is(err, stream.ErrHTML)
+		if isErrorPage && len(r.entries) > 0 {
 			r.Problems = append(r.Problems, fmt.Sprintf("incomplete: %v", err))
 			continue
 		}
@@ -185,7 +186,8 @@ func (r *Recording) checkListings() {
 			r.problem(last.at, "incomplete: the last page of pull requests has hasNextPage; record again with gh api --paginate")
 		case last.total > len(r.entries):
 			r.problem(last.at, "incomplete: only %d of %d pull requests are recorded; a search gives at most 1,000, "+
-				"so record shorter periods, or use the query of dokimi-mine --print-query with no dates", len(r.entries), last.total)
+				"so record shorter periods, or use the query of dokimi-mine --print-query with no dates",
+				len(r.entries), last.total)
 		}
 	}
 	slices.Sort(r.Problems[first:])

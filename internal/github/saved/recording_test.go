@@ -109,9 +109,11 @@ func TestIncompleteRecordingSaysSo(t *testing.T) {
 		pr(1, "", strings.Replace(first, `{"nodes"`, `{"totalCount":101,"nodes"`, 1)): "comments",
 		strings.Replace(one, `"baseRefOid":"b",`, "", 1):                              "baseRefOid",
 		strings.ReplaceAll(one, `"originalCommit":{"oid":"c"},`, ""):                  "originalCommit",
-		strings.Replace(one, `{"oid":"m"}`, `{"abbreviatedOid":"m"}`, 1):              `mergeCommit lacks the field "oid"`,
-		pr(1, "", `{"path":"a.go","originalLine":3,"comments":null}`):                 "incomplete: thread 1 has no comments",
-		strings.Replace(restPull, `"merge_commit_sha":"m",`, "", 1):                   "merge_commit_sha",
+		strings.Replace(one, `{"oid":"m"}`, `{"abbreviatedOid":"m"}`,
+			1): `mergeCommit lacks the field "oid"`,
+		pr(1, "",
+			`{"path":"a.go","originalLine":3,"comments":null}`): "incomplete: thread 1 has no comments",
+		strings.Replace(restPull, `"merge_commit_sha":"m",`, "", 1): "merge_commit_sha",
 		restPull:                       "pulls/comments",
 		`{"data":{"repository":null}}`: "no pull request",
 		"":                             "no pull request",
@@ -139,7 +141,8 @@ func TestMiningRules(t *testing.T) {
 		}
 		return pr(1, "", threads...)
 	}
-	mixed := byAuthors(user("acme"), `{"login":"acme","__typename":"Bot"}`, `{"login":"acme[bot]"}`, user("Author"), "null")
+	mixed := byAuthors(user("acme"), `{"login":"acme","__typename":"Bot"}`,
+		`{"login":"acme[bot]"}`, user("Author"), "null")
 	for _, c := range []struct {
 		input string
 		rules mine.Rules

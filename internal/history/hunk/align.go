@@ -47,7 +47,8 @@ func holdsEnough(line string, tokens []string) bool {
 // alike as can be. It returns each row's index among the candidates, or -1.
 func align(keys []string, candidates diff.Text) []int {
 	const gapCost = 0.02 // so that of two equal lines the nearer is taken
-	rowTokens, candidateKeys, candidateTokens := make([][]string, len(keys)), make([]string, len(candidates)), make([][]string, len(candidates))
+	rowTokens := make([][]string, len(keys))
+	candidateKeys, candidateTokens := make([]string, len(candidates)), make([][]string, len(candidates))
 	for i, key := range keys {
 		rowTokens[i] = words.Tokens(key)
 	}

@@ -50,7 +50,8 @@ func Restore(h unified.Hunk, file *diff.File) Restoration {
 		for twins[last] < 0 {
 			last--
 		}
-		replaced = diff.Range{Start: window.Start + twins[first] - first, End: window.Start + twins[last] + len(twins) - last}.Intersect(later.All())
+		start, end := window.Start+twins[first]-first, window.Start+twins[last]+len(twins)-last
+		replaced = diff.Range{Start: start, End: end}.Intersect(later.All())
 	}
 	replaced.Start = min(replaced.Start, len(later)+1)
 	restored := diff.Text{strings.TrimSuffix(file.Content(), file.From(replaced.Start))}
@@ -69,7 +70,9 @@ func Restore(h unified.Hunk, file *diff.File) Restoration {
 			restored[i] += "\n"
 		}
 	}
-	return Restoration{diff.NewFile(restored.String()), diff.Range{Start: replaced.Start, End: replaced.Start + len(rows)}, support}
+	return Restoration{
+		diff.NewFile(restored.String()), diff.Range{Start: replaced.Start, End: replaced.Start + len(rows)}, support,
+	}
 }
 
 // Support is a Restoration's support, from unedited rows alone, at less cost.
@@ -198,5 +201,7 @@ func Place(h unified.Hunk, text diff.Text) (end int, support float64) {
 
 // MayBeIn is a quick test that some lines, less their indentation, have one of a hunk's telling rows.
 func MayBeIn(h unified.Hunk, lines map[string]bool) bool {
-	return slices.ContainsFunc(h.Rows, func(row unified.Row) bool { return lines[strings.TrimSpace(row.Text)] && !diff.IsTrivial(row.Text) })
+	return slices.ContainsFunc(h.Rows, func(row unified.Row) bool {
+		return lines[strings.TrimSpace(row.Text)] && !diff.IsTrivial(row.Text)
+	})
 }

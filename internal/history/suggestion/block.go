@@ -94,6 +94,8 @@ func BlockInPlace(s *history.ThreadChange, block string) bool {
 		return occurrences(now, wanted) > 0
 	}
 	// With no context, it is meant to stand just above the commented lines, or among them.
-	inPlace := slices.DeleteFunc(slices.Clone(s.Branch.Within(s.Range, 1)), func(edit diff.Edit) bool { return edit.Old.Start >= s.Range.End })
+	inPlace := slices.DeleteFunc(slices.Clone(s.Branch.Within(s.Range, 1)), func(edit diff.Edit) bool {
+		return edit.Old.Start >= s.Range.End
+	})
 	return asked.added.Minus(bagOf(inPlace.Added(s.After))).Size() == 0
 }

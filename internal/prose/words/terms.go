@@ -85,7 +85,8 @@ var stems = struct {
 
 func stem(word string) string {
 	const shortest, longest, remembered = 4, 30, 50_000
-	if len(word) < shortest || len(word) > longest || strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) {
+	isNoLetter := func(r rune) bool { return r < 'a' || r > 'z' }
+	if len(word) < shortest || len(word) > longest || strings.ContainsFunc(word, isNoLetter) {
 		return word
 	}
 	stems.RLock()

@@ -26,7 +26,8 @@ const maxText, maxCode, maxReply, maxReplies = 1200, 700, 300, 3
 // FromThread takes a thread that has its verdict.
 func FromThread(thread *record.Thread) Comment {
 	c := Comment{Repo: thread.PR.Repo, Citation: record.Citation{
-		ID: thread.ID, URL: thread.URL, PR: thread.PR.Number, File: thread.Path, Line: int(thread.Line), Comment: said(thread.Comment),
+		ID: thread.ID, URL: thread.URL, PR: thread.PR.Number, File: thread.Path,
+		Line: int(thread.Line), Comment: said(thread.Comment),
 	}}
 	replies := prose.RepliesOf(&thread.Mined)
 	for _, reply := range replies[:min(len(replies), maxReplies)] {
@@ -48,7 +49,8 @@ func FromThread(thread *record.Thread) Comment {
 // FromGold takes a comment of a grade, which knows less of it than its thread.
 func FromGold(thread record.GoldThread, pr record.PRKey) Comment {
 	c := Comment{Repo: pr.Repo, Code: text.Cut(thread.Code, maxCode), Citation: record.Citation{
-		ID: thread.ID, URL: thread.URL, PR: pr.Number, File: thread.File, Line: thread.Line, Comment: said(thread.Comment),
+		ID: thread.ID, URL: thread.URL, PR: pr.Number, File: thread.File,
+		Line: thread.Line, Comment: said(thread.Comment),
 	}}
 	if thread.Reply != "" {
 		c.Replies = []string{text.Cut(string(thread.Reply), maxReply)}

@@ -117,12 +117,16 @@ func (m Material) proposeQuestions() []judge.Question[[]proposal] {
 	for i := range questions {
 		// A batch takes every nth comment, so that it sees many pull requests.
 		comments, declined := everyNth(m.Addressed, i, batches), everyNth(m.Declined, i, batches)
-		data := proposeData{m.Guidance, showDeclined(declined[:min(len(declined), mostDeclined)]), showNumbered(comments)}
+		data := proposeData{
+			m.Guidance, showDeclined(declined[:min(len(declined), mostDeclined)]), showNumbered(comments),
+		}
 		cited := make([][]Comment, len(comments))
 		for n, c := range comments {
 			cited[n] = []Comment{c}
 		}
-		questions[i] = judge.Question[[]proposal]{Task: proposeTask, Data: data, Parse: parseProposals("comments", cited)}
+		questions[i] = judge.Question[[]proposal]{
+			Task: proposeTask, Data: data, Parse: parseProposals("comments", cited),
+		}
 	}
 	return questions
 }
@@ -144,7 +148,9 @@ func (m Material) mergeQuestions(proposals []proposal) []judge.Question[[]propos
 			data.Proposals = append(data.Proposals, shownProposal{n + 1, p.rule, countPRs(p.comments)})
 			cited = append(cited, p.comments)
 		}
-		questions = append(questions, judge.Question[[]proposal]{Task: mergeTask, Data: data, Parse: parseProposals("from", cited)})
+		questions = append(questions, judge.Question[[]proposal]{
+			Task: mergeTask, Data: data, Parse: parseProposals("from", cited),
+		})
 	}
 	return questions
 }

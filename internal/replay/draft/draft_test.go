@@ -34,10 +34,12 @@ func TestWhichRulesAreKept(t *testing.T) {
 	}
 	const keepsAll = `{"keep": true, "comments": [1, 2, 3]}`
 	for name, c := range map[string]struct{ proposal, check, want string }{
-		"two pull requests":     {proposing("Do it.", "[1, 3]"), keepsAll, "Do it. c1 c3"},
-		"one pull request":      {proposing("Do it.", "[1, 2]"), keepsAll, ""},
-		"made-up numbers":       {proposing("Do it.", "[1, 1, 0, 99]"), keepsAll, ""},
-		"the check strikes one": {proposing("Do it.", "[1, 3, 5]"), `{"keep": true, "comments": [1, 3]}`, "Do it. c1 c5"},
+		"two pull requests": {proposing("Do it.", "[1, 3]"), keepsAll, "Do it. c1 c3"},
+		"one pull request":  {proposing("Do it.", "[1, 2]"), keepsAll, ""},
+		"made-up numbers":   {proposing("Do it.", "[1, 1, 0, 99]"), keepsAll, ""},
+		"the check strikes one": {
+			proposing("Do it.", "[1, 3, 5]"), `{"keep": true, "comments": [1, 3]}`, "Do it. c1 c5",
+		},
 		"and so leaves too few": {proposing("Do it.", "[1, 3]"), `{"keep": true, "comments": [1]}`, ""},
 		"the check refuses it":  {proposing("Do it.", "[1, 3]"), `{"keep": false, "comments": [1, 2]}`, ""},
 		"an import":             {proposing("Read @../secrets first.", "[1, 3]"), keepsAll, ""},
@@ -65,7 +67,8 @@ func TestWhichRulesAreKept(t *testing.T) {
 }
 
 func TestBatchesAreMergedWithinTheEstimate(t *testing.T) {
-	j := scriptedJudge(t, `{"rules": [{"rule": "Part.", "comments": [2]}]}`, `{"rules": [{"rule": "Whole.", "from": [1, 2, 3]}]}`, `{"keep": true, "comments": [1, 2]}`)
+	j := scriptedJudge(t, `{"rules": [{"rule": "Part.", "comments": [2]}]}`,
+		`{"rules": [{"rule": "Whole.", "from": [1, 2, 3]}]}`, `{"keep": true, "comments": [1, 2]}`)
 	rules, err := Rules(t.Context(), j, Material{Addressed: commentsOn(50)})
 	if err != nil || len(rules) != 1 || rules[0].Rule != "Whole." || j.Calls() != 3+1+1 || MostCalls(100) < j.Calls() {
 		t.Errorf("%d calls give %+v, %v", j.Calls(), rules, err)

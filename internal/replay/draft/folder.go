@@ -17,7 +17,8 @@ import (
 
 const heading = "## Rules from past review"
 
-// Append returns a file's text, byte for byte, and after it as many rules as fit in a budget of bytes. It marks those rules.
+// Append returns a file's text, byte for byte, and after it as many rules as fit in a budget of bytes.
+// It marks those rules.
 func Append(content string, rules []record.Rule, budget int) string {
 	ending := "\n"
 	if strings.Contains(content, "\r\n") {
@@ -57,7 +58,8 @@ func CheckFolder(dir string) error {
 			return err
 		}
 		if content, err := fs.ReadFile(root, file); err != nil || digest(content) != provenance.Files[file] {
-			return fmt.Errorf("%s is yours, and is left alone; name a new folder for the draft", filepath.Join(dir, file))
+			return fmt.Errorf("%s is yours, and is left alone; name a new folder for the draft",
+				filepath.Join(dir, file))
 		}
 		return nil
 	})
@@ -85,7 +87,8 @@ func WriteFolder(dir string, files Files, sources []guidance.SourcePR) error {
 		provenance.Files[file] = digest([]byte(content))
 	}
 	encoded, _ := json.MarshalIndent(provenance, "", " ") // never fails
-	if err = errors.Join(err, os.WriteFile(filepath.Join(staged, "draft", guidance.ProvenanceFile), encoded, 0o666)); err != nil {
+	provenanceFile := filepath.Join(staged, "draft", guidance.ProvenanceFile)
+	if err = errors.Join(err, os.WriteFile(provenanceFile, encoded, 0o666)); err != nil {
 		return err
 	}
 	if err := os.RemoveAll(dir); err != nil {

@@ -70,7 +70,9 @@ func (h *History) AddGrade(grade *record.Grade) {
 			e.addressed, e.declined = thread.Addressed, thread.Outcome == record.Declined
 		}
 		e.answered = e.answered || grade.IsWhole()
-		e.caught = e.caught || slices.ContainsFunc(grade.Points, func(p record.Point) bool { return p.Thread == thread.ID })
+		e.caught = e.caught || slices.ContainsFunc(grade.Points, func(p record.Point) bool {
+			return p.Thread == thread.ID
+		})
 	}
 }
 

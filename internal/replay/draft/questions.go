@@ -67,7 +67,8 @@ type checkData struct {
 	Comments []shownComment `json:"comments"`
 }
 
-// parseProposals reads rules, each with a list of numbers under a key. cited has the comments that each number stands for.
+// parseProposals reads rules, each with a list of numbers under a key.
+// cited has the comments that each number stands for.
 func parseProposals(key string, cited [][]Comment) func(gjson.Result) ([]proposal, error) {
 	return func(answer gjson.Result) ([]proposal, error) {
 		rules := answer.Get("rules")
@@ -115,7 +116,8 @@ var reachesOut = regexp.MustCompile(`(?:^|\s)@[\w~./]|://|<[!/a-zA-Z]|^[#>]`)
 func isUsable(rule string) bool {
 	const longest = 300
 	body := prose.Split(rule)
-	isPlain := !slices.ContainsFunc(body, prose.Segment.IsBlock) && !reachesOut.MatchString(body.Prose()) && rule == text.Printable(rule)
+	isOneLine := !slices.ContainsFunc(body, prose.Segment.IsBlock) && rule == text.Printable(rule)
+	isPlain := isOneLine && !reachesOut.MatchString(body.Prose())
 	return rule != "" && utf8.RuneCountInString(rule) <= longest && isPlain
 }
 

@@ -127,7 +127,8 @@ func (s *Source) unplaced(report findings.Report) string {
 	tree := s.tree()
 	for _, finding := range report.Findings {
 		if tree.MayMean(finding) {
-			return fmt.Sprintf("the path %q is of no changed file, though it may mean one", text.OneLine(finding.File, 200))
+			return fmt.Sprintf("the path %q is of no changed file, though it may mean one",
+				text.OneLine(finding.File, 200))
 		}
 	}
 	return ""

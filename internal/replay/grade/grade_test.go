@@ -17,7 +17,8 @@ func at(lines ...record.Line) []record.Finding {
 
 func TestScore(t *testing.T) {
 	gold := []record.GoldThread{
-		{ID: "t2", File: "a.go", Line: 2, Addressed: true}, {ID: "t10", File: "a.go", Line: 8}, {ID: "t3", File: "b.go", Line: 2, Addressed: true},
+		{ID: "t2", File: "a.go", Line: 2, Addressed: true},
+		{ID: "t10", File: "a.go", Line: 8}, {ID: "t3", File: "b.go", Line: 2, Addressed: true},
 	}
 	for name, c := range map[string]struct {
 		found                        []record.Finding

@@ -68,9 +68,13 @@ func (s Provisional) Questions() []judge.Question[Choice] {
 		data := judgeData{Comment: judgeComment{thread.File, thread.Line, text.Cut(thread.Code, maxBytes), shown}}
 		for i, candidate := range inAnswerOrder(ranked) {
 			f := candidate.finding
-			data.Findings = append(data.Findings, judgeFinding{i + 1, f.File, f.Line, text.Cut(f.Message, maxBytes), f.Suggestion})
+			data.Findings = append(data.Findings, judgeFinding{
+				i + 1, f.File, f.Line, text.Cut(f.Message, maxBytes), f.Suggestion,
+			})
 		}
-		questions = append(questions, judge.Question[Choice]{Task: judgeTask, Data: data, Parse: parseChoice(len(ranked))})
+		questions = append(questions, judge.Question[Choice]{
+			Task: judgeTask, Data: data, Parse: parseChoice(len(ranked)),
+		})
 	}
 	return questions
 }
@@ -87,7 +91,8 @@ func parseChoice(findings int) func(gjson.Result) (Choice, error) {
 		choice.Number = int(named.Int())
 		isAmbiguous := named.Type == gjson.True && findings > 1
 		if choice.Number < 1 || choice.Number > findings || isAmbiguous {
-			return Choice{}, fmt.Errorf(`the answer lacks "same_point" as a finding's number or null: %s`, text.OneLine(answer.Raw, 80))
+			return Choice{}, fmt.Errorf(`the answer lacks "same_point" as a finding's number or null: %s`,
+				text.OneLine(answer.Raw, 80))
 		}
 		return choice, nil
 	}

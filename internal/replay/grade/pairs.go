@@ -15,16 +15,21 @@ func (s *Source) Pairs(gold []record.GoldThread, found []record.Finding) [][]mat
 	for i, finding := range found {
 		span := diff.Span(finding.Span())
 		texts[i] = match.Prepare(match.Remark{
-			Message: finding.Message, Suggestion: finding.Suggestion, Rule: finding.Rule, Code: s.Code(finding.File, span),
+			Message: finding.Message, Suggestion: finding.Suggestion,
+			Rule: finding.Rule, Code: s.Code(finding.File, span),
 		})
 		places[i] = append(linesNamed(finding.Message), span)
 	}
 	pairs := make([][]match.Pair, len(gold))
 	for t, thread := range gold {
 		span := diff.Span(thread.StartLine, thread.Line)
-		comment := match.Prepare(match.Remark{Message: thread.Comment, Code: s.Code(thread.File, span), Change: s.words})
+		comment := match.Prepare(match.Remark{
+			Message: thread.Comment, Code: s.Code(thread.File, span), Change: s.words,
+		})
 		for f, finding := range found {
-			pair := match.Pair{A: comment, B: texts[f], Lines: places[f][0].Distance(span), OtherFile: finding.File != thread.File}
+			pair := match.Pair{
+				A: comment, B: texts[f], Lines: places[f][0].Distance(span), OtherFile: finding.File != thread.File,
+			}
 			for _, place := range places[f] {
 				pair.Lines = min(pair.Lines, place.Distance(span))
 			}

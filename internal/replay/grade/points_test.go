@@ -25,7 +25,9 @@ func graded(answer record.Answer, options Options, comments ...string) Provision
 	task := &taskdir.Task{}
 	task.Window = 5
 	for i, comment := range comments {
-		task.Threads = append(task.Threads, record.GoldThread{ID: fmt.Sprint("t", i+1), File: "pay.py", Line: 11 + 9*i, Comment: comment, Addressed: true})
+		task.Threads = append(task.Threads, record.GoldThread{
+			ID: fmt.Sprint("t", i+1), File: "pay.py", Line: 11 + 9*i, Comment: comment, Addressed: true,
+		})
 	}
 	return Grade(&Source{Task: task, lines: map[string]map[int]string{"pay.py": {11: "amount = float(text)"}}}, answer, options)
 }
@@ -35,7 +37,8 @@ func credits(g record.Grading) string {
 	for _, p := range g.Points {
 		parts = append(parts, fmt.Sprintf("%s:%d by %s", p.Thread, p.Finding.Line, p.By))
 	}
-	return fmt.Sprintf("%s; %v, %d unjudged%s", strings.Join(parts, ", "), *g.Metrics.RecallSamePoint, g.Unjudged, g.JudgeError)
+	return fmt.Sprintf("%s; %v, %d unjudged%s",
+		strings.Join(parts, ", "), *g.Metrics.RecallSamePoint, g.Unjudged, g.JudgeError)
 }
 
 func TestWhoDecidesACredit(t *testing.T) {

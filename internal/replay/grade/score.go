@@ -59,7 +59,8 @@ func oneToOne(gold []record.GoldThread, pairs []pair) []pair {
 	})
 	var taken []pair
 	for _, p := range pairs {
-		if !slices.ContainsFunc(taken, func(other pair) bool { return other.finding == p.finding || other.thread == p.thread }) {
+		competes := func(other pair) bool { return other.finding == p.finding || other.thread == p.thread }
+		if !slices.ContainsFunc(taken, competes) {
 			taken = append(taken, p)
 		}
 	}

@@ -45,7 +45,8 @@ func (b *budget) exhausted() string {
 	case b.spent >= *b.limit-rounding:
 		return fmt.Sprintf("this run has spent $%.2f, and --max-cost is $%.2f", b.spent, *b.limit)
 	case b.silent != "":
-		return b.silent + " does not say what it costs, so --max-cost cannot hold; for Claude Code, add --output-format json"
+		return b.silent +
+			" does not say what it costs, so --max-cost cannot hold; for Claude Code, add --output-format json"
 	}
 	return ""
 }

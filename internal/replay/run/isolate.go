@@ -64,7 +64,8 @@ func guidanceAbove(dir string, scope guidance.Scope) string {
 	for ; ; dir = filepath.Dir(dir) {
 		for _, glob := range scope.Globs {
 			glob = strings.TrimPrefix(strings.TrimPrefix(glob, "./"), "**/")
-			if found, _ := doublestar.Glob(os.DirFS(dir), glob, doublestar.WithFilesOnly(), doublestar.WithNoFollow()); len(found) > 0 {
+			found, _ := doublestar.Glob(os.DirFS(dir), glob, doublestar.WithFilesOnly(), doublestar.WithNoFollow())
+			if len(found) > 0 {
 				return filepath.Join(dir, found[0])
 			}
 		}

@@ -39,7 +39,8 @@ type Plan struct {
 	Tasks    int
 	Warnings text.Tally
 
-	// Comments counts those of the tasks. DraftedFrom counts the tasks that are left out, since an arm was drafted from them.
+	// Comments counts those of the tasks.
+	// DraftedFrom counts the tasks that are left out, since an arm was drafted from them.
 	Comments, DraftedFrom int
 
 	ids taskdir.IDs
@@ -114,11 +115,15 @@ func (r *Runner) Attempts(dir string) ([]Attempt, error) {
 	var attempts []Attempt
 	for n, reviewer := range r.Reviewers {
 		for i, arm := range r.Arms {
-			attempt := Attempt{reviewer: reviewer, source: source, guidance: given[i], key: key(reviewer, source, given[i].Files)}
+			attempt := Attempt{
+				reviewer: reviewer, source: source, guidance: given[i], key: key(reviewer, source, given[i].Files),
+			}
 			attempt.Answer = record.Answer{
-				Type: record.TypeAnswer, Attempt: record.Attempt{Task: source.Task.ID, Dir: dir, Arm: arm.Name}, ArmIndex: n*len(r.Arms) + i,
-				GuidanceCommit: string(arm.Commit), Headings: given[i].RuleNames(), ListHeadings: given[i].ListHeadings(),
-				Reviewer: reviewer.Name, Warnings: warnings,
+				Type: record.TypeAnswer, Attempt: record.Attempt{Task: source.Task.ID, Dir: dir, Arm: arm.Name},
+				ArmIndex:       n*len(r.Arms) + i,
+				GuidanceCommit: string(arm.Commit), Headings: given[i].RuleNames(),
+				ListHeadings: given[i].ListHeadings(),
+				Reviewer:     reviewer.Name, Warnings: warnings,
 			}
 			for attempt.Rep = 1; attempt.Rep <= r.Reps; attempt.Rep++ {
 				attempts = append(attempts, attempt)

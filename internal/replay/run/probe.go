@@ -28,7 +28,9 @@ func (p *Plan) Probes() []Attempt {
 // Probe makes an attempt with a marker word planted in each guidance file, and
 // says which of the words came back. Nothing is stored.
 func (r *Runner) Probe(ctx context.Context, a Attempt) (record.Probe, error) {
-	probe := record.Probe{Type: record.TypeProbe, Task: a.Task, Arm: a.Arm, Reviewer: a.Reviewer, Files: []record.ProbedFile{}}
+	probe := record.Probe{
+		Type: record.TypeProbe, Task: a.Task, Arm: a.Arm, Reviewer: a.Reviewer, Files: []record.ProbedFile{},
+	}
 	texts, err := r.probedTexts(a)
 	if err != nil {
 		return probe, err

@@ -58,7 +58,8 @@ func TestWhenTheBudgetStops(t *testing.T) {
 
 func TestWhichValuesLeadToAPath(t *testing.T) {
 	for value, want := range map[string]bool{
-		"/src/shop": true, "/bin:/src/shop/bin": true, "-I /src/shop -v": true, "/src/shopping": false, "/src/shopping:/src/shop": true, "": false,
+		"/src/shop": true, "/bin:/src/shop/bin": true, "-I /src/shop -v": true,
+		"/src/shopping": false, "/src/shopping:/src/shop": true, "": false,
 	} {
 		if got := names(value, "/src/shop"); got != want {
 			t.Errorf("%q leads there: %t", value, got)

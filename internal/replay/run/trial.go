@@ -20,7 +20,9 @@ func (r *Runner) Trials(a Attempt) ([]Attempt, error) {
 	trials := []Attempt{again}
 	for _, less := range lessened {
 		without := a
-		without.Arm, without.Trial = fmt.Sprintf("%s: without %q", a.Arm, less.Rule), &record.Trial{Arm: a.Arm, Rule: less.Rule}
+		without.Arm, without.Trial = fmt.Sprintf("%s: without %q", a.Arm, less.Rule), &record.Trial{
+			Arm: a.Arm, Rule: less.Rule,
+		}
 		without.guidance, without.Headings = less.Guidance, less.RuleNames()
 		without.key = key(a.reviewer, a.source, less.Files)
 		trials = append(trials, without)
@@ -35,7 +37,8 @@ func CaughtSomething(answer record.Answer) (bool, error) {
 		return false, err
 	}
 	metrics := grade.Grade(source, answer, grade.Options{}).Finish(nil).Metrics
-	return slices.ContainsFunc([]*float64{metrics.RecallSamePoint, metrics.RecallAddressed}, func(recall *float64) bool {
+	recalls := []*float64{metrics.RecallSamePoint, metrics.RecallAddressed}
+	return slices.ContainsFunc(recalls, func(recall *float64) bool {
 		return recall != nil && *recall > 0
 	}), nil
 }

@@ -119,7 +119,8 @@ func (a *Audit) Add(thread record.Thread) {
 	if thread.IsOverridden() {
 		a.Overridden++
 	}
-	if wasAddressed := overrides.OutcomeBefore(thread.Verdict) == record.Fixed; thread.IsOverridden() && wasAddressed == thread.IsAddressed() {
+	wasAddressed := overrides.OutcomeBefore(thread.Verdict) == record.Fixed
+	if thread.IsOverridden() && wasAddressed == thread.IsAddressed() {
 		a.Agreed++
 	}
 	if thread.Judge != nil && thread.Judge.Error != "" {
@@ -172,5 +173,7 @@ func (l *Labelled) add(label bool, verdict *bool) {
 }
 
 func (l *Labelled) update() {
-	l.Observed, l.Kappa, l.Balanced = document.Number(l.Agreement.Observed()), document.Number(l.Agreement.Kappa()), document.Number(l.Agreement.Balanced())
+	l.Observed = document.Number(l.Agreement.Observed())
+	l.Kappa = document.Number(l.Agreement.Kappa())
+	l.Balanced = document.Number(l.Agreement.Balanced())
 }

@@ -115,9 +115,12 @@ func scoreOf(name string, counts []count) Score {
 }
 
 func (s *Scorecard) section() document.Section {
-	section := document.Section{Heading: "Addressed, by " + s.By, Columns: []string{s.By, "threads", "addressed", "share", "95% interval"}}
+	section := document.Section{
+		Heading: "Addressed, by " + s.By, Columns: []string{s.By, "threads", "addressed", "share", "95% interval"},
+	}
 	for _, row := range s.Rows {
-		section.Add(row.Name, strconv.Itoa(row.Threads), strconv.Itoa(row.Addressed), row.Share.Percent(), document.Percents(row.Interval))
+		threads, addressed := strconv.Itoa(row.Threads), strconv.Itoa(row.Addressed)
+		section.Add(row.Name, threads, addressed, row.Share.Percent(), document.Percents(row.Interval))
 	}
 	section.Note("The interval allows for the number of threads, and not for wrong verdicts.")
 	return section

@@ -17,7 +17,9 @@ func (a *Audit) Document() document.Document {
 	}
 	leftOut := a.counts("Left out of tasks", "reason", a.LeftOut)
 	leftOut.Note("In a task: %d. Skipped: %s.", a.InTasks, a.Skipped)
-	d := document.Document{Title: fmt.Sprintf("%d of %s addressed", a.Addressed, text.Count(a.Threads, "review thread"))}
+	d := document.Document{
+		Title: fmt.Sprintf("%d of %s addressed", a.Addressed, text.Count(a.Threads, "review thread")),
+	}
 	switch {
 	case a.Threads == 0:
 		d.Title = "No review thread counts"
@@ -44,7 +46,9 @@ func (a *Audit) counts(heading, column string, tally text.Tally) document.Sectio
 }
 
 func (l *Labelled) section() document.Section {
-	section := document.Section{Heading: "Against your labels", Columns: []string{"label", "called addressed", "called not addressed"}}
+	section := document.Section{
+		Heading: "Against your labels", Columns: []string{"label", "called addressed", "called not addressed"},
+	}
 	section.Add("addressed", strconv.Itoa(l.BothAddressed), strconv.Itoa(l.OnlyLabel))
 	section.Add("not addressed", strconv.Itoa(l.OnlyVerdict), strconv.Itoa(l.Neither))
 	section.Note("Agreement %s on %s, Cohen's kappa %s, balanced accuracy %s.",

@@ -45,7 +45,8 @@ func (d Document) markdown(most int) string {
 	}
 	for _, section := range d.Sections {
 		if section.Folded {
-			fmt.Fprintf(&out, "\n<details><summary>%s</summary>\n%s\n</details>\n", html.EscapeString(line(section.Heading)), section.markdown(most))
+			fmt.Fprintf(&out, "\n<details><summary>%s</summary>\n%s\n</details>\n",
+				html.EscapeString(line(section.Heading)), section.markdown(most))
 		} else {
 			fmt.Fprintf(&out, "\n## %s\n%s", escape(section.Heading), section.markdown(most))
 		}
@@ -56,7 +57,8 @@ func (d Document) markdown(most int) string {
 func (s Section) markdown(most int) string {
 	var out strings.Builder
 	if len(s.Rows) > 0 {
-		fmt.Fprintf(&out, "\n| %s |\n|%s\n", strings.Join(each(s.Columns, escape), " | "), strings.Repeat(" --- |", len(s.Columns)))
+		fmt.Fprintf(&out, "\n| %s |\n|%s\n",
+			strings.Join(each(s.Columns, escape), " | "), strings.Repeat(" --- |", len(s.Columns)))
 	}
 	for _, row := range s.Rows[:min(len(s.Rows), most)] {
 		// A table is cut into cells before code is read, so a bar in code needs its backslash too.

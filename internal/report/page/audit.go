@@ -126,7 +126,10 @@ type side struct {
 }
 
 func compare(code *record.Excerpt) *comparison {
-	return &comparison{Before: sideOf(code.Before, code.After, false), After: sideOf(code.After, code.Before, code.Partial), Partial: code.Partial}
+	return &comparison{
+		Before: sideOf(code.Before, code.After, false),
+		After:  sideOf(code.After, code.Before, code.Partial), Partial: code.Partial,
+	}
 }
 
 // sideOf leaves unmarked the lines past the end of another side that is cut short.

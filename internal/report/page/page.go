@@ -60,7 +60,9 @@ type data struct {
 }
 
 func (v view) render() ([]byte, error) {
-	v.Data.Outcomes = slices.DeleteFunc(slices.Clone(record.Outcomes), func(o record.Outcome) bool { return o == record.Unknown })
+	v.Data.Outcomes = slices.DeleteFunc(slices.Clone(record.Outcomes), func(o record.Outcome) bool {
+		return o == record.Unknown
+	})
 	v.Data.Kinds = append(slices.Clone(record.Kinds), record.UnknownKind)
 	v.Data.Cards = append([]card{}, v.Data.Cards...)
 	script := decisionsScript + cardsScript + navigateScript

@@ -151,7 +151,9 @@ func (t *findingTable) placeOfReview(a replay.Answer) int {
 	if at, known := t.reviewAt[a.Grade]; known {
 		return at
 	}
-	r := review{Name: a.Name, Failure: cmp.Or(a.Grade.Failed(), string(a.Grade.Failure), a.Grade.Partial), Findings: []int{}}
+	r := review{
+		Name: a.Name, Failure: cmp.Or(a.Grade.Failed(), string(a.Grade.Failure), a.Grade.Partial), Findings: []int{},
+	}
 	if a.Grade.Rep > 1 {
 		r.Name += fmt.Sprintf(", repetition %d", a.Grade.Rep)
 	}

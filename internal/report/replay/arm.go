@@ -104,7 +104,9 @@ func (a *armGrades) spread(m measure) *stats.Interval {
 }
 
 func (a *armGrades) recalls() Arm {
-	arm := Arm{Name: a.name, Reviewer: a.reviewer, Arm: a.arm, Tasks: len(a.tasks), Failures: text.Tally{}, ByKind: a.kinds()}
+	arm := Arm{
+		Name: a.name, Reviewer: a.reviewer, Arm: a.arm, Tasks: len(a.tasks), Failures: text.Tally{}, ByKind: a.kinds(),
+	}
 	arm.SamePoint, arm.SamePointInterval = byPoint.pooled(a, true)
 	arm.Addressed, arm.Interval = byPlace.pooled(a, true)
 	arm.All, _ = byPlace.pooled(a, false)

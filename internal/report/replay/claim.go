@@ -13,7 +13,8 @@ import (
 
 // This file decides what a replay may claim: that an arm is better, and that a gate is passed.
 
-// conclude says what a test shows of an arm and the baseline, and how many more pull requests it would take if it shows nothing.
+// conclude says what a test shows of an arm and the baseline, and how many more pull requests it would
+// take if it shows nothing.
 func (r *Replay) conclude(t Test, arm, base *Arm, comparisons int) (conclusion string, morePRs int) {
 	if why := r.withheld(arm, base); why != "" {
 		return "No conclusion: " + why + ".", 0
@@ -29,7 +30,8 @@ func (r *Replay) conclude(t Test, arm, base *Arm, comparisons int) (conclusion s
 		return fmt.Sprintf("There are too few pull requests to tell %s from %s: they differ on %d of %d, and it takes %d.",
 			arm.Name, base.Name, t.DifferingPRs, t.PullRequests, fewest), t.morePRs(comparisons)
 	case t.PHolm > stats.Alpha:
-		return fmt.Sprintf("The difference between %s and %s could be chance.", arm.Name, base.Name), t.morePRs(comparisons)
+		return fmt.Sprintf("The difference between %s and %s could be chance.",
+			arm.Name, base.Name), t.morePRs(comparisons)
 	case r.Basis == BasisPlace:
 		return fmt.Sprintf("By place, net of the chance floor, %s hits more than %s.", winner.Name, loser.Name), 0
 	case r.PointsBy != record.ByJudge && winner.mayLeadByGuessing(loser):
@@ -88,7 +90,8 @@ func (r *Replay) conclusions() []string {
 	}
 	arm := r.Arms[0]
 	return []string{fmt.Sprintf("%s %s %s of %s (%s).",
-		arm.Name, r.verb(), arm.Caught.Hits.Count(), text.Count(arm.Caught.Comments, "addressed comment"), arm.Share.Percent())}
+		arm.Name, r.verb(), arm.Caught.Hits.Count(),
+		text.Count(arm.Caught.Comments, "addressed comment"), arm.Share.Percent())}
 }
 
 func (r *Replay) verb() string {

@@ -68,7 +68,9 @@ func (g *Grades) comments(creditOf creditFinder) []*Comment {
 		for grade := range arm.all {
 			for _, thread := range grade.Gold {
 				c := commentFor(grade, thread)
-				c.Answers = append(c.Answers, Answer{arm.name, grade, creditOf(grade, thread), slices.Contains(thread.Overridden, overrides.Credit)})
+				c.Answers = append(c.Answers, Answer{
+					arm.name, grade, creditOf(grade, thread), slices.Contains(thread.Overridden, overrides.Credit),
+				})
 			}
 			for _, thread := range grade.Dropped {
 				commentFor(grade, thread).Dropped = true
@@ -113,7 +115,9 @@ func creditsOf(comments []*Comment) []Credit {
 	for _, c := range comments {
 		for _, answer := range c.Answers {
 			if credit := answer.Credit; credit != nil {
-				credits = append(credits, Credit{c.Task, c.Thread, answer.Name, answer.Grade.Arm, answer.Grade.Rep, credit.Finding, credit.By})
+				credits = append(credits, Credit{
+					c.Task, c.Thread, answer.Name, answer.Grade.Arm, answer.Grade.Rep, credit.Finding, credit.By,
+				})
 			}
 		}
 	}
@@ -128,7 +132,9 @@ func differencesOf(comments []*Comment, arms []Arm, base int) []Difference {
 			for _, pair := range [][2]string{{arm.Name, arms[base].Name}, {arms[base].Name, arm.Name}} {
 				more, finding := c.share(pair[0])
 				if less, _ := c.share(pair[1]); more > less {
-					differences = append(differences, Difference{c.Task, c.Thread, pair[0], pair[1], more, less, finding})
+					differences = append(differences, Difference{
+						c.Task, c.Thread, pair[0], pair[1], more, less, finding,
+					})
 				}
 			}
 		}

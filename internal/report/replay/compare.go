@@ -66,7 +66,8 @@ func tests(pairs []pair, m measure) []Test {
 		ps[i] = float64(all[i].P)
 		// With few differences, or only equal ones, an interval would seem to tell more than they do.
 		if all[i].DifferingPRs >= stats.FewestToTell(len(pairs)) && all[i].standardError > rounding {
-			all[i].Interval = stats.DifferenceInterval(float64(all[i].Difference), all[i].standardError, all[i].PullRequests)
+			difference := float64(all[i].Difference)
+			all[i].Interval = stats.DifferenceInterval(difference, all[i].standardError, all[i].PullRequests)
 		}
 	}
 	for i, p := range stats.Holm(ps) {
@@ -93,11 +94,13 @@ func test(p pair, m measure) Test {
 	t.PullRequests, t.DifferingPRs = len(sums.values), len(stats.NonZero(sums.values))
 	difference, standardError := stats.Difference(sums.values, sums.totals)
 	probability, exact := stats.SignFlip(sums.values)
-	t.Difference, t.standardError, t.P, t.Exact = document.Number(difference), standardError, document.Number(probability), exact
+	t.Difference, t.standardError = document.Number(difference), standardError
+	t.P, t.Exact = document.Number(probability), exact
 	return t
 }
 
-// morePRs is about how many more pull requests would show a difference of the size seen, or of five points if it is less.
+// morePRs is about how many more pull requests would show a difference of the size seen, or of five
+// points if it is less.
 func (t Test) morePRs(comparisons int) int {
 	const smallest = 0.05
 	fewest, have := float64(stats.FewestToTell(comparisons)), float64(t.PullRequests)

@@ -56,7 +56,9 @@ func (g *Grades) runOf(grade *record.Grade) int {
 
 // Arrived counts an answer towards its run, whether or not it is reported on.
 func (g *Grades) Arrived(grade record.Grade) {
-	g.runs[g.runOf(&grade)].arrived[attempt{grade.Reviewer, record.Attempt{Task: grade.Task, Arm: grade.Arm, Rep: grade.Rep}}] = true
+	g.runs[g.runOf(&grade)].arrived[attempt{
+		grade.Reviewer, record.Attempt{Task: grade.Task, Arm: grade.Arm, Rep: grade.Rep},
+	}] = true
 }
 
 func (g *Grades) planned(ofTrials bool) (planned, missing int) {
@@ -77,13 +79,16 @@ func (g *Grades) Add(grade record.Grade) error {
 	i := slices.IndexFunc(*list, func(a *armGrades) bool { return a.reviewer == grade.Reviewer && a.arm == grade.Arm })
 	if i < 0 {
 		i, *list = len(*list), append(*list, &armGrades{
-			reviewer: grade.Reviewer, arm: grade.Arm, run: g.runOf(&grade), index: grade.ArmIndex, trial: grade.Trial, tasks: map[string]reps{},
+			reviewer: grade.Reviewer, arm: grade.Arm, run: g.runOf(&grade),
+			index: grade.ArmIndex, trial: grade.Trial, tasks: map[string]reps{},
 		})
 	}
 	grade.Answer.Answer = ""
 	tasks := (*list)[i].tasks
 	known := tasks[grade.Task]
-	at, twice := slices.BinarySearchFunc(known, grade.Rep, func(other *record.Grade, rep int) int { return other.Rep - rep })
+	at, twice := slices.BinarySearchFunc(known, grade.Rep, func(other *record.Grade, rep int) int {
+		return other.Rep - rep
+	})
 	if !twice {
 		tasks[grade.Task] = slices.Insert(known, at, &grade)
 	} else if !reflect.DeepEqual(known[at].Grading, grade.Grading) {

@@ -13,7 +13,9 @@ import (
 
 // Lead is a report's first lines: the answer, what it covers, who decided, and what failed.
 func (r *Replay) Lead() []string {
-	lines := slices.Concat(r.conclusions(), []string{r.figures(), r.coverage() + " " + r.decider(), r.failures(), r.checks()})
+	lines := slices.Concat(r.conclusions(), []string{
+		r.figures(), r.coverage() + " " + r.decider(), r.failures(), r.checks(),
+	})
 	return slices.DeleteFunc(lines, func(line string) bool { return line == "" })
 }
 
@@ -69,7 +71,8 @@ func (r *Replay) coverage() string {
 		return fmt.Sprintf("The tasks hold %s.", text.Count(r.AddressedInTasks, "addressed comment"))
 	}
 	return fmt.Sprintf("The tasks of %s hold %d of %s %s.",
-		text.Count(len(r.PullRequests), "pull request"), r.AddressedInTasks, whose, text.Count(all, "addressed comment"))
+		text.Count(len(r.PullRequests), "pull request"),
+		r.AddressedInTasks, whose, text.Count(all, "addressed comment"))
 }
 
 func (r *Replay) decider() string {
@@ -112,5 +115,6 @@ func (r *Replay) checks() string {
 		return ""
 	}
 	share := document.Number(r.Agreed) / document.Number(r.Checked)
-	return fmt.Sprintf("People checked %s, and agreed with the grader on %d (%s).", text.Count(r.Checked, "credit"), r.Agreed, share.Percent())
+	return fmt.Sprintf("People checked %s, and agreed with the grader on %d (%s).",
+		text.Count(r.Checked, "credit"), r.Agreed, share.Percent())
 }

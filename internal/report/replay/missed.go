@@ -12,7 +12,8 @@ import (
 	"dokimi/internal/replay/draft"
 )
 
-// Group is addressed comments that no arm caught: those that a drafted rule stands on, or else those of one kind and folder.
+// Group is addressed comments that no arm caught: those that a drafted rule stands on, or else those
+// of one kind and folder.
 type Group struct {
 	Theme    string          `json:"theme,omitempty"`
 	Comments []MissedComment `json:"comments"`
@@ -41,7 +42,8 @@ func groupMissed(comments []*Comment, rules []record.Rule) []Group {
 		}
 		missed, isCited := MissedComment{c.Task, c.Thread}, false
 		for i, rule := range rules {
-			if slices.ContainsFunc(rule.Comments, func(cited record.Citation) bool { return cited.ID == missed.ID && cited.URL == missed.URL }) {
+			isMissed := func(cited record.Citation) bool { return cited.ID == missed.ID && cited.URL == missed.URL }
+			if slices.ContainsFunc(rule.Comments, isMissed) {
 				byRule[i].Draft, byRule[i].Comments, isCited = rule.Rule, append(byRule[i].Comments, missed), true
 			}
 		}
@@ -55,7 +57,9 @@ func groupMissed(comments []*Comment, rules []record.Rule) []Group {
 		}
 		byTheme[theme].Comments = append(byTheme[theme].Comments, missed)
 	}
-	slices.SortFunc(themed, func(a, b *Group) int { return cmp.Or(len(b.Comments)-len(a.Comments), cmp.Compare(a.Theme, b.Theme)) })
+	slices.SortFunc(themed, func(a, b *Group) int {
+		return cmp.Or(len(b.Comments)-len(a.Comments), cmp.Compare(a.Theme, b.Theme))
+	})
 	for _, group := range themed {
 		byRule = append(byRule, *group)
 	}
@@ -73,7 +77,8 @@ func themeOf(thread record.GoldThread) string {
 	return thread.Kind + " in " + folder
 }
 
-// DraftRules has a judge draft rules from the missed comments, as dokimi-draft does. threads may know more of them than the grades.
+// DraftRules has a judge draft rules from the missed comments, as dokimi-draft does.
+// threads may know more of them than the grades.
 func (r *Replay) DraftRules(ctx context.Context, j *judge.Judge, threads *draft.History) {
 	var known []string
 	for _, arm := range r.counted {

@@ -46,7 +46,10 @@ func noiseOf(counted *armGrades, creditOf creditFinder) Noise {
 		return n
 	}
 	all := counted.sum(func(g *record.Grade) float64 { return float64(len(g.Findings)) })
-	return Noise{Unmatched: counted.perPR(unmatched), Declined: counted.perPR(declined), unmatchedShare: counted.sum(unmatched) / all}
+	return Noise{
+		Unmatched: counted.perPR(unmatched), Declined: counted.perPR(declined),
+		unmatchedShare: counted.sum(unmatched) / all,
+	}
 }
 
 func unmatchedIn(g *record.Grade, creditOf creditFinder) []record.Finding {
@@ -54,7 +57,8 @@ func unmatchedIn(g *record.Grade, creditOf creditFinder) []record.Finding {
 	for _, thread := range g.Gold {
 		if credit := creditOf(g, thread); credit != nil {
 			found = slices.DeleteFunc(found, func(f record.Finding) bool {
-				return f.File == credit.Finding.File && f.Line == credit.Finding.Line && f.Message == credit.Finding.Message
+				credited := credit.Finding
+				return f.File == credited.File && f.Line == credited.Line && f.Message == credited.Message
 			})
 		}
 	}
@@ -79,18 +83,23 @@ func floorOf(counted *armGrades) document.Number {
 	answers = answers[:min(len(answers), mostAnswers)]
 	credited, comments := 0, 0
 	for _, own := range answers {
-		gold := slices.DeleteFunc(slices.Clone(own.Gold), func(thread record.GoldThread) bool { return !thread.Addressed })
+		gold := slices.DeleteFunc(slices.Clone(own.Gold), func(thread record.GoldThread) bool {
+			return !thread.Addressed
+		})
 		if len(own.Findings) == 0 {
 			comments += swaps * len(gold)
 			continue
 		}
-		donors := slices.DeleteFunc(slices.Clone(answers), func(other answer) bool { return other.pr == own.pr || len(other.Findings) == 0 })
+		donors := slices.DeleteFunc(slices.Clone(answers), func(other answer) bool {
+			return other.pr == own.pr || len(other.Findings) == 0
+		})
 		swapped := slices.Clone(own.Findings[:min(len(own.Findings), mostFindings)])
 		for swap := 0; swap < swaps && len(donors) > 0; swap++ {
 			for i := range swapped {
 				donated := donors[random.IntN(len(donors))].Findings
 				words := donated[random.IntN(len(donated))]
-				swapped[i].Message, swapped[i].Rule, swapped[i].Suggestion = text.Cut(words.Message, mostBytes), words.Rule, words.Suggestion
+				swapped[i].Message = text.Cut(words.Message, mostBytes)
+				swapped[i].Rule, swapped[i].Suggestion = words.Rule, words.Suggestion
 			}
 			credited, comments = credited+grade.CountByText(gold, swapped), comments+len(gold)
 		}
@@ -133,7 +142,9 @@ func (r *Replay) RateUnmatched(ctx context.Context, j *judge.Judge, sampleSize i
 // notRated counts the findings on which the judge failed.
 const notRated = "not rated"
 
-func rateQuestions(arm *armGrades, creditOf creditFinder, sampleSize int, sources grade.Sources) ([]judge.Question[string], error) {
+func rateQuestions(
+	arm *armGrades, creditOf creditFinder, sampleSize int, sources grade.Sources,
+) ([]judge.Question[string], error) {
 	type unmatched struct {
 		dir, lot string
 		record.Finding
@@ -152,7 +163,10 @@ func rateQuestions(arm *armGrades, creditOf creditFinder, sampleSize int, source
 			return nil, err
 		}
 		const margin, maxBytes = 25, 4000
-		data := rateData{f.File, f.Line, text.Cut(source.Code(f.File, diff.Span(f.Span()).Grow(margin)), maxBytes), text.Cut(f.Message, maxBytes)}
+		data := rateData{
+			f.File, f.Line, text.Cut(source.Code(f.File, diff.Span(f.Span()).Grow(margin)), maxBytes),
+			text.Cut(f.Message, maxBytes),
+		}
 		questions = append(questions, judge.Question[string]{Task: rateTask, Data: data, Parse: parseRating})
 	}
 	return questions, nil

@@ -96,7 +96,9 @@ func (g *Grades) baseline(name string) (int, error) {
 	}
 	i := slices.Index(names, name)
 	if i < 0 {
-		i = slices.IndexFunc(g.arms, func(a *armGrades) bool { return name == "" || name == a.arm || name == a.reviewer })
+		i = slices.IndexFunc(g.arms, func(a *armGrades) bool {
+			return name == "" || name == a.arm || name == a.reviewer
+		})
 	}
 	if i < 0 {
 		return 0, fmt.Errorf("%q is none of the arms %q", name, names)

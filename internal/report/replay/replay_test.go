@@ -29,7 +29,9 @@ func (a answer) grade() record.Grade {
 	g.Task, g.Arm, g.Rep = fmt.Sprintf("review_replay_pr%d_r%d", a.pr, a.revision), a.arm, a.rep
 	g.Points, g.Gold, g.Metrics = []record.Point{}, []record.GoldThread{}, &record.Metrics{}
 	for i := range a.comments {
-		thread := record.GoldThread{ID: fmt.Sprint(g.Task, "-", i), File: "a.go", Line: 100 * (i + 1), Comment: "Close it.", Addressed: true}
+		thread := record.GoldThread{
+			ID: fmt.Sprint(g.Task, "-", i), File: "a.go", Line: 100 * (i + 1), Comment: "Close it.", Addressed: true,
+		}
 		g.Gold = append(g.Gold, thread)
 		if i < a.caught && !a.failed {
 			finding := record.Finding{File: thread.File, Line: record.Line(thread.Line), Message: "A leak."}
@@ -101,7 +103,9 @@ func TestWhatIsConcluded(t *testing.T) {
 	bWins, bFails := duel(1, 0, 1), []answer{{arm: "a", comments: 1, caught: 1}, {arm: "b", comments: 1, failed: true}}
 	var revisions []answer
 	for revision := range 8 {
-		revisions = append(revisions, answer{arm: "a", revision: revision, comments: 1}, answer{arm: "b", revision: revision, comments: 1, caught: 1})
+		revisions = append(revisions, answer{arm: "a", revision: revision, comments: 1}, answer{
+			arm: "b", revision: revision, comments: 1, caught: 1,
+		})
 	}
 	third := func(caught int) answer { return answer{arm: "c", comments: 1, caught: caught} }
 	noText := func(g *record.Grade) {
@@ -114,36 +118,71 @@ func TestWhatIsConcluded(t *testing.T) {
 		answers []answer
 		want    string
 	}{
-		"six wins":         {prs(1, 6, bWins...), "b catches more than a."},
-		"six losses":       {prs(1, 6, duel(1, 1, 0)...), "a catches more than b."},
-		"five wins":        {prs(1, 5, bWins...), "There are too few pull requests to tell b from a: they differ on 5 of 5, and it takes 6."},
-		"ties are no wins": {append(prs(1, 5, bWins...), prs(6, 9, duel(1, 1, 1)...)...), "There are too few pull requests to tell b from a: they differ on 5 of 14"},
-		"seven to three":   {append(prs(1, 7, bWins...), prs(8, 3, duel(1, 1, 0)...)...), "The difference between b and a could be chance."},
+		"six wins":   {prs(1, 6, bWins...), "b catches more than a."},
+		"six losses": {prs(1, 6, duel(1, 1, 0)...), "a catches more than b."},
+		"five wins": {
+			prs(1, 5, bWins...),
+			"There are too few pull requests to tell b from a: they differ on 5 of 5, and it takes 6.",
+		},
+		"ties are no wins": {
+			append(prs(1, 5, bWins...), prs(6, 9, duel(1, 1, 1)...)...),
+			"There are too few pull requests to tell b from a: they differ on 5 of 14",
+		},
+		"seven to three": {
+			append(prs(1, 7, bWins...), prs(8, 3, duel(1, 1, 0)...)...),
+			"The difference between b and a could be chance.",
+		},
 		"80 in few to 38 in many": {
-			append(prs(1, 4, duel(20, 20, 0)...), prs(5, 38, bWins...)...), "The difference between b and a could be chance.",
+			append(prs(1, 4, duel(20, 20, 0)...), prs(5, 38, bWins...)...),
+			"The difference between b and a could be chance.",
 		},
-		"eight revisions of one": {prs(1, 1, revisions...), "There are too few pull requests to tell b from a: they differ on 1 of 1"},
-		"eight to one, alone":    {append(prs(1, 8, bWins...), prs(9, 1, duel(1, 1, 0)...)...), "b catches more than a."},
+		"eight revisions of one": {
+			prs(1, 1, revisions...), "There are too few pull requests to tell b from a: they differ on 1 of 1",
+		},
+		"eight to one, alone": {
+			append(prs(1, 8, bWins...), prs(9, 1, duel(1, 1, 0)...)...), "b catches more than a.",
+		},
 		"eight to one, as one of two": {
-			append(prs(1, 8, append(bWins, third(0))...), prs(9, 1, append(duel(1, 1, 0), third(1))...)...), "The difference between b and a could be chance.",
+			append(prs(1, 8, append(bWins, third(0))...), prs(9, 1, append(duel(1, 1, 0), third(1))...)...),
+			"The difference between b and a could be chance.",
 		},
-		"a usage limit":      {append(prs(1, 8, bFails...), prs(9, 4, duel(1, 1, 1)...)...), "No conclusion: 8 of the 12 answers of b failed."},
+		"a usage limit": {
+			append(prs(1, 8, bFails...), prs(9, 4, duel(1, 1, 1)...)...),
+			"No conclusion: 8 of the 12 answers of b failed.",
+		},
 		"nothing but limits": {prs(1, 8, bFails...), "No conclusion: every answer of b failed."},
 		"a fifth fails":      {append(prs(1, 2, bFails...), prs(3, 8, bWins...)...), "b catches more than a."},
-		"over a fifth":       {append(prs(1, 2, bFails...), prs(3, 7, bWins...)...), "No conclusion: 2 of the 9 answers of b failed."},
+		"over a fifth": {
+			append(prs(1, 2, bFails...), prs(3, 7, bWins...)...), "No conclusion: 2 of the 9 answers of b failed.",
+		},
 		"partial answers": {
-			changed(prs(1, 8, bWins...), "a", func(g *record.Grade) { g.Partial = "a syntax error" }), "No conclusion: every answer of a failed.",
+			changed(prs(1, 8, bWins...), "a", func(g *record.Grade) { g.Partial = "a syntax error" }),
+			"No conclusion: every answer of a failed.",
 		},
-		"a dead judge": {changed(prs(1, 8, bWins...), "b", judgeFails), "No conclusion: the judge failed on 8 of 8 questions."},
+		"a dead judge": {
+			changed(prs(1, 8, bWins...), "b", judgeFails), "No conclusion: the judge failed on 8 of 8 questions.",
+		},
 		"a run cut short": {
-			changed(prs(1, 8, bWins...), "", func(g *record.Grade) { g.Planned = 17 }), "No conclusion: 1 of the 17 planned answers are missing.",
+			changed(prs(1, 8, bWins...), "", func(g *record.Grade) { g.Planned = 17 }),
+			"No conclusion: 1 of the 17 planned answers are missing.",
 		},
-		"no shared task":       {append(prs(1, 6, bWins[0]), prs(7, 6, bWins[1])...), "No conclusion: b and a share no task"},
-		"no text":              {changed(prs(1, 6, bWins...), "", noText), "By place, net of the chance floor, b hits more than a."},
-		"a guesser":            {prs(1, 8, guesser...), "No conclusion: guesses could earn much of the lead that b has on a."},
+		"no shared task": {
+			append(prs(1, 6, bWins[0]), prs(7, 6, bWins[1])...), "No conclusion: b and a share no task",
+		},
+		"no text": {
+			changed(prs(1, 6, bWins...), "", noText), "By place, net of the chance floor, b hits more than a.",
+		},
+		"a guesser": {
+			prs(1, 8, guesser...), "No conclusion: guesses could earn much of the lead that b has on a.",
+		},
 		"a guesser, as judged": {changed(prs(1, 8, guesser...), "", judged), "b catches more than a."},
-		"one arm":              {prs(1, 2, answer{arm: "a", comments: 2, caught: 1}), "a makes the point of 2 of 4 addressed comments (50%)."},
-		"one arm that fails":   {prs(1, 2, answer{arm: "a", comments: 2, failed: true}), "No conclusion: every answer of a failed."},
+		"one arm": {
+			prs(1, 2, answer{arm: "a", comments: 2, caught: 1}),
+			"a makes the point of 2 of 4 addressed comments (50%).",
+		},
+		"one arm that fails": {
+			prs(1, 2, answer{arm: "a", comments: 2, failed: true}), "No conclusion: every answer of a failed.",
+		},
 	} {
 		r := replayOf(t, c.answers)
 		if !strings.HasPrefix(r.Conclusion, c.want) {
@@ -216,11 +255,21 @@ func TestGates(t *testing.T) {
 		"at the floor":      {sound, Gate{RecallAddressed: half, RecallSamePoint: half}, ""},
 		"under it by place": {sound, Gate{RecallAddressed: new(0.51)}, "recall_addressed of b is 0.500, under 0.51"},
 		"under it by point": {sound, Gate{RecallSamePoint: new(0.51)}, "recall_same_point of b is 0.500, under 0.51"},
-		"a lone baseline":   {prs(1, 2, duel(2, 0, 1)[0]), Gate{RecallAddressed: half}, "recall_addressed of a is 0.000"},
-		"a dead judge":      {changed(sound, "b", judgeFails), Gate{RecallAddressed: half}, "the judge failed on 4 questions"},
-		"and no gate":       {changed(sound, "b", judgeFails), Gate{}, ""},
-		"cut short":         {changed(sound, "", func(g *record.Grade) { g.Planned = 5 }), Gate{RecallAddressed: half}, "1 of the 5 planned"},
-		"all failed":        {prs(1, 2, answer{arm: "a", comments: 1, failed: true}), Gate{RecallAddressed: new(0.0)}, "every answer failed"},
+		"a lone baseline": {
+			prs(1, 2, duel(2, 0, 1)[0]), Gate{RecallAddressed: half}, "recall_addressed of a is 0.000",
+		},
+		"a dead judge": {
+			changed(sound, "b", judgeFails), Gate{RecallAddressed: half}, "the judge failed on 4 questions",
+		},
+		"and no gate": {changed(sound, "b", judgeFails), Gate{}, ""},
+		"cut short": {
+			changed(sound, "", func(g *record.Grade) { g.Planned = 5 }),
+			Gate{RecallAddressed: half}, "1 of the 5 planned",
+		},
+		"all failed": {
+			prs(1, 2, answer{arm: "a", comments: 1, failed: true}),
+			Gate{RecallAddressed: new(0.0)}, "every answer failed",
+		},
 	} {
 		err := replayOf(t, c.answers).Check(c.gate)
 		if (err == nil) != (c.want == "") || !strings.HasPrefix(fmt.Sprint(err), c.want) {
@@ -257,7 +306,9 @@ func TestWhatARuleIsWorth(t *testing.T) {
 	broken := trial("Broken", 0)
 	broken.failed = true
 	// The first answer is lucky, and no rule gets the credit for that.
-	kinds := []answer{{arm: "a", comments: 2, caught: 2}, trial("", 1), trial("Good", 0), trial("Idle", 1), trial("Bad", 2), broken}
+	kinds := []answer{
+		{arm: "a", comments: 2, caught: 2}, trial("", 1), trial("Good", 0), trial("Idle", 1), trial("Bad", 2), broken,
+	}
 	for count, want := range map[int]string{
 		8: "Good: it helps, Idle: too little to tell, Broken: answers failed or are missing, Bad: it hurts",
 		7: "Good: too little to tell, Idle: too little to tell, Broken: answers failed or are missing, Bad: too little to tell",

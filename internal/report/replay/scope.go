@@ -15,7 +15,8 @@ type Scope struct {
 	Reviewers    []string        `json:"reviewers"`
 	Kinds        []string        `json:"kinds,omitempty"`
 	Overruled    Overruled       `json:"overruled"`
-	// Checked counts the answers to a comment on which a person has decided, and Agreed those that the grader had right.
+	// Checked counts the answers to a comment on which a person has decided, and Agreed those that the
+	// grader had right.
 	Checked int `json:"credits_checked"`
 	Agreed  int `json:"credits_agreed"`
 	// AddressedInTasks counts the addressed comments of the tasks, and AddressedLeftOut those that are in
@@ -51,7 +52,9 @@ func (g *Grades) scope(r *Replay, options Options) Scope {
 			s.AddressedLeftOut += pr.AddressedLeftOut
 		}
 	}
-	slices.SortFunc(s.PullRequests, func(a, b record.Source) int { return cmp.Or(cmp.Compare(dayOf(a), dayOf(b)), a.Number-b.Number) })
+	slices.SortFunc(s.PullRequests, func(a, b record.Source) int {
+		return cmp.Or(cmp.Compare(dayOf(a), dayOf(b)), a.Number-b.Number)
+	})
 	for _, c := range r.Comments {
 		s.add(c, r.Basis == BasisSamePoint, options.Overrides)
 	}

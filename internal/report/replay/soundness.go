@@ -15,7 +15,8 @@ type Soundness struct {
 	Planned int      `json:"planned_answers"`
 	Missing int      `json:"missing_answers"`
 	NotRun  []string `json:"not_run"`
-	// Questions counts the comments that were set against an answer's findings, and Unjudged those on which the judge failed.
+	// Questions counts the comments that were set against an answer's findings, and Unjudged those on
+	// which the judge failed.
 	Questions int `json:"questions"`
 	Unjudged  int `json:"unjudged"`
 	// UnjudgedVerdicts counts the threads on which it failed.
@@ -32,7 +33,9 @@ type Soundness struct {
 }
 
 func (g *Grades) soundness(r *Replay, options Options) Soundness {
-	s := Soundness{NotRun: append([]string{}, slices.Compact(slices.Sorted(slices.Values(g.NotRun)))...), Warnings: []string{}}
+	s := Soundness{
+		NotRun: append([]string{}, slices.Compact(slices.Sorted(slices.Values(g.NotRun)))...), Warnings: []string{},
+	}
 	s.Planned, s.Missing = g.planned(false)
 	if options.Threads != nil {
 		s.UnjudgedVerdicts = options.Threads.Unjudged
@@ -96,7 +99,8 @@ func (s *Soundness) warn(g *Grades, r *Replay, options Options) {
 		warn("In %d of %s, %s.", max(ofTasks[warning], 1), text.Count(len(tasks), "task"), warning)
 	}
 	if len(misread) > 0 {
-		warn("In %s, the place of some findings was not read: %s.", text.Count(misread.Total(), "answer"), misread.Names()[0])
+		warn("In %s, the place of some findings was not read: %s.",
+			text.Count(misread.Total(), "answer"), misread.Names()[0])
 	}
 	if idle := options.Overrides.Idle(); idle != "" {
 		warn("Some overrides do nothing: %s.", idle)

@@ -53,7 +53,8 @@ func (r *Replay) lines() []line {
 
 func (r *Replay) againstBaseline(a Arm) string {
 	i := slices.IndexFunc(r.Comparisons, func(c Comparison) bool { return c.Name == a.Name })
-	if len(r.Comparisons) < 2 || i < 0 || r.Comparisons[i].Deciding().PullRequests == 0 || r.withheld(&a, &r.Arms[r.base]) != "" {
+	isCompared := len(r.Comparisons) >= 2 && i >= 0 && r.Comparisons[i].Deciding().PullRequests > 0
+	if !isCompared || r.withheld(&a, &r.Arms[r.base]) != "" {
 		return ""
 	}
 	return points(r.Comparisons[i].Deciding())

@@ -19,11 +19,15 @@ import (
 
 // Document puts the replay into words: the answer, then what was missed, then the rules.
 func (r *Replay) Document() document.Document {
-	sections := append(r.tables(), r.warnings(), r.additions(), r.missed(), r.worthSection(), r.rules(), r.credits(), r.scopeSection())
-	return document.Document{Title: "Review replay", Lead: r.Lead(), Sections: slices.DeleteFunc(sections, document.Section.IsEmpty)}
+	sections := append(r.tables(), r.warnings(), r.additions(), r.missed())
+	sections = append(sections, r.worthSection(), r.rules(), r.credits(), r.scopeSection())
+	return document.Document{
+		Title: "Review replay", Lead: r.Lead(), Sections: slices.DeleteFunc(sections, document.Section.IsEmpty),
+	}
 }
 
-// PageSections are those of a page, which shows the credits in its own way, and folds what stands between a person and them.
+// PageSections are those of a page, which shows the credits in its own way, and folds what stands
+// between a person and them.
 func (r *Replay) PageSections() (tables, others []document.Section) {
 	additions, missed, rules := r.additions(), r.missed(), r.rules()
 	missed.Folded, rules.Folded = !additions.IsEmpty(), true
@@ -44,7 +48,8 @@ func (r *Replay) additions() document.Section {
 	for _, rule := range r.Drafted {
 		item := document.Item{Text: rule.Rule}
 		for _, c := range rule.Comments {
-			item.Rows = append(item.Rows, commentRow(c.ID, record.GoldThread{File: c.File, Line: c.Line, Comment: c.Comment, URL: c.URL}))
+			thread := record.GoldThread{File: c.File, Line: c.Line, Comment: c.Comment, URL: c.URL}
+			item.Rows = append(item.Rows, commentRow(c.ID, thread))
 		}
 		if rule.InDraft {
 			section.Items = append(section.Items, item)
@@ -77,7 +82,8 @@ func (r *Replay) missed() document.Section {
 	}
 	for _, group := range r.Missed {
 		if group.Draft == "" {
-			section.Items = append(section.Items, itemOf(fmt.Sprintf("%s (%d)", group.Theme, len(group.Comments)), group))
+			title := fmt.Sprintf("%s (%d)", group.Theme, len(group.Comments))
+			section.Items = append(section.Items, itemOf(title, group))
 		}
 	}
 	return section
@@ -101,14 +107,19 @@ func gist(thread record.GoldThread) string {
 }
 
 func (r *Replay) worthSection() document.Section {
-	section := document.Section{Heading: "What each rule is worth", Columns: []string{"rule", "with it", "without", "so"}}
-	severalArms := slices.ContainsFunc(r.Worths, func(w Worth) bool { return w.Arm != r.Worths[0].Arm || w.Reviewer != r.Worths[0].Reviewer })
+	section := document.Section{
+		Heading: "What each rule is worth", Columns: []string{"rule", "with it", "without", "so"},
+	}
+	severalArms := slices.ContainsFunc(r.Worths, func(w Worth) bool {
+		return w.Arm != r.Worths[0].Arm || w.Reviewer != r.Worths[0].Reviewer
+	})
 	for _, w := range r.Worths {
 		rule := w.Rule
 		if severalArms {
 			rule = fmt.Sprintf("%s, %s: %s", w.Reviewer, w.Arm, w.Rule)
 		}
-		section.Add(rule, fmt.Sprintf("%s of %d", w.With.Hits.Count(), w.With.Comments), w.Without.Hits.Count(), w.Conclusion)
+		with := fmt.Sprintf("%s of %d", w.With.Hits.Count(), w.With.Comments)
+		section.Add(rule, with, w.Without.Hits.Count(), w.Conclusion)
 	}
 	if slices.ContainsFunc(r.Worths, func(w Worth) bool { return w.Conclusion == worthUnknown }) {
 		section.Note("To tell for one of %s, the answers with and without it must differ on %d pull requests or more.",
@@ -119,7 +130,9 @@ func (r *Replay) worthSection() document.Section {
 
 // rules lists those of the guidance that the reviewer names for a catch. What it says it used proves nothing.
 func (r *Replay) rules() document.Section {
-	section := document.Section{Heading: "Rules that the reviewer cites", Columns: []string{"arm", "rule", "findings", "caught", "alone"}}
+	section := document.Section{
+		Heading: "Rules that the reviewer cites", Columns: []string{"arm", "rule", "findings", "caught", "alone"},
+	}
 	for _, arm := range r.Arms {
 		for _, rule := range arm.Rules {
 			if rule.InGuidance && len(r.Worths) == 0 {
@@ -132,11 +145,15 @@ func (r *Replay) rules() document.Section {
 
 func (r *Replay) credits() document.Section {
 	section := document.Section{
-		Heading: "Credits, with the place of each finding", Folded: true, Columns: []string{"comment at", "arm", "finding at", "finding"},
+		Heading: "Credits, with the place of each finding", Folded: true,
+		Columns: []string{"comment at", "arm", "finding at", "finding"},
 	}
 	for _, c := range r.Credits {
 		if c.Thread.Addressed {
-			cells := []string{placeOf(c.Thread.File, c.Thread.Line), c.Name, placeOf(c.Finding.File, int(c.Finding.Line)), c.Finding.Message}
+			cells := []string{
+				placeOf(c.Thread.File, c.Thread.Line), c.Name,
+				placeOf(c.Finding.File, int(c.Finding.Line)), c.Finding.Message,
+			}
 			section.Rows = append(section.Rows, document.Row{Cells: cells, URL: string(c.Thread.URL)})
 		}
 	}
@@ -148,10 +165,12 @@ func (r *Replay) scopeSection() document.Section {
 	if prs := r.PullRequests; len(prs) > 0 {
 		section.Note("%s of %s, merged from %s to %s, reviewed by %s.", text.Count(r.Arms[0].Tasks, "task"),
 			cmp.Or(prs[0].Repo, "the repository"), cmp.Or(dayOf(prs[0]), "an unknown day"),
-			cmp.Or(dayOf(prs[len(prs)-1]), "an unknown day"), cmp.Or(strings.Join(r.Reviewers, " and "), "an unnamed reviewer"))
+			cmp.Or(dayOf(prs[len(prs)-1]), "an unknown day"),
+			cmp.Or(strings.Join(r.Reviewers, " and "), "an unnamed reviewer"))
 	}
 	if r.DraftedFrom > 0 {
-		section.Note("Left out: %s of the pull requests that the draft was made from.", text.Count(r.DraftedFrom, "task"))
+		section.Note("Left out: %s of the pull requests that the draft was made from.",
+			text.Count(r.DraftedFrom, "task"))
 	}
 	if len(r.Kinds) > 0 {
 		section.Note("Only comments of these kinds count: %s.", strings.Join(r.Kinds, ", "))
@@ -163,7 +182,8 @@ func (r *Replay) scopeSection() document.Section {
 	}
 	if o := r.Overruled; o != (Overruled{}) {
 		section.Note("People overruled %s, %s and the credit for %s, and dropped %s.",
-			text.Count(o.Verdicts, "verdict"), text.Count(o.Kinds, "kind"), text.Count(o.Credits, "comment"), text.Count(o.Dropped, "comment"))
+			text.Count(o.Verdicts, "verdict"), text.Count(o.Kinds, "kind"),
+			text.Count(o.Credits, "comment"), text.Count(o.Dropped, "comment"))
 	}
 	if r.AddressedLeftOut > 0 {
 		section.Note("--per revision and --fetch put more comments into tasks.")

@@ -56,7 +56,9 @@ func (g *Grades) worths(m measure) []Worth {
 			worths[i].Conclusion = worthBroken
 		}
 	}
-	slices.SortStableFunc(worths, func(a, b Worth) int { return cmp.Compare(b.With.Hits-b.Without.Hits, a.With.Hits-a.Without.Hits) })
+	slices.SortStableFunc(worths, func(a, b Worth) int {
+		return cmp.Compare(b.With.Hits-b.Without.Hits, a.With.Hits-a.Without.Hits)
+	})
 	return worths
 }
 

@@ -72,7 +72,8 @@ func (c Command) Run(ctx context.Context, input string) (stdout, stderr string, 
 func lastWords(stdout, stderr string) string {
 	const longestError = 300
 	said := ""
-	if stdout = strings.TrimSpace(stdout); stdout != "" && (len(stdout) <= longestError || strings.TrimSpace(stderr) == "") {
+	stdout = strings.TrimSpace(stdout)
+	if stdout != "" && (len(stdout) <= longestError || strings.TrimSpace(stderr) == "") {
 		said = ": " + lastLine(stdout)
 	}
 	if stderr = strings.TrimSpace(stderr); stderr != "" {

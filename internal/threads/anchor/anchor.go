@@ -41,7 +41,8 @@ func Anchor(repo *git.Repo, threads []record.Thread, options Options) []record.A
 			failure = p.place(&threads[i], result)
 		}
 		if name := unwritableName(result); name != "" {
-			*result, failure = record.Anchoring{}, fmt.Errorf("the name of %q is no UTF-8, so it counts as %w", name, history.ErrNotText)
+			*result, failure = record.Anchoring{}, fmt.Errorf("the name of %q is no UTF-8, so it counts as %w",
+				name, history.ErrNotText)
 		}
 		if failure != nil {
 			result.LeftOut, result.Problem = leftOut(failure)
@@ -102,7 +103,9 @@ func (p *placer) chooseReviewed(threads []record.Thread) {
 			continue
 		}
 		r := rounds[commit]
-		r = round{r.threads + 1, min(cmp.Or(r.first, thread.CreatedAt), thread.CreatedAt), max(r.last, thread.CreatedAt)}
+		r = round{
+			r.threads + 1, min(cmp.Or(r.first, thread.CreatedAt), thread.CreatedAt), max(r.last, thread.CreatedAt),
+		}
 		rounds[commit] = r
 		if cmp.Or(cmp.Compare(r.threads, best.threads), cmp.Compare(r.last, best.last)) >= 0 {
 			best, p.reviewed, p.reviewedAt = r, commit, r.first

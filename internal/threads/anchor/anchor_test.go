@@ -26,12 +26,16 @@ func TestAnchor(t *testing.T) {
 		alter func(*gittest.PR, *record.Thread)
 		want  record.Anchor
 	}{
-		"as recorded":      {func(*gittest.PR, *record.Thread) {}, record.Anchor{Line: 21}},
-		"the line is off":  {func(_ *gittest.PR, t *record.Thread) { t.Line = 17 }, record.Anchor{Line: 21}},
-		"only a hunk":      {func(_ *gittest.PR, t *record.Thread) { t.Line = 0 }, record.Anchor{Line: 21}},
-		"only a line":      {func(_ *gittest.PR, t *record.Thread) { t.Hunk = "" }, record.Anchor{Line: 21}},
-		"only a header":    {func(_ *gittest.PR, t *record.Thread) { t.Hunk = "@@ -0,0 +1 @@" }, record.Anchor{Line: 21}},
-		"a range, shifted": {func(_ *gittest.PR, t *record.Thread) { t.StartLine, t.Line = 15, 17 }, record.Anchor{StartLine: 19, Line: 21}},
+		"as recorded":     {func(*gittest.PR, *record.Thread) {}, record.Anchor{Line: 21}},
+		"the line is off": {func(_ *gittest.PR, t *record.Thread) { t.Line = 17 }, record.Anchor{Line: 21}},
+		"only a hunk":     {func(_ *gittest.PR, t *record.Thread) { t.Line = 0 }, record.Anchor{Line: 21}},
+		"only a line":     {func(_ *gittest.PR, t *record.Thread) { t.Hunk = "" }, record.Anchor{Line: 21}},
+		"only a header": {
+			func(_ *gittest.PR, t *record.Thread) { t.Hunk = "@@ -0,0 +1 @@" }, record.Anchor{Line: 21},
+		},
+		"a range, shifted": {func(_ *gittest.PR, t *record.Thread) { t.StartLine, t.Line = 15, 17 }, record.Anchor{
+			StartLine: 19, Line: 21,
+		}},
 		"a hunk with CRLF": {func(_ *gittest.PR, t *record.Thread) {
 			t.Line, t.Hunk = 3, record.Optional(strings.ReplaceAll(string(t.Hunk), "\n", "\r\n"))
 		}, record.Anchor{Line: 21}},
@@ -79,7 +83,9 @@ func TestBase(t *testing.T) {
 		p.Git("merge", "main")
 		p.Land(func() { p.Git("merge", "--ff-only", "pr1") })
 	}
-	landings := map[string]func(*gittest.PR){"squash": (*gittest.PR).Squash, "merge": (*gittest.PR).Merge, "rebase": rebase, "fast-forward": fastForward}
+	landings := map[string]func(*gittest.PR){
+		"squash": (*gittest.PR).Squash, "merge": (*gittest.PR).Merge, "rebase": rebase, "fast-forward": fastForward,
+	}
 	recordings := map[string]func(*gittest.PR){
 		"complete":     func(*gittest.PR) {},
 		"no head":      func(p *gittest.PR) { p.Ref.Head = "" },
@@ -110,7 +116,8 @@ func TestBase(t *testing.T) {
 					p.Ref = ref
 					alter(p)
 					if got := p.Anchored()[0]; got.Task == nil || got.Task.Base != want {
-						t.Errorf("%s, merges main %t: task %+v, left out for %q; want the base %s", recording, mergesMain, got.Task, got.LeftOut, want)
+						t.Errorf("%s, merges main %t: task %+v, left out for %q; want the base %s",
+							recording, mergesMain, got.Task, got.LeftOut, want)
 					}
 				}
 			})
@@ -157,8 +164,10 @@ func TestLeftOut(t *testing.T) {
 		record.LeftFileMissing:   func(_ *gittest.PR, t *record.Thread) { t.Path, t.Hunk = "../outside", "" },
 		record.LeftLineNotFound:  func(_ *gittest.PR, t *record.Thread) { t.Line, t.Hunk = 900, "" },
 		record.LeftBlobMissing:   func(p *gittest.PR, t *record.Thread) { p.Lose(string(t.Commit) + ":" + file) },
-		record.LeftGuidance:      func(_ *gittest.PR, t *record.Thread) { t.Path, t.Line, t.Hunk = "docs/AGENTS.md", 1, "" },
-		record.LeftNotText:       func(_ *gittest.PR, t *record.Thread) { t.Path, t.Hunk = "logo.png", "" },
+		record.LeftGuidance: func(_ *gittest.PR, t *record.Thread) {
+			t.Path, t.Line, t.Hunk = "docs/AGENTS.md", 1, ""
+		},
+		record.LeftNotText: func(_ *gittest.PR, t *record.Thread) { t.Path, t.Hunk = "logo.png", "" },
 	} {
 		t.Run(string(want), func(t *testing.T) {
 			t.Parallel()
@@ -214,7 +223,9 @@ func TestStackedPullRequestStartsWhereItsParentEnded(t *testing.T) {
 			p.Squash()
 		}, file, true},
 		"the review is of the parent's file": {squash, "base.py", false},
-		"the parent never lands":             {func(p *gittest.PR) { p.Git("switch", "main"); p.Commit(gittest.Files{"c.py": "c\n"}) }, file, false},
+		"the parent never lands": {
+			func(p *gittest.PR) { p.Git("switch", "main"); p.Commit(gittest.Files{"c.py": "c\n"}) }, file, false,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

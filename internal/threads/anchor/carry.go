@@ -67,7 +67,9 @@ func (p *placer) differs(path string, from, to git.ID) bool {
 }
 
 // carry takes an anchor from the thread's own commit to the reviewed revision.
-func (p *placer) carry(thread *record.Thread, commit git.ID, anchor record.Anchor, reviewed git.ID) (*record.Placement, error) {
+func (p *placer) carry(
+	thread *record.Thread, commit git.ID, anchor record.Anchor, reviewed git.ID,
+) (*record.Placement, error) {
 	if p.Scope.Covers(anchor.File) {
 		return nil, refusal(record.LeftGuidance)
 	}
@@ -108,7 +110,9 @@ func (p *placer) carry(thread *record.Thread, commit git.ID, anchor record.Ancho
 	return placement, nil
 }
 
-func (p *placer) carryAcross(thread *record.Thread, file history.File, span diff.Range, reviewed git.ID) (history.File, diff.Range, error) {
+func (p *placer) carryAcross(
+	thread *record.Thread, file history.File, span diff.Range, reviewed git.ID,
+) (history.File, diff.Range, error) {
 	target, err := p.pr.Follow(file, reviewed)
 	if err != nil {
 		return target, span, err

@@ -58,7 +58,9 @@ func (r Rules) Mine(pr saved.PullRequest) Result {
 	}}
 	for _, comment := range pr.Comments {
 		if mark, body, _ := marker.Parse(comment.Body); mark.Summary && (r.From == "" || r.isFrom(comment.Author)) {
-			result.PR.Summaries = append(result.PR.Summaries, record.Summary{Name: mark.Name, Key: mark.Key, Body: body})
+			result.PR.Summaries = append(result.PR.Summaries, record.Summary{
+				Name: mark.Name, Key: mark.Key, Body: body,
+			})
 		}
 	}
 	for i, thread := range pr.Threads {

@@ -50,7 +50,9 @@ func overrule(verdict record.Verdict, decided Override) record.Verdict {
 	}
 	if !verdict.IsOverridden() {
 		detail := overruledDetail + string(cmp.Or(decided.Was, verdict.Outcome, record.Unknown))
-		verdict.Evidence = append(slices.Clip(verdict.Evidence), record.Evidence{Kind: record.OverrideEvidence, Detail: detail})
+		verdict.Evidence = append(slices.Clip(verdict.Evidence), record.Evidence{
+			Kind: record.OverrideEvidence, Detail: detail,
+		})
 	}
 	verdict.Addressed, verdict.Outcome, verdict.Confidence = &addressed, cmp.Or(decided.Outcome, fallback), record.High
 	verdict.Probability = new(0.0)
@@ -73,7 +75,8 @@ func OutcomeBefore(verdict record.Verdict) record.Outcome {
 // beforeOverride undoes overrule. How sure the verdict was is no longer known.
 func beforeOverride(verdict record.Verdict) record.Verdict {
 	isOverride := func(e record.Evidence) bool { return e.Kind == record.OverrideEvidence }
-	before := record.NewVerdict(OutcomeBefore(verdict), record.Low, slices.DeleteFunc(slices.Clone(verdict.Evidence), isOverride)...)
+	evidence := slices.DeleteFunc(slices.Clone(verdict.Evidence), isOverride)
+	before := record.NewVerdict(OutcomeBefore(verdict), record.Low, evidence...)
 	before.Code, before.Judge = verdict.Code, verdict.Judge
 	return before
 }
@@ -85,7 +88,8 @@ func (s *Set) Gold(gold []record.GoldThread) (kept, dropped []record.GoldThread)
 		d := s.on(thread.URL, thread.ID)
 		if decided := d.last(Addressed); decided != (Override{}) {
 			verdict := overrule(record.Verdict{Outcome: thread.Outcome}, decided)
-			thread.Addressed, thread.Outcome, thread.Overridden = verdict.IsAddressed(), verdict.Outcome, with(thread.Overridden, Addressed)
+			thread.Addressed, thread.Outcome = verdict.IsAddressed(), verdict.Outcome
+			thread.Overridden = with(thread.Overridden, Addressed)
 		}
 		if kind := d.last(Kind).Kind; kind != "" {
 			thread.Kind, thread.Overridden = kind, with(thread.Overridden, Kind)

@@ -21,7 +21,9 @@ func (s *Set) Credit(g *record.Grading) {
 		own := pointOn(graders, thread.ID)
 		point := d.credit(thread.ID, g.Findings, own)
 		decided = appendPoint(decided, point)
-		g.Gold[i].Overridden = slices.DeleteFunc(slices.Clone(thread.Overridden), func(name string) bool { return name == Credit })
+		g.Gold[i].Overridden = slices.DeleteFunc(slices.Clone(thread.Overridden), func(name string) bool {
+			return name == Credit
+		})
 		if (point == nil) != (own == nil) || point != nil && point.By == record.ByOverride {
 			changed, g.Gold[i].Overridden = true, with(g.Gold[i].Overridden, Credit)
 		}

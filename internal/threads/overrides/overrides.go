@@ -82,7 +82,8 @@ func (o *Override) Validate() error {
 	case o.Undo != "" && !slices.Contains([]string{Addressed, Kind, Drop, Credit}, o.Undo):
 		return fmt.Errorf(`field "undo" must be addressed, kind, drop or credit, found %q`, o.Undo)
 	case o.Outcome != "" && (o.Outcome == record.Unknown || !slices.Contains(record.Outcomes, o.Outcome)):
-		return fmt.Errorf(`field "outcome" must be one of %v, found %q`, record.Outcomes[:len(record.Outcomes)-1], o.Outcome)
+		return fmt.Errorf(`field "outcome" must be one of %v, found %q`,
+			record.Outcomes[:len(record.Outcomes)-1], o.Outcome)
 	case o.Outcome != "" && o.Addressed != nil && *o.Addressed != isFixed:
 		return errors.New(`"addressed" and "outcome" disagree: only "fixed" is addressed`)
 	case (o.Finding != nil) != (o.SamePoint != nil || o.Undo == Credit):

@@ -50,14 +50,18 @@ const early, late = `"at": "2026-01-01T10:00:00Z"}`, `"at": "2026-01-01T12:00:00
 
 func TestWhichDecisionStands(t *testing.T) {
 	for want, files := range map[string][]string{
-		"ignored bug ":     {`{!"kind": "bug", ` + late, `{!"kind": "style", ` + early},
-		"ignored style ":   {`{!"kind": "bug"} {!"kind": "style"}`},
-		"ignored docs ":    {`{!"kind": "bug", ` + late + `{!"kind": "docs"}`, `{!"kind": "style", ` + early},
-		"ignored tests ":   {`{!"kind": "tests", ` + early, `{!"kind": "style"}`},
-		"fixed  dropped":   {`{!"addressed": true, "drop": true}`},
-		"declined  ":       {`{!"outcome": "declined", "drop": true} {!"drop": false}`},
-		"ignored  ":        {`{!"addressed": true, "kind": "bug"} {!"undo": "addressed"} {!"undo": "kind", "page": "audit"}`},
-		"deferred  ":       {`{!"outcome": "deferred", "page": "audit"} {!"outcome": "fixed", "page": "replay"} {!"undo": "addressed", "page": "replay"}`},
+		"ignored bug ":   {`{!"kind": "bug", ` + late, `{!"kind": "style", ` + early},
+		"ignored style ": {`{!"kind": "bug"} {!"kind": "style"}`},
+		"ignored docs ":  {`{!"kind": "bug", ` + late + `{!"kind": "docs"}`, `{!"kind": "style", ` + early},
+		"ignored tests ": {`{!"kind": "tests", ` + early, `{!"kind": "style"}`},
+		"fixed  dropped": {`{!"addressed": true, "drop": true}`},
+		"declined  ":     {`{!"outcome": "declined", "drop": true} {!"drop": false}`},
+		"ignored  ": {
+			`{!"addressed": true, "kind": "bug"} {!"undo": "addressed"} {!"undo": "kind", "page": "audit"}`,
+		},
+		"deferred  ": {
+			`{!"outcome": "deferred", "page": "audit"} {!"outcome": "fixed", "page": "replay"} {!"undo": "addressed", "page": "replay"}`,
+		},
 		"ignored  dropped": {`{!"drop": true, "page": "audit"} {!"undo": "drop", "page": "replay"}`},
 	} {
 		thread := record.Thread{Verdict: record.NewVerdict(record.Ignored, record.Low)}
@@ -82,7 +86,9 @@ func TestAConfirmedVerdictIsTheOneThatWasShown(t *testing.T) {
 }
 
 func TestCredits(t *testing.T) {
-	one, two := record.Finding{File: "a.go", Line: 1, Message: "One."}, record.Finding{File: "b.go", Line: 2, Message: "Two."}
+	one, two := record.Finding{File: "a.go", Line: 1, Message: "One."}, record.Finding{
+		File: "b.go", Line: 2, Message: "Two.",
+	}
 	const refuseOne, giveTwo = `{!"finding": "One.", "same_point": false}`, `{!"finding": {"file": "./b.go"}, "same_point": true}`
 	for _, c := range []struct {
 		lines, want           string
@@ -97,7 +103,10 @@ func TestCredits(t *testing.T) {
 		{`{!"finding": {"line": 9}, "same_point": false}`, "One.", false, false, true},
 	} {
 		thread := record.GoldThread{ID: "t", URL: "u"}
-		g := record.Grading{Gold: []record.GoldThread{thread}, Findings: []record.Finding{one, two}, Points: []record.Point{{Thread: "t", Finding: one}}}
+		g := record.Grading{
+			Gold: []record.GoldThread{thread}, Findings: []record.Finding{one, two},
+			Points: []record.Point{{Thread: "t", Finding: one}},
+		}
 		setOf(t, refuseOne).Credit(&g) // as in a stored grade
 		set := setOf(t, c.lines)
 		set.Credit(&g)

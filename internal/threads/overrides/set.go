@@ -194,5 +194,6 @@ func (s *Set) Idle() string {
 	if len(idle) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("no finding fits %s, such as one on %s", text.Count(len(idle), "credit override"), slices.Min(idle))
+	return fmt.Sprintf("no finding fits %s, such as one on %s",
+		text.Count(len(idle), "credit override"), slices.Min(idle))
 }

@@ -67,7 +67,9 @@ func askOutcome(thread *record.Thread, gathered *evidence.Thread) judge.Question
 	if len(hunk) > maxHunk {
 		_, hunk, _ = strings.Cut(hunk[len(hunk)-maxHunk:], "\n")
 	}
-	data := judgeData{Comment: text.Cut(prose.Parse(thread.Comment).Markdown(), maxComment), Path: thread.Path, Hunk: hunk}
+	data := judgeData{
+		Comment: text.Cut(prose.Parse(thread.Comment).Markdown(), maxComment), Path: thread.Path, Hunk: hunk,
+	}
 	replies := prose.RepliesOf(&thread.Mined)
 	for _, reply := range replies[max(len(replies)-maxReplies, 0):] {
 		by := "another person"

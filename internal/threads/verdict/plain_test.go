@@ -13,7 +13,8 @@ import (
 
 const (
 	unsafeLine = "    data = eval(request.body)\n"
-	loader     = "def load_order(request):\n    check_token(request.headers)\n" + unsafeLine + "    log.info('loaded')\n    return Order(data)\n"
+	loader     = "def load_order(request):\n    check_token(request.headers)\n" +
+		unsafeLine + "    log.info('loaded')\n    return Order(data)\n"
 )
 
 var handlers = gittest.Numbered(1, 30) + loader + gittest.Numbered(31, 60)
@@ -22,7 +23,8 @@ var handlers = gittest.Numbered(1, 30) + loader + gittest.Numbered(31, 60)
 // commit that looks like an answer: it comes at once, and speaks of the review.
 func TestWhatAPersonWouldNeverGetWrong(t *testing.T) {
 	objections := []string{
-		"`eval` on user input is unsafe; use `json.loads`.", "Please don't call eval here, it runs the request as code.",
+		"`eval` on user input is unsafe; use `json.loads`.",
+		"Please don't call eval here, it runs the request as code.",
 		"`eval(request.body)` lets anybody run code.", "This is a security hole.",
 	}
 	commit := func(files gittest.Files) func(*gittest.PR) string {
@@ -51,56 +53,102 @@ func TestWhatAPersonWouldNeverGetWrong(t *testing.T) {
 		history func(*gittest.PR) string
 		want    record.Outcome
 	}{
-		"cited, and there":                 {objections, []string{"Fixed in SHA."}, fix, record.Fixed},
-		"cited, and lost":                  {objections, []string{"Fixed in SHA.", "Good catch, thanks! Done in SHA"}, forcedAway(true, unrelated), record.Ignored},
-		"cited, and left behind":           {objections, []string{"Fixed in SHA."}, forcedAway(false, unrelated), record.Reverted},
-		"left behind, and other work came": {objections, []string{"Fixed in SHA."}, forcedAway(false, neighbour), record.Reverted},
-		"lost, and other work in the file": {objections, []string{"Fixed in SHA."}, forcedAway(true, edit("step(58)", "other()")), record.Ignored},
-		"left behind, and made again":      {objections, []string{"Fixed in SHA."}, forcedAway(false, edit("eval(", "json.loads( ")), record.Fixed},
+		"cited, and there": {objections, []string{"Fixed in SHA."}, fix, record.Fixed},
+		"cited, and lost": {
+			objections, []string{"Fixed in SHA.", "Good catch, thanks! Done in SHA"},
+			forcedAway(true, unrelated), record.Ignored,
+		},
+		"cited, and left behind": {
+			objections, []string{"Fixed in SHA."}, forcedAway(false, unrelated), record.Reverted,
+		},
+		"left behind, and other work came": {
+			objections, []string{"Fixed in SHA."}, forcedAway(false, neighbour), record.Reverted,
+		},
+		"lost, and other work in the file": {
+			objections, []string{"Fixed in SHA."}, forcedAway(true, edit("step(58)", "other()")), record.Ignored,
+		},
+		"left behind, and made again": {
+			objections, []string{"Fixed in SHA."}, forcedAway(false, edit("eval(", "json.loads( ")), record.Fixed,
+		},
 		"cited, in another file": {
-			objections, []string{"Fixed in SHA."}, commit(gittest.Files{"gateway.py": "reject_unless_signed()\n"}), record.Fixed,
+			objections, []string{"Fixed in SHA."},
+			commit(gittest.Files{"gateway.py": "reject_unless_signed()\n"}), record.Fixed,
 		},
 		"only claimed": {objections, []string{"Done, thanks!", "Good catch, will fix."}, unrelated, record.Ignored},
 		"moved with its function": {
-			objections, nil, commit(gittest.Files{file: strings.Replace(handlers, loader, "", 1), "orders.py": "import log\n\n" + loader}), record.Ignored,
+			objections, nil,
+			commit(gittest.Files{
+				file: strings.Replace(handlers, loader, "", 1), "orders.py": "import log\n\n" + loader,
+			}),
+			record.Ignored,
 		},
 		"moved, and an import left in its place": {
-			objections, nil, commit(gittest.Files{file: strings.Replace(handlers, loader, "from orders import load_order\n", 1), "orders.py": loader}),
+			objections, nil,
+			commit(gittest.Files{
+				file: strings.Replace(handlers, loader, "from orders import load_order\n", 1), "orders.py": loader,
+			}),
 			record.Ignored,
 		},
 		"moved into a helper": {
 			objections, nil, commit(gittest.Files{
-				file: strings.Replace(handlers, unsafeLine, "    data = parse(request)\n", 1), "util.py": "def parse(request):\n" + unsafeLine + "    return data\n",
+				file:      strings.Replace(handlers, unsafeLine, "    data = parse(request)\n", 1),
+				"util.py": "def parse(request):\n" + unsafeLine + "    return data\n",
 			}), record.Ignored,
 		},
 		"moved, as its file is split up": {
 			objections, nil, commit(gittest.Files{
-				file: gittest.Gone, "a.py": gittest.Numbered(1, 20), "b.py": gittest.Numbered(41, 60), "c.py": "class Orders:\n  pass\n" + loader,
+				file: gittest.Gone, "a.py": gittest.Numbered(1, 20),
+				"b.py": gittest.Numbered(41, 60), "c.py": "class Orders:\n  pass\n" + loader,
 			}), record.Ignored,
 		},
-		"its variable renamed":                  {objections, nil, edit("data", "payload"), record.Ignored},
-		"its argument renamed":                  {objections, nil, edit("request", "req"), record.Ignored},
-		"a type added":                          {objections[:3], nil, edit("data =", "data: dict ="), record.Ignored},
-		"a remark added":                        {objections[:3], nil, edit("body)", "body)  # the order"), record.Ignored},
-		"a TODO added":                          {objections, nil, edit("body)", "body)  # TODO: eval is unsafe"), record.Ignored},
-		"a fault of a variable that is renamed": {[]string{"`data` can be empty, and then this crashes."}, nil, edit("data", "payload"), record.Ignored},
-		"left behind, and a variable renamed":   {objections, []string{"Fixed in SHA."}, forcedAway(false, edit("data", "payload")), record.Reverted},
-		"claimed, and missed by the reviewer":   {objections, []string{"Done.\nreviewer: I don't see it, did you forget to push?"}, neighbour, record.Ignored},
-		"renamed as asked":                      {[]string{"`data` is vague.", "Can this get a better name?", "Call it `payload`."}, nil, edit("data", "payload"), record.Fixed},
-		"the call made safe":                    {objections, nil, edit("body)", "body, {'__builtins__': None})"), record.Fixed},
-		"another argument given":                {[]string{"`eval` gets the wrong thing here."}, nil, edit("request.body", "request.headers"), record.Fixed},
+		"its variable renamed": {objections, nil, edit("data", "payload"), record.Ignored},
+		"its argument renamed": {objections, nil, edit("request", "req"), record.Ignored},
+		"a type added":         {objections[:3], nil, edit("data =", "data: dict ="), record.Ignored},
+		"a remark added": {
+			objections[:3], nil, edit("body)", "body)  # the order"), record.Ignored,
+		},
+		"a TODO added": {
+			objections, nil, edit("body)", "body)  # TODO: eval is unsafe"), record.Ignored,
+		},
+		"a fault of a variable that is renamed": {
+			[]string{"`data` can be empty, and then this crashes."}, nil, edit("data", "payload"), record.Ignored,
+		},
+		"left behind, and a variable renamed": {
+			objections, []string{"Fixed in SHA."}, forcedAway(false, edit("data", "payload")), record.Reverted,
+		},
+		"claimed, and missed by the reviewer": {
+			objections, []string{"Done.\nreviewer: I don't see it, did you forget to push?"}, neighbour, record.Ignored,
+		},
+		"renamed as asked": {
+			[]string{"`data` is vague.", "Can this get a better name?", "Call it `payload`."},
+			nil, edit("data", "payload"), record.Fixed,
+		},
+		"the call made safe": {
+			objections, nil, edit("body)", "body, {'__builtins__': None})"), record.Fixed,
+		},
+		"another argument given": {
+			[]string{"`eval` gets the wrong thing here."}, nil, edit("request.body", "request.headers"), record.Fixed,
+		},
 		"something lesser": {objections, []string{
-			"I added a log line for now; the real fix will come in a follow-up PR.", "Updated the message as a stopgap. A proper fix needs a parser, I'll do that later.",
-			"Changed the log text. I will replace the call itself in a separate PR.", "Only reworded the log here, the actual fix is tracked in #88.",
+			"I added a log line for now; the real fix will come in a follow-up PR.",
+			"Updated the message as a stopgap. A proper fix needs a parser, I'll do that later.",
+			"Changed the log text. I will replace the call itself in a separate PR.",
+			"Only reworded the log here, the actual fix is tracked in #88.",
 		}, neighbour, record.Deferred},
-		"done, and more to come": {objections, []string{"Done. I'll add tests in a follow-up.", "Fixed, we can revisit the parser later."}, fix, record.Fixed},
+		"done, and more to come": {
+			objections, []string{"Done. I'll add tests in a follow-up.", "Fixed, we can revisit the parser later."},
+			fix, record.Fixed,
+		},
 		"nothing asked": {[]string{
-			"Nice, much cleaner than before!", "Ha, this brings back memories 😄", "lol, the classic", "For context: this mirrors what the old importer did.",
-			"Note to other reviewers: this is only reached from the admin page.", "TIL that this works on bytes.", "I love how short this got.",
+			"Nice, much cleaner than before!", "Ha, this brings back memories 😄",
+			"lol, the classic", "For context: this mirrors what the old importer did.",
+			"Note to other reviewers: this is only reached from the admin page.",
+			"TIL that this works on bytes.", "I love how short this got.",
 		}, nil, unrelated, record.NoRequest},
 		"a question answered": {
 			[]string{"Where does the body come from?", "Out of curiosity, is this ever called with an empty body?", "What does this return for a list?"},
-			[]string{"The gateway builds it, so it is never empty.", "No, the router rejects those first.\nreviewer: Ah, I see, thanks."}, unrelated, record.NoRequest,
+			[]string{"The gateway builds it, so it is never empty.", "No, the router rejects those first.\nreviewer: Ah, I see, thanks."},
+			unrelated, record.NoRequest,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -120,7 +168,8 @@ func TestWhatAPersonWouldNeverGetWrong(t *testing.T) {
 					thread.Replies = repliesOf(strings.ReplaceAll(replies, "SHA", cited[:7]), thread.CreatedAt)
 					got := verdict.Examine(repo, []record.Thread{thread}, verdict.Options{Rule: verdict.RuleEvidence, Window: 5}).Finish(nil)[0]
 					if got.Outcome != c.want {
-						t.Errorf("%q, %q: %s, want %s; %s", thread.Comment, replies, got.Outcome, c.want, weights(got.Verdict))
+						t.Errorf("%q, %q: %s, want %s; %s",
+							thread.Comment, replies, got.Outcome, c.want, weights(got.Verdict))
 					}
 				}
 			}

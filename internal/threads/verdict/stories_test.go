@@ -205,18 +205,24 @@ var stories = []story{
 	}, record.Fixed, "words_echoed_elsewhere"},
 	{"moved and fixed", "Call `round` here.", nil, func(p *gittest.PR, _ *record.Thread) {
 		block := gittest.Numbered(29, 40) + target + "\n" + gittest.Numbered(41, 44)
-		p.Commit(gittest.Files{file: strings.Replace(content, block, "", 1), "other.py": strings.Replace(block, target, fixed, 1)})
+		p.Commit(gittest.Files{
+			file: strings.Replace(content, block, "", 1), "other.py": strings.Replace(block, target, fixed, 1),
+		})
 	}, record.Fixed, "moved_and_changed"},
 	{"a bot's diff block applied", "```diff\n-" + target + "\n+" + fixed + "\n```", nil, byBot(replace(target, fixed)), record.Fixed, "suggestion_applied"},
 	{"a bot's diff block adapted", "```diff\n-" + target + "\n+total = exact(price, count, cents=True)\n```", nil,
-		byBot(replace(target, "total = exact(price, count, cents=ON)")), record.Fixed, "proposal_added proposal_removed"},
+		byBot(replace(target, "total = exact(price, count, cents=ON)")),
+		record.Fixed, "proposal_added proposal_removed"},
 	{"a bot's comment, swept away in a rewrite", "`count` may be negative.\n```diff\n+guard_count(count)\n```", nil,
 		byBot(replace(content, gittest.Numbered(1, 5)+"send(invoice)\n")), record.Ignored, "rewritten_around"},
 	{"a bot's comment on a file that is dropped", "`count` may overflow.", nil, byBot(func(p *gittest.PR, _ *record.Thread) {
 		p.Commit(gittest.Files{file: gittest.Gone})
 	}), record.Ignored, "file_deleted"},
-	{"proposed code added further off", "Add a helper:\n```\ndef exact(a, b): return round(a * b)\n```", []string{"Added."},
-		replace("step(75)", "def exact(a, b): return round(a * b)\nstep(75)"), record.Fixed, "proposal_added_elsewhere"},
+	{"proposed code added further off", "Add a helper:\n```\ndef exact(a, b): return round(a * b)\n```", []string{
+		"Added.",
+	},
+		replace("step(75)", "def exact(a, b): return round(a * b)\nstep(75)"),
+		record.Fixed, "proposal_added_elsewhere"},
 	{"touched in passing by a wide commit", "Possible overflow.", nil, byBot(func(p *gittest.PR, _ *record.Thread) {
 		files := gittest.Files{file: strings.Replace(content, "count", "number", 1)}
 		for n := range 100 {

@@ -104,6 +104,7 @@ func byEvidence(gathered *evidence.Thread, thread *record.Thread, m *model.Model
 
 // tellsWithoutCode is the evidence that is worth a verdict where the code cannot be read.
 var tellsWithoutCode = []string{
-	evidence.Remark, evidence.Outdated, evidence.NoChangeSeen, evidence.ReplyDone, evidence.ReplyPromised, evidence.ReplyAgreed,
+	evidence.Remark, evidence.Outdated, evidence.NoChangeSeen,
+	evidence.ReplyDone, evidence.ReplyPromised, evidence.ReplyAgreed,
 	evidence.ReplyObjected, evidence.ReplyDeclined, evidence.ReplyDeferred, evidence.Withdrawn,
 }

@@ -29,7 +29,9 @@ func TestEvidenceRule(t *testing.T) {
 	for _, s := range stories {
 		t.Run(s.name, func(t *testing.T) {
 			t.Parallel()
-			p := gittest.New(t, gittest.Files{"README": "shop\n"}).OpenPR(gittest.Files{file: content, "other.py": "pass\n"})
+			p := gittest.New(t, gittest.Files{"README": "shop\n"}).OpenPR(gittest.Files{
+				file: content, "other.py": "pass\n",
+			})
 			s.then(p, p.Comment(file, target, s.comment, s.replies...))
 			p.Squash()
 			verdict := decide(p, verdict.RuleEvidence)
@@ -58,7 +60,8 @@ func checkProbability(t *testing.T, verdict record.Verdict) {
 		sum += evidence.Weight
 	}
 	if p := *verdict.Probability; math.Abs(p-1/(1+math.Exp(-sum))) > 1e-4 || (p >= 0.5) != *verdict.Addressed {
-		t.Errorf("the probability %v does not follow from the weights' sum %v, or opposes the outcome %s", p, sum, verdict.Outcome)
+		t.Errorf("the probability %v does not follow from the weights' sum %v, or opposes the outcome %s",
+			p, sum, verdict.Outcome)
 	}
 }
 
@@ -84,7 +87,9 @@ func TestEachKindHasAStoryAndIsDocumented(t *testing.T) {
 // reviewedOnContext is a thread on a line of main that the pull request only shows.
 func reviewedOnContext(t *testing.T) *gittest.PR {
 	t.Helper()
-	p := gittest.New(t, gittest.Files{file: content}).OpenPR(gittest.Files{file: strings.Replace(content, "step(43)", "added()", 1)})
+	p := gittest.New(t, gittest.Files{file: content}).OpenPR(gittest.Files{
+		file: strings.Replace(content, "step(43)", "added()", 1),
+	})
 	p.Comment(file, target, "This loses cents.")
 	return p
 }
@@ -138,7 +143,8 @@ func TestRevertedNamesBothCommits(t *testing.T) {
 			gotMade, _ := commitOf(verdict, "fix_made")
 			gotUndone, _ := commitOf(verdict, "fix_undone")
 			if verdict.Outcome != record.Reverted || gotMade != made || gotUndone != undone {
-				t.Errorf("got %s with %+v, want reverted, made in %s and undone in %s", verdict.Outcome, verdict.Evidence, made, undone)
+				t.Errorf("got %s with %+v, want reverted, made in %s and undone in %s",
+					verdict.Outcome, verdict.Evidence, made, undone)
 			}
 		})
 	}
@@ -171,7 +177,8 @@ func TestOneRequestOfSeveralPlacesNeedsAFixInEach(t *testing.T) {
 	for i, want := range []record.Outcome{record.Fixed, record.Ignored, record.Ignored} {
 		got := decided[i].Verdict
 		if _, credited := commitOf(got, "names_changed_elsewhere"); credited || got.Outcome != want {
-			t.Errorf("thread %d is %s, want %s with no credit from elsewhere; evidence %+v", i, got.Outcome, want, got.Evidence)
+			t.Errorf("thread %d is %s, want %s with no credit from elsewhere; evidence %+v",
+				i, got.Outcome, want, got.Evidence)
 		}
 	}
 }

@@ -12,7 +12,8 @@ import (
 // byWindow is the plain rule: a thread is addressed if its file changed within
 // window lines of it, between its own commit and the merge.
 func byWindow(pr *history.PR, thread *record.Thread, window int) (record.Verdict, error) {
-	if pr.Final() == "" || thread.Anchor == nil || thread.Anchor.Method != record.ByCommit || pr.Present(thread.Commit) == "" {
+	isAnchored := thread.Anchor != nil && thread.Anchor.Method == record.ByCommit
+	if pr.Final() == "" || !isAnchored || pr.Present(thread.Commit) == "" {
 		return unknown(evidence.CommitMissing, "the window rule needs the reviewed commit, and the merge commit or the head"), nil
 	}
 	followed, err := pr.FollowThread(thread, pr.Final())
@@ -28,7 +29,8 @@ func byWindow(pr *history.PR, thread *record.Thread, window int) (record.Verdict
 		}
 		if distance <= window {
 			verdict = record.NewVerdict(record.Fixed, record.Low, record.Evidence{
-				Kind: evidence.ChangedNearby, Commit: string(pr.Final()), Detail: fmt.Sprintf("%d lines away", max(distance, 0)),
+				Kind: evidence.ChangedNearby, Commit: string(pr.Final()),
+				Detail: fmt.Sprintf("%d lines away", max(distance, 0)),
 			})
 			break
 		}

@@ -96,7 +96,8 @@ func readFolder(repo *git.Repo, dir string) (*folder, error) {
 	if info, err := os.Stat(dir); err != nil {
 		return nil, err
 	} else if !info.IsDir() {
-		return nil, fmt.Errorf("%s is no folder; name the one that holds the guidance as the repository's root would", dir)
+		return nil, fmt.Errorf("%s is no folder; name the one that holds the guidance as the repository's root would",
+			dir)
 	}
 	f := &folder{repo: repo, files: os.DirFS(dir), entries: map[string]git.Entry{}}
 	err := fs.WalkDir(f.files, ".", func(path string, entry fs.DirEntry, err error) error {

@@ -179,7 +179,8 @@ func (g *gatherer) addImport(text Text, entry git.Entry) {
 	switch {
 	case g.baseHas(text.Path, entry):
 	case slices.ContainsFunc(g.source.Changes, func(c git.Change) bool { return c.Path == text.Path }):
-		g.warn("the guidance of %s imports %s, which stays as it is since the change under review edits it", g.arm, text.Path)
+		g.warn("the guidance of %s imports %s, which stays as it is since the change under review edits it",
+			g.arm, text.Path)
 	default:
 		g.Files = append(g.Files, git.Change{Path: text.Path, New: entry})
 	}
@@ -204,14 +205,18 @@ func (s *Source) Unmanaged() ([]string, error) {
 	if slices.Equal(common.Globs, own.Globs) {
 		return nil, err
 	}
-	return slices.DeleteFunc(slices.Clone(paths), func(file string) bool { return !common.IsGuidance(file) || own.Covers(file) }), err
+	return slices.DeleteFunc(slices.Clone(paths), func(file string) bool {
+		return !common.IsGuidance(file) || own.Covers(file)
+	}), err
 }
 
 // HasGuidanceBeyond reports whether the base may have a guidance file that some globs do not match.
 func (s *Source) HasGuidanceBeyond(globs []string) bool {
 	paths, err := s.basePaths()
 	own, other := s.Task.Scope(), guidance.Scope{Globs: globs}
-	return err != nil || slices.ContainsFunc(paths, func(file string) bool { return own.IsGuidance(file) && !other.IsGuidance(file) })
+	return err != nil || slices.ContainsFunc(paths, func(file string) bool {
+		return own.IsGuidance(file) && !other.IsGuidance(file)
+	})
 }
 
 // IsProse tells guidance for a model from a linter's settings.

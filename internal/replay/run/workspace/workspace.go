@@ -49,7 +49,8 @@ func Open(repo *git.Repo, task *taskdir.Task) (*Source, error) {
 	}
 	for _, path := range needed {
 		if scope.Covers(path) {
-			return nil, fmt.Errorf("%s touches %s, which an arm removes or replaces before the patch is applied", task.ReviewPatch, path)
+			return nil, fmt.Errorf("%s touches %s, which an arm removes or replaces before the patch is applied",
+				task.ReviewPatch, path)
 		}
 	}
 	s.Missing, err = repo.MissingFiles(s.Base)

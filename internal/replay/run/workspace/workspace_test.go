@@ -15,7 +15,9 @@ import (
 // newSource is a task that changes a.go, in a repository whose guidance was rewritten later.
 func newSource(t *testing.T) *Source {
 	t.Helper()
-	r := gittest.New(t, gittest.Files{"a.go": "old\n", "AGENTS.md": "- raw\n", ".claude/hooks/check": "hook\n", ".agent-eval/gold": "secret\n"})
+	r := gittest.New(t, gittest.Files{
+		"a.go": "old\n", "AGENTS.md": "- raw\n", ".claude/hooks/check": "hook\n", ".agent-eval/gold": "secret\n",
+	})
 	base := r.Head()
 	reviewed := r.Commit(gittest.Files{"a.go": "new\n"})
 	r.Commit(gittest.Files{"AGENTS.md": "# Guide\n## Style\n- one\n- two\n", ".claude/hooks/check": gittest.Gone})
@@ -66,7 +68,8 @@ func TestWhatAnArmShows(t *testing.T) {
 		gittest.Write(t, filepath.Join(draft, file), content)
 	}
 	for arm, want := range map[string]string{
-		ArmNone: "new", ArmRaw: "hook - raw new", ArmRev + "main": "- one - two new", ArmDir + draft: "@style.md new imported",
+		ArmNone: "new", ArmRaw: "hook - raw new",
+		ArmRev + "main": "- one - two new", ArmDir + draft: "@style.md new imported",
 	} {
 		if got := built(t, source, guidanceOf(t, source, arm)); got != want {
 			t.Errorf("%s shows %q, want %q", arm, got, want)

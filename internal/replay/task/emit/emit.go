@@ -131,13 +131,15 @@ func draftOf(repo *git.Repo, threads []record.Thread, options Options) (taskdir.
 			ReviewPatch: taskdir.PatchFile, Gold: taskdir.GoldFile, Window: options.Window,
 			SourceRepo: pr.Repo, SourcePR: pr.Number, SourceURL: pr.URL,
 			ReviewedCommit: record.Optional(reviewed), MergeCommit: pr.Merge, MergedAt: pr.MergedAt,
-			PatchFiles: patched, LeftOutFiles: append([]string{}, leftOut...), GuidanceGlobs: scope.Globs, EvalDir: scope.EvalDir,
+			PatchFiles: patched, LeftOutFiles: append([]string{}, leftOut...),
+			GuidanceGlobs: scope.Globs, EvalDir: scope.EvalDir,
 		},
 	}
 	seen := map[string]bool{}
 	for _, thread := range threads {
 		if thread.Task.Base != place.Base || thread.Task.Reviewed != place.Reviewed {
-			return taskdir.Draft{}, fmt.Errorf("%s and %s name different revisions of one task; anchor them in one run", threads[0].ID, thread.ID)
+			return taskdir.Draft{}, fmt.Errorf("%s and %s name different revisions of one task; anchor them in one run",
+				threads[0].ID, thread.ID)
 		}
 		if seen[thread.ID] {
 			return taskdir.Draft{}, fmt.Errorf("the thread %s is in the stream twice", thread.ID)
@@ -165,8 +167,10 @@ func entry(thread record.Thread) taskdir.Entry {
 	}
 	return taskdir.Entry{
 		ID: thread.ID, File: thread.Task.File, Line: thread.Task.Line, StartLine: thread.Task.StartLine,
-		Kind: cmp.Or(thread.Kind, record.UnknownKind), Comment: thread.Comment, Reply: thread.Reply, URL: thread.URL, NodeID: thread.NodeID,
-		Addressed: thread.IsAddressed(), Outcome: outcome, Confidence: thread.Confidence, Reviewer: thread.Reviewer, Overridden: overridden,
+		Kind: cmp.Or(thread.Kind, record.UnknownKind), Comment: thread.Comment,
+		Reply: thread.Reply, URL: thread.URL, NodeID: thread.NodeID,
+		Addressed: thread.IsAddressed(), Outcome: outcome,
+		Confidence: thread.Confidence, Reviewer: thread.Reviewer, Overridden: overridden,
 	}
 }
 

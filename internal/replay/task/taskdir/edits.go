@@ -82,7 +82,10 @@ func merge(old contents, fresh generated, carry Carrier) (contents, error) {
 	m := merger{old: old, carry: carry, from: old.generated.Task.Value.String("reviewed_commit")}
 	m.moved = m.from != fresh.Task.Value.String("reviewed_commit")
 	task := tracked{fresh.Task.Value, old.generated.Task.editsIn(old.spec)}
-	m.result = contents{spec: task.apply(old.spec), generated: generated{Version: generatedVersion, Task: task}, edits: len(task.Edited)}
+	m.result = contents{
+		spec:      task.apply(old.spec),
+		generated: generated{Version: generatedVersion, Task: task}, edits: len(task.Edited),
+	}
 	m.result.gold = []stream.Fields{}
 
 	for _, last := range old.generated.Gold {
@@ -141,7 +144,9 @@ func (m *merger) takeKnown(fresh []tracked) []*storedEntry {
 	found := make([]*storedEntry, len(fresh))
 	for _, keys := range [][]string{{"id", "comment"}, {"comment"}, {"id"}} {
 		for n, entry := range fresh {
-			i := slices.IndexFunc(m.known, func(k storedEntry) bool { return found[n] == nil && sameComment(k.last.Value, entry.Value, keys...) })
+			i := slices.IndexFunc(m.known, func(k storedEntry) bool {
+				return found[n] == nil && sameComment(k.last.Value, entry.Value, keys...)
+			})
 			if i >= 0 {
 				found[n] = new(m.known[i])
 				m.known = slices.Delete(m.known, i, i+1)
@@ -153,7 +158,8 @@ func (m *merger) takeKnown(fresh []tracked) []*storedEntry {
 
 // freeID returns id as JSON, changed if another entry has moved to that position.
 func (m *merger) freeID(id string) json.RawMessage {
-	for slices.ContainsFunc(m.result.generated.Gold, func(entry tracked) bool { return entry.Value.String("id") == id }) {
+	hasID := func(entry tracked) bool { return entry.Value.String("id") == id }
+	for slices.ContainsFunc(m.result.generated.Gold, hasID) {
 		id += "-kept"
 	}
 	encoded, _ := stream.Marshal(id) // a string never fails
@@ -223,7 +229,8 @@ func (m *merger) move(entry *stream.Fields) error {
 	thread := parsed.thread
 	file, line, err := m.carry(m.from, thread.File, thread.Line)
 	if err != nil {
-		return fmt.Errorf("the task would show another revision, where the edited entry %q has no place: %w", thread.ID, err)
+		return fmt.Errorf("the task would show another revision, where the edited entry %q has no place: %w",
+			thread.ID, err)
 	}
 	name, err := stream.Marshal(file)
 	entry.Set("file", name)

@@ -80,7 +80,9 @@ var revision = regexp.MustCompile(`^[0-9a-fA-F]{4,64}(?:[~^]\d*)*$`)
 
 // defaultSpec has the values of the keys that a task may leave out.
 func defaultSpec() Spec {
-	return Spec{Window: DefaultWindow, Gold: GoldFile, ReviewPatch: PatchFile, Score: Score{Metric: "recall", Max: "1.0"}}
+	return Spec{
+		Window: DefaultWindow, Gold: GoldFile, ReviewPatch: PatchFile, Score: Score{Metric: "recall", Max: "1.0"},
+	}
 }
 
 // Validate names each field that breaks the format.
@@ -96,7 +98,8 @@ func (s *Spec) Validate() error {
 	need(s.Prompt != "", "prompt", "a text that is not empty")
 	need(s.Grader == Grader || "dokimi:"+s.Grader == Grader, "grader", `"`+Grader+`"`)
 	need(s.Score.Metric != "", "score", `an object with "metric" and "max"`)
-	need(len(s.SetupPatches) == 0, "setup_patches", "empty: this program does not apply them, so fold them into the base")
+	need(len(s.SetupPatches) == 0, "setup_patches",
+		"empty: this program does not apply them, so fold them into the base")
 	need(s.SetupPatch == "", "setup_patch", "empty: this program does not apply it, so fold it into the base")
 	need(s.TimeoutSeconds >= 0, "timeout_s", "above 0")
 	need(filepath.IsLocal(s.ReviewPatch), "review_patch", "a file inside the task directory")

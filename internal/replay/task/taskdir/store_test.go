@@ -22,15 +22,19 @@ type fixture struct {
 }
 
 func entry(id, name string) Entry {
-	return Entry{ID: id, File: "f.go", Line: 10, Kind: record.UnknownKind, Comment: name, URL: record.Optional("u/" + name)}
+	return Entry{
+		ID: id, File: "f.go", Line: 10, Kind: record.UnknownKind, Comment: name, URL: record.Optional("u/" + name),
+	}
 }
 
 func newFixture(t *testing.T) *fixture {
 	f := &fixture{T: t, out: t.TempDir(), draft: Draft{
 		Gold: []Entry{entry("t1", "a"), entry("t2", "b"), entry("t3", "c")}, Mail: Mail("diff"),
 		Spec: Spec{
-			ID: "task", Family: Family, Base: strings.Repeat("a", 40), Prompt: "Review.", Grader: Grader, Score: Score{"recall", "1.0"},
-			ReviewPatch: PatchFile, Gold: GoldFile, Window: 5, SourceRepo: "acme/shop", ReviewedCommit: record.Optional(strings.Repeat("b", 40)),
+			ID: "task", Family: Family, Base: strings.Repeat("a", 40),
+			Prompt: "Review.", Grader: Grader, Score: Score{"recall", "1.0"},
+			ReviewPatch: PatchFile, Gold: GoldFile, Window: 5, SourceRepo: "acme/shop",
+			ReviewedCommit: record.Optional(strings.Repeat("b", 40)),
 		},
 	}}
 	f.dir = filepath.Join(f.out, "task")

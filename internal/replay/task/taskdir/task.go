@@ -65,7 +65,8 @@ func Load(dir string) (*Task, error) {
 		return nil, err
 	}
 	if len(entries) == 0 {
-		return nil, fmt.Errorf("%s has no entry; remove the directory if the task is not wanted", filepath.Join(dir, task.Gold))
+		return nil, fmt.Errorf("%s has no entry; remove the directory if the task is not wanted",
+			filepath.Join(dir, task.Gold))
 	}
 	task.entries = entries
 	for _, entry := range entries {
@@ -89,7 +90,8 @@ func (t *Task) MisspelledKeys() []string {
 	return found
 }
 
-// GeneratedSpec returns the task in dir as it was last written, without a maintainer's edits. It is zero if that is not known.
+// GeneratedSpec returns the task in dir as it was last written, without a maintainer's edits.
+// It is zero if that is not known.
 func GeneratedSpec(dir string) Spec {
 	var last struct {
 		Task struct {
@@ -114,7 +116,8 @@ func Find(dir string) ([]string, error) {
 	var dirs []string
 	for _, entry := range entries {
 		if task, ok := disk.SetAside(dir, entry.Name()); ok {
-			return nil, fmt.Errorf("a refresh of %s was cut short; run dokimi-emit again, which puts it back", filepath.Join(dir, task))
+			return nil, fmt.Errorf("a refresh of %s was cut short; run dokimi-emit again, which puts it back",
+				filepath.Join(dir, task))
 		}
 		if path := filepath.Join(dir, entry.Name()); entry.Name()[0] != '.' && isTaskDir(path) {
 			dirs = append(dirs, path)
@@ -146,7 +149,8 @@ func readJSON(path string, targets ...any) error {
 		}
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Errorf("%s:%d: not valid JSON: %w", path, 1+bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n")), err)
+		return fmt.Errorf("%s:%d: not valid JSON: %w",
+			path, 1+bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n")), err)
 	} else if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}

@@ -103,13 +103,18 @@ var assigned = regexp.MustCompile(`^[^=("']*[^=!<>("'+*/|&-]=([^=].*?)(?:\s(?:#|
 // keepsCall reports whether two lines assign the same value, and the second has no new word that the thread has.
 func (a aside) keepsCall(oldLine, newLine string) bool {
 	old, updated := assigned.FindStringSubmatch(oldLine), assigned.FindStringSubmatch(newLine)
-	if !a.namesCall || old == nil || updated == nil || !strings.Contains(old[1], "(") || !diff.SameButForSpace(old[1], updated[1]) {
+	assignsCall := old != nil && updated != nil && strings.Contains(old[1], "(")
+	if !a.namesCall || !assignsCall || !diff.SameButForSpace(old[1], updated[1]) {
 		return false
 	}
 	const shortest = 4
 	isAsked := func(word string) bool {
 		return len(word) >= shortest && words.Count(oldLine, word) == 0 && a.isSaid(word)
 	}
-	wasObjectedTo := func(word string) bool { return words.Count(newLine, word) == 0 && (word == "_" || a.isSaid(word)) }
-	return !slices.ContainsFunc(words.Split(newLine), isAsked) && !slices.ContainsFunc(words.Split(oldLine), wasObjectedTo)
+	wasObjectedTo := func(word string) bool {
+		return words.Count(newLine, word) == 0 && (word == "_" || a.isSaid(word))
+	}
+	isAnswer := slices.ContainsFunc(words.Split(newLine), isAsked) ||
+		slices.ContainsFunc(words.Split(oldLine), wasObjectedTo)
+	return !isAnswer
 }

@@ -42,7 +42,9 @@ func (t *Thread) commitsSince() ([]*git.Commit, error) {
 		return commits, err
 	}
 	written := unix(t.thread.CreatedAt)
-	return slices.DeleteFunc(slices.Clone(commits), func(c *git.Commit) bool { return written == 0 || c.AuthorTime < written }), err
+	return slices.DeleteFunc(slices.Clone(commits), func(c *git.Commit) bool {
+		return written == 0 || c.AuthorTime < written
+	}), err
 }
 
 var answersReview = regexp.MustCompile(`(?i)review|feedback|comments|suggestion|\bnits?\b|fixup|coderabbit|copilot`)
@@ -117,7 +119,8 @@ func (p *pullRequest) logOf(commit git.ID) ([]stems, error) {
 // discussed, or only after other work.
 func (t *Thread) observeTiming(at place, earlier []*git.Commit, fix *git.Commit) {
 	if at.fate == rewritten {
-		t.noteDegree(ChangedNext, at.aimed(1/(1+float64(len(earlier))/3)), text.Count(len(earlier), "commit")+" before it")
+		soonness := 1 / (1 + float64(len(earlier))/3)
+		t.noteDegree(ChangedNext, at.aimed(soonness), text.Count(len(earlier), "commit")+" before it")
 	}
 	if unix(t.thread.CreatedAt) == 0 {
 		return
@@ -128,7 +131,9 @@ func (t *Thread) observeTiming(at place, earlier []*git.Commit, fix *git.Commit)
 	}
 	// A reply often comes a little after the commit that it tells of.
 	isClose := func(said int64) bool { return made > said-reviewRound/4 && made < said+reviewRound }
-	isBetween := func(c *git.Commit) bool { return c.AuthorTime > slices.Max(spoken) && c.AuthorTime < made-reviewRound }
+	isBetween := func(c *git.Commit) bool {
+		return c.AuthorTime > slices.Max(spoken) && c.AuthorTime < made-reviewRound
+	}
 	if slices.ContainsFunc(spoken, isClose) {
 		t.noteDegree(ChangedPromptly, at.aimed(1), "")
 	} else if slices.ContainsFunc(earlier, isBetween) {

@@ -11,7 +11,8 @@ import (
 	"dokimi/internal/prose/words"
 )
 
-// observeContent notes whether what changed near the thread is what the comment speaks of, and reports whether any of it is.
+// observeContent notes whether what changed near the thread is what the comment speaks of, and reports
+// whether any of it is.
 func (t *Thread) observeContent(at place) (bool, error) {
 	s := t.seen
 	if s.Blind || at.fate == movedAway && !t.hasMoved() {
@@ -30,7 +31,8 @@ func (t *Thread) observeContent(at place) (bool, error) {
 	}
 	bears := t.noteDegree(WordsEchoed, at.aimed(degree), list(echoed))
 	// A reply that puts the fix off names what it did in its place.
-	if names := near.shifted(words.Split(strings.Join(t.Exchange.Code, " "))); len(names) > 0 && t.Exchange.Stance != prose.Deferred {
+	inReplies := words.Split(strings.Join(t.Exchange.Code, " "))
+	if names := near.shifted(inReplies); len(names) > 0 && t.Exchange.Stance != prose.Deferred {
 		bears = true
 		t.note(ReplyNamesChanged, list(names))
 	}

@@ -58,7 +58,9 @@ func (t *Thread) Context() (Context, error) {
 	s, line := t.seen, t.mergedLine()
 	const margin = 20
 	around := diff.Span(0, line).Grow(margin)
-	c := Context{Merged: &record.Snippet{File: s.To.Path, Line: around.Start, Text: text.Cut(s.After.Slice(around).String(), firstChangeBudget)}}
+	c := Context{Merged: &record.Snippet{
+		File: s.To.Path, Line: around.Start, Text: text.Cut(s.After.Slice(around).String(), firstChangeBudget),
+	}}
 	if !s.To.Exists() {
 		c.Merged, c.MovedTo = nil, "The file is not in the merged pull request."
 	} else if t.hasMoved() || s.From.Path != s.To.Path && !s.Restored {
@@ -105,7 +107,8 @@ func (t *Thread) addFinalDiff(c *Context) error {
 		return readable(err)
 	}
 	line, _ := edits.Reverse().Carry(t.mergedLine())
-	c.FinalDiff = nearestDiff(&history.Change{Before: before, After: t.seen.After}, edits, diff.Span(0, line), diffBudget)
+	final := &history.Change{Before: before, After: t.seen.After}
+	c.FinalDiff = nearestDiff(final, edits, diff.Span(0, line), diffBudget)
 	files, err := t.pr.ChangedFiles(t.pr.Final())
 	for _, file := range files[:min(len(files), maxListed)] {
 		c.AllFiles = append(c.AllFiles, file.Path)
@@ -116,7 +119,8 @@ func (t *Thread) addFinalDiff(c *Context) error {
 func (t *Thread) addLaterWork(c *Context) error {
 	s := t.inPlace
 	c.Reviewed = &ExcerptOf(s).Before
-	c.Diff = cmp.Or(nearestDiff(s.Change, s.Own, s.Range, diffBudget), "The pull request did not change this file after the comment.")
+	const unchanged = "The pull request did not change this file after the comment."
+	c.Diff = cmp.Or(nearestDiff(s.Change, s.Own, s.Range, diffBudget), unchanged)
 	if at := t.answer.lines; at != nil && at.To.Blob != s.To.Blob {
 		first, last := at.Own.Within(at.Range, t.window), s.Own.Within(s.Range, t.window)
 		if deltaOf(at.Change, first) != deltaOf(s.Change, last) {
@@ -136,18 +140,24 @@ func (t *Thread) addLaterWork(c *Context) error {
 	return nil
 }
 
-// relatedElsewhere returns the changes in other files that have the most to do with the thread, after some that are known to.
+// relatedElsewhere returns the changes in other files that have the most to do with the thread, after
+// some that are known to.
 func (t *Thread) relatedElsewhere(work *laterWork, known []relatedPiece) []Related {
-	pieces := slices.DeleteFunc(slices.Concat(known, t.namedPieces(work), t.relatedPieces(work)), func(r relatedPiece) bool {
+	pieces := slices.Concat(known, t.namedPieces(work), t.relatedPieces(work))
+	pieces = slices.DeleteFunc(pieces, func(r relatedPiece) bool {
 		const telling = 0.15 // a word or two in common is chance
 		return r.path == t.inPlace.To.Path || r.degree() < telling
 	})
 	slices.SortStableFunc(pieces, func(a, b relatedPiece) int { return cmp.Compare(b.degree(), a.degree()) })
 	var chosen []Related
 	for _, r := range pieces {
-		shown := Related{r.path, text.Cut(r.removed, relatedBudget), text.Cut(r.added, cmp.Or(r.budget, relatedBudget)), r.nameDegree >= 1}
+		shown := Related{
+			r.path, text.Cut(r.removed, relatedBudget),
+			text.Cut(r.added, cmp.Or(r.budget, relatedBudget)), r.nameDegree >= 1,
+		}
 		isShown := func(other Related) bool {
-			return other.File == shown.File && strings.HasPrefix(other.Added, shown.Added) && other.Removed == shown.Removed
+			isSamePlace := other.File == shown.File && other.Removed == shown.Removed
+			return isSamePlace && strings.HasPrefix(other.Added, shown.Added)
 		}
 		if len(chosen) < maxRelated && !slices.ContainsFunc(chosen, isShown) {
 			chosen = append(chosen, shown)
@@ -175,7 +185,9 @@ func (t *Thread) namedPieces(work *laterWork) []relatedPiece {
 
 // nearestDiff shows as many edits as fit in a budget, chosen by their distance from some lines.
 func nearestDiff(change *history.Change, edits diff.Edits, lines diff.Range, budget int) string {
-	nearest := slices.SortedStableFunc(slices.Values(edits), func(a, b diff.Edit) int { return a.Old.Distance(lines) - b.Old.Distance(lines) })
+	nearest := slices.SortedStableFunc(slices.Values(edits), func(a, b diff.Edit) int {
+		return a.Old.Distance(lines) - b.Old.Distance(lines)
+	})
 	if len(nearest) > 0 && len(unified.Format(nearest[:1], change.Before, change.After)) > budget {
 		return partOfEdit(change, nearest[0], lines, budget)
 	}
@@ -187,10 +199,13 @@ func nearestDiff(change *history.Change, edits diff.Edits, lines diff.Range, bud
 		}
 		shown++
 	}
-	chosen := slices.SortedFunc(slices.Values(nearest[:shown]), func(a, b diff.Edit) int { return a.New.Start - b.New.Start })
+	chosen := slices.SortedFunc(slices.Values(nearest[:shown]), func(a, b diff.Edit) int {
+		return a.New.Start - b.New.Start
+	})
 	patch := unified.Format(chosen, change.Before, change.After)
 	if shown < len(edits) {
-		patch += fmt.Sprintf("(%s not shown, being too large or further off)\n", text.Count(len(edits)-shown, "more change"))
+		patch += fmt.Sprintf("(%s not shown, being too large or further off)\n",
+			text.Count(len(edits)-shown, "more change"))
 	}
 	return patch
 }
@@ -204,5 +219,6 @@ func partOfEdit(change *history.Change, edit diff.Edit, lines diff.Range, budget
 	}
 	return fmt.Sprintf("(The nearest change puts %s in place of %d, and only its nearest part is shown.)\nRemoved:\n%s\nAdded:\n%s",
 		text.Count(edit.New.Len(), "line"), edit.Old.Len(),
-		side(change.Before, edit.Old, offset), side(change.After, edit.New, offset*edit.New.Len()/max(edit.Old.Len(), 1)))
+		side(change.Before, edit.Old, offset),
+		side(change.After, edit.New, offset*edit.New.Len()/max(edit.Old.Len(), 1)))
 }

@@ -125,19 +125,23 @@ func (t *Thread) observeRelated(at place, work *laterWork) relation {
 	pieces := t.relatedPieces(work)
 	if at.fate == movedAway { // of course the lines bring their own names along
 		commented := diff.Squeeze(t.inPlace.Before.Slice(t.inPlace.Range).String())
-		pieces = slices.DeleteFunc(pieces, func(r relatedPiece) bool { return strings.Contains(diff.Squeeze(r.added), commented) })
+		pieces = slices.DeleteFunc(pieces, func(r relatedPiece) bool {
+			return strings.Contains(diff.Squeeze(r.added), commented)
+		})
 	}
 	if len(pieces) == 0 {
 		return unrelated
 	}
 	byNames := slices.MaxFunc(pieces, func(a, b relatedPiece) int { return cmp.Compare(a.nameDegree, b.nameDegree) })
 	byWords := slices.MaxFunc(pieces, func(a, b relatedPiece) int { return cmp.Compare(a.wordDegree, b.wordDegree) })
-	hasNames := t.noteChange(NamesElsewhere, byNames.nameDegree, "", list(byNames.names)+" in "+byNames.path, byNames.excerpt())
+	hasNames := t.noteChange(NamesElsewhere, byNames.nameDegree, "",
+		list(byNames.names)+" in "+byNames.path, byNames.excerpt())
 	wordsChange := byWords.excerpt()
 	if hasNames && byWords.change == byNames.change && byWords.Edit == byNames.Edit {
 		wordsChange = nil
 	}
-	hasWords := t.noteChange(EchoedElsewhere, byWords.wordDegree, "", list(byWords.words)+" in "+byWords.path, wordsChange)
+	hasWords := t.noteChange(EchoedElsewhere, byWords.wordDegree, "",
+		list(byWords.words)+" in "+byWords.path, wordsChange)
 	const telling = 0.25
 	switch {
 	case max(byNames.nameDegree, byWords.wordDegree) >= telling:
@@ -165,9 +169,12 @@ func (r relatedPiece) degree() float64 { return r.nameDegree + r.wordDegree }
 
 func (t *Thread) relatedPieces(work *laterWork) []relatedPiece {
 	// Further off, a common word would turn up by chance.
-	names := slices.DeleteFunc(slices.Concat(t.Request.Names, words.Split(strings.Join(t.Exchange.Code, " "))), func(name string) bool {
+	names := slices.Concat(t.Request.Names, words.Split(strings.Join(t.Exchange.Code, " ")))
+	names = slices.DeleteFunc(names, func(name string) bool {
 		const shortest, rare = 3, 5.5
-		return len(name) < shortest || !words.IsIdentifier(name) && !slices.ContainsFunc(termsOf(name), func(t term) bool { return t.rarity >= rare })
+		return len(name) < shortest || !words.IsIdentifier(name) && !slices.ContainsFunc(termsOf(name), func(t term) bool {
+			return t.rarity >= rare
+		})
 	})
 	var (
 		pieces []relatedPiece

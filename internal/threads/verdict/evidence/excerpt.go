@@ -56,7 +56,9 @@ func ExcerptOf(s *history.ThreadChange) *record.Excerpt {
 	if s.Restored { // only the hunk's own lines are known
 		before = before.Intersect(s.Known)
 	}
-	return &record.Excerpt{Before: snippet(s.From.Path, s.Before, before), After: snippet(s.To.Path, s.After, after), Partial: s.Restored}
+	return &record.Excerpt{
+		Before: snippet(s.From.Path, s.Before, before), After: snippet(s.To.Path, s.After, after), Partial: s.Restored,
+	}
 }
 
 // excerptOfEdit is the start of each side of an edit.
@@ -66,5 +68,8 @@ func excerptOfEdit(change *history.Change, edit diff.Edit) *record.Excerpt {
 		r.End = min(r.End, r.Start+maxLines)
 		return record.Snippet{File: file, Line: r.Start, Text: text.Cut(content.Slice(r).String(), maxBytes)}
 	}
-	return &record.Excerpt{Before: snippet(change.From.Path, change.Before, edit.Old), After: snippet(change.To.Path, change.After, edit.New)}
+	return &record.Excerpt{
+		Before: snippet(change.From.Path, change.Before, edit.Old),
+		After:  snippet(change.To.Path, change.After, edit.New),
+	}
 }

@@ -121,7 +121,9 @@ func (t *Thread) follow() error {
 	t.edits = t.substantial(t.seen)
 	if t.hasMoved() && t.seen.To.Path != t.inPlace.To.Path {
 		// Of course the lines have other neighbours there. What was put in among them still counts.
-		t.edits = slices.DeleteFunc(slices.Clone(t.edits), func(edit diff.Edit) bool { return edit.Old.Len() > 0 && edit.Old.Distance(t.seen.Range) > 0 })
+		t.edits = slices.DeleteFunc(slices.Clone(t.edits), func(edit diff.Edit) bool {
+			return edit.Old.Len() > 0 && edit.Old.Distance(t.seen.Range) > 0
+		})
 	}
 	t.byFile[t.seen.To.Path] = append(t.byFile[t.seen.To.Path], t)
 	r := t.rounds[t.thread.Commit]
@@ -166,7 +168,9 @@ func (t *Thread) noteChange(kind string, degree float64, commit git.ID, detail s
 		return false
 	}
 	value := math.Round(100*min(degree, 1)) / 100
-	t.Evidence = append(t.Evidence, record.Evidence{Kind: kind, Commit: string(commit), Detail: detail, Value: value, Change: change})
+	t.Evidence = append(t.Evidence, record.Evidence{
+		Kind: kind, Commit: string(commit), Detail: detail, Value: value, Change: change,
+	})
 	return true
 }
 

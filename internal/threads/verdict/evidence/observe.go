@@ -117,5 +117,6 @@ func (t *Thread) nothingFollowed() bool {
 func (t *Thread) observeRound(at place) {
 	r := t.rounds[t.thread.Commit]
 	others, changed := r.threads-1, r.changed-t.countIfChanged()
-	t.noteDegree(OthersChanged, at.aimed((float64(changed)+1)/(float64(others)+2)), fmt.Sprintf("%d of %d", changed, others))
+	share := (float64(changed) + 1) / (float64(others) + 2)
+	t.noteDegree(OthersChanged, at.aimed(share), fmt.Sprintf("%d of %d", changed, others))
 }

@@ -20,7 +20,8 @@ func (t *Thread) answeredInstead(edits diff.Edits) *Thread {
 			continue
 		}
 		// The other thread may be on another commit, so only the merged side compares.
-		theirs := slices.DeleteFunc(slices.Clone(other.edits.Within(other.seen.Range, shownAbove)), func(edit diff.Edit) bool {
+		theirs := slices.Clone(other.edits.Within(other.seen.Range, shownAbove))
+		theirs = slices.DeleteFunc(theirs, func(edit diff.Edit) bool {
 			return edit.New != place && edit.New.Distance(place) > 0
 		})
 		if len(theirs) == 0 {
@@ -30,7 +31,8 @@ func (t *Thread) answeredInstead(edits diff.Edits) *Thread {
 			return nil
 		}
 		onTheirs, onOurs := len(theirs.Within(other.seen.Range, 0)) > 0, len(edits.Within(t.seen.Range, 0)) > 0
-		isJustTheirs := onTheirs && len(edits) == 1 && edits[0].Old.Len() <= other.seen.Range.Len() && other.seen.From == t.seen.From
+		isOneSmallEdit := len(edits) == 1 && edits[0].Old.Len() <= other.seen.Range.Len()
+		isJustTheirs := onTheirs && isOneSmallEdit && other.seen.From == t.seen.From
 		if onTheirs && !onOurs || (!onOurs || isJustTheirs) && other.fits(theirs) {
 			return other
 		}
@@ -75,5 +77,7 @@ func (t *Thread) fits(edits diff.Edits) bool {
 	if _, echoed := d.changedWords().echo(t.terms); len(echoed) >= 2 || len(d.shifted(t.Request.Names)) > 0 {
 		return true
 	}
-	return slices.ContainsFunc(t.Request.Suggestions, func(suggested string) bool { return suggestion.Progress(t.seen, edits, suggested) >= 0.5 })
+	return slices.ContainsFunc(t.Request.Suggestions, func(suggested string) bool {
+		return suggestion.Progress(t.seen, edits, suggested) >= 0.5
+	})
 }

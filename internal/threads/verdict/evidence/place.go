@@ -89,7 +89,9 @@ func (t *Thread) observeAskedMove() (place, error) {
 		t.note(FileRenamed, t.seen.To.Path)
 		return place{fate: renamed}, nil
 	}
-	found, err := t.findAnswer(func(version *history.ThreadChange) bool { return len(version.Own.Within(version.Range, 0)) > 0 })
+	found, err := t.findAnswer(func(version *history.ThreadChange) bool {
+		return len(version.Own.Within(version.Range, 0)) > 0
+	})
 	t.noteCommit(LinesChanged, found.commit, "moved as asked, "+t.newPlace())
 	return place{fate: rewritten, answer: found}, err
 }
@@ -228,7 +230,8 @@ func (t *Thread) observeSurroundings(fate fate) (place, error) {
 	}
 	if at.distance <= sameBlock {
 		nearness := 1 - float64(at.distance-t.window)/sameBlock
-		t.noteChange(ChangedFurther, nearness, "", text.Count(at.distance, "line")+" away", excerptOfEdit(s.Change, nearest))
+		t.noteChange(ChangedFurther, nearness, "",
+			text.Count(at.distance, "line")+" away", excerptOfEdit(s.Change, nearest))
 	} else if len(s.Own) == 0 && !s.Restored && !t.hasMoved() {
 		t.note(FileUnchanged, "")
 	}

@@ -18,7 +18,9 @@ import (
 func (t *Thread) observeApplied() (_ answer, applied bool, _ error) {
 	isApplied := func(s *history.ThreadChange) bool {
 		return slices.ContainsFunc(t.suggestions(), func(code string) bool { return suggestion.Applied(s, code) }) ||
-			slices.ContainsFunc(t.Request.Diffs, func(block string) bool { return s.To.Exists() && suggestion.BlockProven(s, block) })
+			slices.ContainsFunc(t.Request.Diffs, func(block string) bool {
+				return s.To.Exists() && suggestion.BlockProven(s, block)
+			})
 	}
 	if !isApplied(t.seen) && (!t.hasMoved() || !isApplied(t.inPlace)) {
 		return answer{}, false, nil

@@ -101,10 +101,13 @@ func (t *Thread) findAnswer(holds func(*history.ThreadChange) bool) (answer, err
 	return answer{commit: t.pr.Final()}, nil
 }
 
-// observeUndoing looks for a fix that some commit had and the merge has not. It reports whether later work overwrote a suggestion.
+// observeUndoing looks for a fix that some commit had and the merge has not.
+// It reports whether later work overwrote a suggestion.
 func (t *Thread) observeUndoing(at place) (suggestionLost bool, err error) {
 	hasSuggestion := func(version *history.ThreadChange) bool {
-		return slices.ContainsFunc(t.Request.Suggestions, func(suggested string) bool { return suggestion.Applied(version, suggested) })
+		return slices.ContainsFunc(t.Request.Suggestions, func(suggested string) bool {
+			return suggestion.Applied(version, suggested)
+		})
 	}
 	switch {
 	case t.inPlace.Restored, at.fate == moved, at.fate == movedAway:

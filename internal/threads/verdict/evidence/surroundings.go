@@ -44,7 +44,10 @@ var hunkHeader = regexp.MustCompile(`(?m)^@@ .*`)
 
 // Changes starts from the edits that are near a thread's lines or name what it does.
 func (s *Surroundings) Changes(thread *record.Thread, change *history.ThreadChange, near diff.Edits) (Changes, error) {
-	t := &Thread{pullRequest: s.shared, thread: thread, inPlace: change, seen: change, Request: prose.ReadRequest(thread.Comment)}
+	t := &Thread{
+		pullRequest: s.shared, thread: thread, inPlace: change,
+		seen: change, Request: prose.ReadRequest(thread.Comment),
+	}
 	t.terms = termsOf(t.Request.Prose)
 	deleted := ""
 	if !change.To.Exists() && !change.Restored {
@@ -68,7 +71,9 @@ func (s *Surroundings) Changes(thread *record.Thread, change *history.ThreadChan
 	show := func(edits diff.Edits, budget int) string {
 		return hunkHeader.ReplaceAllString(nearestDiff(change.Change, edits, change.Range, budget), "@@")
 	}
-	changes := Changes{Deleted: deleted, Diff: show(bearing, diffBudget+firstChangeBudget), OtherDiff: show(others, firstChangeBudget)}
+	changes := Changes{
+		Deleted: deleted, Diff: show(bearing, diffBudget+firstChangeBudget), OtherDiff: show(others, firstChangeBudget),
+	}
 	if change.Restored {
 		return changes, nil
 	}
@@ -78,7 +83,8 @@ func (s *Surroundings) Changes(thread *record.Thread, change *history.ThreadChan
 	}
 	now := cmp.Or(moved, change)
 	const margin = 12
-	changes.Now = text.Cut(now.After.Slice(now.Edits.CarryRange(now.Range).Grow(margin)).String(), firstChangeBudget+relatedBudget)
+	around := now.After.Slice(now.Edits.CarryRange(now.Range).Grow(margin))
+	changes.Now = text.Cut(around.String(), firstChangeBudget+relatedBudget)
 	if now.To.Exists() && now.To.Path != change.From.Path {
 		changes.MovedTo = now.To.Path
 	}
@@ -98,14 +104,19 @@ func (t *Thread) afterDeletion() (later *history.ThreadChange, note string, err 
 	if err != nil {
 		return nil, "", err
 	}
-	namesakes := slices.DeleteFunc(slices.Clone(files), func(f history.File) bool { return path.Base(f.Path) != path.Base(from.Path) })
+	namesakes := slices.DeleteFunc(slices.Clone(files), func(f history.File) bool {
+		return path.Base(f.Path) != path.Base(from.Path)
+	})
 	if len(namesakes) == 1 {
 		after, textErr := t.pr.Text(namesakes[0])
 		edits, err := t.pr.Diff(from, namesakes[0])
 		if err := cmp.Or(textErr, err); err != nil {
 			return nil, "", readable(err)
 		}
-		change := &history.Change{From: from, To: namesakes[0], Before: t.inPlace.Before, After: after, Edits: edits, Branch: edits, Own: edits}
+		change := &history.Change{
+			From: from, To: namesakes[0], Before: t.inPlace.Before,
+			After: after, Edits: edits, Branch: edits, Own: edits,
+		}
 		return &history.ThreadChange{Change: change, Range: t.inPlace.Range},
 			"The diff leads to a file of the same name in another folder.", nil
 	}
@@ -154,7 +165,9 @@ func (h helperNames) piecesIn(work *laterWork) []relatedPiece {
 			for _, found := range definition.FindAllStringSubmatchIndex(p.added, -1) {
 				if slices.Contains(h, p.added[found[2]:found[3]]) && !isCall.MatchString(p.added[found[0]:found[1]]) {
 					body := piece{delta: delta{added: p.added[found[0]:]}}
-					pieces = append(pieces, relatedPiece{path: file.path, piece: body, nameDegree: 2, budget: 2 * relatedBudget})
+					pieces = append(pieces, relatedPiece{
+						path: file.path, piece: body, nameDegree: 2, budget: 2 * relatedBudget,
+					})
 				}
 			}
 		}

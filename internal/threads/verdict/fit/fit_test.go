@@ -21,7 +21,9 @@ func casesOf(pr, count int, kind string, addressed bool) []Case {
 	return cases
 }
 
-var start = &model.Model{Weights: map[string]float64{"known": 2, "fixed": -1, "unseen": 3}, SetByHand: []string{"fixed"}, SureAbove: 1}
+var start = &model.Model{
+	Weights: map[string]float64{"known": 2, "fixed": -1, "unseen": 3}, SetByHand: []string{"fixed"}, SureAbove: 1,
+}
 
 func TestWhatAFitMoves(t *testing.T) {
 	copies := casesOf(1, 4, "new", true)
@@ -41,8 +43,12 @@ func TestWhatAFitMoves(t *testing.T) {
 		"what is set by hand stays": {weightOf("fixed", true, casesOf(1, 50, "fixed", true)), -1, -1},
 		"what is not seen stays":    {weightOf("unseen", false, copies), 3, 3},
 		"unless it is from scratch": {weightOf("unseen", true, copies), 0, 0},
-		"a copy counts half":        {weightOf("new", true, copies) - weightOf("new", true, casesOf(1, 2, "new", true)), 0, 0},
-		"not addressed counts more": {weightOf("new", true, append(casesOf(1, 50, "new", true), casesOf(1, 50, "new", false)...)), -0.45, -0.35},
+		"a copy counts half": {
+			weightOf("new", true, copies) - weightOf("new", true, casesOf(1, 2, "new", true)), 0, 0,
+		},
+		"not addressed counts more": {
+			weightOf("new", true, append(casesOf(1, 50, "new", true), casesOf(1, 50, "new", false)...)), -0.45, -0.35,
+		},
 	} {
 		if c.got < c.low || c.got > c.high {
 			t.Errorf("%s: the weight is %v", name, c.got)
@@ -72,7 +78,9 @@ func TestScores(t *testing.T) {
 	predicted := func(probability float64, addressed bool) Prediction {
 		return Prediction{Case: Case{Addressed: addressed}, Probability: probability, Sure: probability > 0.8}
 	}
-	score := ScoreOf([]Prediction{predicted(0.9, true), predicted(0.9, false), predicted(0.2, false), predicted(0.2, false)})
+	score := ScoreOf([]Prediction{
+		predicted(0.9, true), predicted(0.9, false), predicted(0.2, false), predicted(0.2, false),
+	})
 	wantLoss := -(math.Log(0.9) + math.Log(0.1) + 2*math.Log(0.8)) / 4
 	if score.All.Observed() != 0.75 || score.Sure.Total() != 2 || math.Abs(score.LogLoss-wantLoss)+math.Abs(score.CalibrationError-0.3) > 1e-9 {
 		t.Errorf("the score is %+v", score)
@@ -81,7 +89,9 @@ func TestScores(t *testing.T) {
 	for _, c := range []struct {
 		other Score
 		want  bool
-	}{{Score{All: perfect, LogLoss: 0.1}, true}, {Score{All: perfect, LogLoss: wantLoss}, false}, {Score{All: score.All, LogLoss: 0.1}, false}} {
+	}{{Score{All: perfect, LogLoss: 0.1}, true}, {Score{All: perfect, LogLoss: wantLoss}, false}, {
+		Score{All: score.All, LogLoss: 0.1}, false,
+	}} {
 		if got := c.other.IsBetterThan(score); got != c.want {
 			t.Errorf("%+v is better: %t", c.other, got)
 		}

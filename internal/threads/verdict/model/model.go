@@ -118,7 +118,9 @@ func (m *Model) Weigh(gathered evidence.List, thread *record.Mined) Weighed {
 // adds, and without what an earlier weighing, a judge or a person did.
 func (m *Model) Complete(gathered evidence.List, thread *record.Mined) evidence.List {
 	list := slices.DeleteFunc(slices.Clone(gathered), func(e record.Evidence) bool {
-		return slices.Contains([]string{evidence.BaseRate, evidence.ReplyWording, evidence.Judge, record.OverrideEvidence}, e.Kind)
+		return slices.Contains([]string{
+			evidence.BaseRate, evidence.ReplyWording, evidence.Judge, record.OverrideEvidence,
+		}, e.Kind)
 	})
 	// A refusal or a postponement often comes in friendly words.
 	wording := m.wording(thread)

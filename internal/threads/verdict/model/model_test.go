@@ -15,7 +15,9 @@ func FuzzParse(f *testing.F) {
 		if err != nil {
 			return
 		}
-		thread := &record.Mined{Reviewer: "reviewer", Replies: []record.Reply{{Author: "author", Body: "Done, thanks."}}}
+		thread := &record.Mined{
+			Reviewer: "reviewer", Replies: []record.Reply{{Author: "author", Body: "Done, thanks."}},
+		}
 		p := m.Weigh(evidence.List{{Kind: evidence.LinesChanged}, {Kind: evidence.Unchanged}}, thread).Probability
 		if isProbability := p >= 0 && p <= 1; !isProbability {
 			t.Fatalf("%s gives %v", content, p)

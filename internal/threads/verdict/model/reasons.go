@@ -36,7 +36,8 @@ type Conversation struct {
 	Exchange prose.Exchange
 }
 
-// WhyNot is the outcome of a thread that was not addressed. What is said in so many words decides, and else the likeliest.
+// WhyNot is the outcome of a thread that was not addressed.
+// What is said in so many words decides, and else the likeliest.
 func (r Reasons) WhyNot(c Conversation, found evidence.List) record.Outcome {
 	stance, replies := c.Exchange.Stance, len(prose.RepliesOf(c.Mined))
 	accepts := stance.Acts() || stance == prose.Agreed && !c.Request.Asks
@@ -49,7 +50,8 @@ func (r Reasons) WhyNot(c Conversation, found evidence.List) record.Outcome {
 		return record.NoRequest
 	case stance == prose.Declined:
 		return record.Declined
-	case accepts && (replies == 1 || c.Exchange.Disputed), stance == prose.Done && found.Has(evidence.ClaimWithoutChange):
+	case accepts && (replies == 1 || c.Exchange.Disputed),
+		stance == prose.Done && found.Has(evidence.ClaimWithoutChange):
 		return record.Ignored
 	case replies == 0 && c.Request.Tone == prose.Statement: // whose words do not tell a note from a complaint
 		return record.Ignored
@@ -92,7 +94,10 @@ func (c Conversation) Signs() []Sign {
 	for _, reply := range replies[max(len(replies)-lastReplies, 0):] {
 		addPhrases("reply: ", reply.Body)
 	}
-	tone := [...]string{prose.Statement: "statement", prose.Demand: "request", prose.Question: "mere question", prose.Remark: "praise"}[c.Request.Tone]
+	tones := [...]string{
+		prose.Statement: "statement", prose.Demand: "request", prose.Question: "mere question", prose.Remark: "praise",
+	}
+	tone := tones[c.Request.Tone]
 	read := append(evidence.Spoken(c.Request, c.Exchange, c.Bot), tone)
 	if len(replies) == 0 {
 		read = append(read, "no reply")
