@@ -46,8 +46,8 @@ func weigh(parts ...part) vector {
 	return v
 }
 
-// cosine is from 0, for vectors that share no term, to 1.
-func cosine(a, b vector) float64 {
+// sumShared adds up what the terms that both vectors have are worth.
+func sumShared(a, b vector, worth func(term string, inA, inB float64) float64) float64 {
 	sum := 0.0
 	for len(a) > 0 && len(b) > 0 {
 		switch strings.Compare(a[0].term, b[0].term) {
@@ -56,27 +56,20 @@ func cosine(a, b vector) float64 {
 		case 1:
 			b = b[1:]
 		default:
-			sum += a[0].weight * b[0].weight
+			sum += worth(a[0].term, a[0].weight, b[0].weight)
 			a, b = a[1:], b[1:]
 		}
 	}
 	return sum
 }
 
+// cosine is from 0, for vectors that share no term, to 1.
+func cosine(a, b vector) float64 {
+	return sumShared(a, b, func(_ string, inA, inB float64) float64 { return inA * inB })
+}
+
 // sharedRarity sums how rare the shared terms are, beyond those that any review has.
 func sharedRarity(a, b vector) float64 {
 	const common = 4.5
-	sum := 0.0
-	for len(a) > 0 && len(b) > 0 {
-		switch strings.Compare(a[0].term, b[0].term) {
-		case -1:
-			a = a[1:]
-		case 1:
-			b = b[1:]
-		default:
-			sum += max(rarity(a[0].term)-common, 0)
-			a, b = a[1:], b[1:]
-		}
-	}
-	return sum
+	return sumShared(a, b, func(term string, _, _ float64) float64 { return max(rarity(term)-common, 0) })
 }
