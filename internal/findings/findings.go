@@ -133,6 +133,8 @@ var startsJSON = regexp.MustCompile(`^(?:\{|\[\s*(?:[\[\]{"]|$))`)
 
 // readToolOutput reads output that is all in one format, but for lines of progress before it and a tally after it.
 func (r Reader) readToolOutput(output string) (report Report, err error) {
+	output = strings.ReplaceAll(output, "\r\n", "\n")
+	output = strings.ReplaceAll(output, "\r", "\n") // tools write over a line of progress
 	output, tallied := withoutTally(output)
 	switch document := withoutProgress(output); {
 	case len(r.ErrorFormats) > 0:

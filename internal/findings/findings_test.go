@@ -40,6 +40,11 @@ func TestRead(t *testing.T) {
 		`{"diagnostics": [{"location": {"path": "a.go"}}]}`:                                                                            "a.go:0-0 minor ;",
 		"\ufeff" + `[{"file": "a.go", "start_line": 1, "line": 2}]`:                                                                    "a.go:1-2  ;",
 		`{"file": "a.go", "line": 1}` + "\r\n" + `{"file": "b.go", "line": 2}`:                                                         "a.go:1-1  ;b.go:2-2  ;",
+
+		"[1/2] checking\ra.go:1: error: leak\r[2/2] checking\rb.go:2: warning: slow\r": "a.go:1-1 major ;b.go:2-2 minor ;",
+		"50% done\r" + `[{"file": "a.go", "line": 1}]`:                                 "a.go:1-1  ;",
+		"a.py:1:0: E0602: Undefined variable 'x' (undefined-variable)  \n":             "a.py:1-1 major E0602;",
+
 		`[]`: "", ``: none, `Looks good.`: none, `{"error": "quota"}`: none, `[{"file": "a.go"`: none,
 	} {
 		report, err := Reader{Roots: []string{"/work space"}}.Read(output)

@@ -67,7 +67,8 @@ type textLog struct {
 func readText(output string) (Report, error) {
 	log := textLog{Report: whole()}
 	for line := range strings.Lines(output) {
-		log.read(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\u00a0", " "))
+		line = strings.TrimRightFunc(line, unicode.IsSpace)
+		log.read(strings.ReplaceAll(line, "\u00a0", " "))
 	}
 	// This keeps a model's prose from passing for a report, while tools do print some lines between findings.
 	const linesPerFinding = 8
