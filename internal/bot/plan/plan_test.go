@@ -18,6 +18,7 @@ const (
 )
 
 var (
+	seenFixed  = posted{Finding: leak, judged: &record.Judgement{Reason: "it is closed"}, status: record.StatusFixed}
 	leak       = says(13, leakWords)
 	suggestive = record.Finding{File: "a.go", Line: 13, Message: leakWords, Suggestion: new(mended)}
 )
@@ -59,12 +60,28 @@ func TestWhatIsResolved(t *testing.T) {
 			options: func(o *Options) { o.MaxResolves = 1 },
 			want:    "reply t1 lines, resolve t1, reply t2 lines, 0",
 		},
+		{
+			name: "a resolve makes room", head: "mended", comments: opened(suggestive), found: all(says(40, otherWords)),
+			options: func(o *Options) { o.MaxComments = 1 }, want: "comment 40, reply t1 lines, resolve t1, 1",
+		},
+		{name: "the judge sees a fix nearby", head: "near", comments: []posted{seenFixed}, want: "reply t1 nearby, resolve t1, 0"},
 		{name: "our name", head: "mended", comments: []posted{{Finding: suggestive, name: "lint"}}, options: named, want: resolvedWords},
 		{name: "another name", comments: []posted{{Finding: leak, name: "other"}}, found: all(leak), options: named, want: "comment 13, 1"},
 		{name: "from before the name", head: "mended", comments: opened(suggestive), options: named, want: "0"},
 		{name: "and said again", comments: opened(leak), found: all(leak), options: named, want: "same_line t1, 1"},
 		{name: "a dead judge", head: "mended", comments: opened(suggestive), found: all(says(14, otherWords)), options: judgeSays("?"), want: "comment 14, 1"},
 	})
+}
+
+func TestAResolveSaysWhy(t *testing.T) {
+	s := newStage(t)
+	for want, comment := range map[string]posted{
+		"its suggestion was applied": {Finding: suggestive}, "the judge sees the fix: it is closed": seenFixed,
+	} {
+		if got := s.plan(scene{head: "mended", comments: []posted{comment}}).Actions[0].Reason; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
 }
 
 func TestWhatIsReopened(t *testing.T) {
@@ -127,11 +144,17 @@ func TestWhatIsDropped(t *testing.T) {
 	sameLine := func(o *Options) { o.AlwaysSameLine = true }
 	yes, no := judgeSays(`{"duplicate": true}`), judgeSays(`{"duplicate": false}`)
 	ranged := record.Finding{File: "a.go", Line: 12, EndLine: 14, Message: leakWords}
+	onLines := func(first, last record.Line) []posted {
+		return []posted{{Finding: says(int(last), leakWords), change: func(t *record.Thread) { t.StartLine = first }}}
+	}
+	suggests := func(code string) record.Finding { return record.Finding{File: "a.go", Line: 13, Suggestion: &code} }
 	newStage(t).play([]scene{
 		{name: "word for word", comments: opened(leak), found: all(leak), want: "same_line t1, 1"},
 		{name: "shifted", head: "shifted", comments: opened(leak), found: all(says(15, leakWords)), want: "same_line t1, 1"},
 		{name: "within a range", comments: opened(leak), found: all(ranged), want: "same_line t1, 1"},
 		{name: "moved with its code", head: "moved", comments: opened(leak), found: all(says(60, leakWords)), want: "similar_text t1, 1"},
+		{name: "on what replaced its code", head: "split", comments: opened(leak), found: all(says(15, leakWords)), options: asLinter, want: "similar_text t1, 1"},
+		{name: "on other new code", head: "split", comments: opened(leak), found: all(says(42, leakWords)), options: asLinter, want: "comment 42, reply t1 lines, resolve t1, 1"},
 		{name: "off by one", comments: opened(leak), found: all(says(14, leakWords)), want: "similar_text t1, 1"},
 		{name: "off by one, on new code", head: "near", comments: opened(leak), found: all(says(14, leakWords)), want: "comment 14, 2"},
 		{name: "off by one, with no distance", comments: opened(leak), found: all(says(14, leakWords)), options: func(o *Options) { o.Distance = 0 }, want: "comment 14, 2"},
@@ -168,6 +191,13 @@ func TestWhatIsDropped(t *testing.T) {
 			options: judgeSays(`{"duplicate": true, "of": 2}`), want: "judge t1, 2",
 		},
 		{name: "or none that is there", comments: opened(leak), found: all(says(13, leakReworded)), options: judgeSays(`{"duplicate": true, "of": 2}`), want: "comment 13, 2"},
+		{name: "in the comment's range", comments: onLines(11, 13), found: all(says(11, leakWords)), options: asLinter, want: "same_line t1, 1"},
+		{name: "above that range", head: "other file", comments: onLines(11, 13), found: all(says(10, leakWords)), options: asLinter, want: "comment 10, 1"},
+		{name: "a line is enough, with a judge", comments: opened(leak), found: all(says(13, otherWords)), options: both(sameLine, no), want: "same_line t1, 1"},
+		{name: "the nearer of two alike", comments: opened(says(25, leakWords), says(20, leakWords)), found: all(says(15, leakWords)), options: yes, want: "judge t2, 2"},
+		{name: "reworded, with another name", comments: opened(says(13, "`reader` leaks.")), found: all(says(13, "`writer` is left open.")), options: yes, want: "judge t1, 1"},
+		{name: "two bare suggestions", found: all(suggests("one()\n"), suggests("two(a, b)\n")), options: asLinter, want: "comment 13, comment 13, 2"},
+		{name: "one bare suggestion, twice", found: all(suggests("one()\n"), suggests("one()\n")), options: asLinter, want: "comment 13, same_line, 1"},
 		{name: "an open one before a closed", comments: append(closed(leak, "owner"), opened(leak)...), found: all(leak), want: "same_line t2, 1"},
 	})
 }
@@ -183,8 +213,26 @@ func TestWhatADismissalCovers(t *testing.T) {
 		{name: "changed lines", head: "mended", comments: dismissed, found: all(leak), want: "comment 13, 1"},
 		{name: "new code beside", head: "near", comments: dismissed, found: all(says(14, leakReworded)), options: judgeSays(`{"duplicate": true}`), want: "comment 14, 1"},
 		{name: "old code beside", comments: dismissed, found: all(says(14, leakReworded)), options: judgeSays(`{"duplicate": true}`), want: "dismissed t1, 0"},
+		{name: "another name", comments: closed(says(13, "`reader` leaks."), "owner"), found: all(says(13, "`writer` is left open.")), options: judgeSays(`{"duplicate": true}`), want: "comment 13, 1"},
 		{name: "by the author", comments: closed(leak, "author"), found: all(leak), want: "dismissed t1, 1"},
 		{name: "a refusal of our word", comments: closed(leak, "owner", "fixed", "Won't fix."), found: all(leak), want: "dismissed t1, 0"},
+	})
+}
+
+func TestWhatCounts(t *testing.T) {
+	only := func(scope string) func(*Options) {
+		return func(o *Options) { o.Only, o.Exhaustive, o.MaxComments = scope, true, 0 }
+	}
+	at := func(file string, line record.Line) record.Finding {
+		return record.Finding{File: file, Line: line, Message: fmt.Sprint("Flaw ", line)}
+	}
+	found := all(at("old.go", 20), at("old.go", 22), at("old.go", 35), at("still.go", 1))
+	newStage(t).play([]scene{
+		{name: "added", head: "old code", found: found, options: only(OnlyAdded), want: "summary old.go:20, 1"},
+		{name: "diff", head: "old code", found: found, options: only(OnlyDiff), want: "summary old.go:20 old.go:22, 2"},
+		{name: "files", head: "old code", found: found, options: only(OnlyFiles), want: "summary old.go:20 old.go:22 old.go:35, 3"},
+		{name: "a whole file", head: "old code", found: all(at("old.go", 0), at("still.go", 0)), options: only(OnlyAdded), want: "summary old.go, 1"},
+		{name: "the whole change", found: all(at("", 0)), options: only(OnlyAdded), want: "summary " + record.Place("", 0) + ", 1"},
 	})
 }
 
@@ -193,7 +241,12 @@ func TestWhatStands(t *testing.T) {
 		return "- `" + place + "` Leaks. <sub>major</sub> <!-- " + marker.Digest(code) + " -->\n"
 	}
 	noRoom := func(o *Options) { o.MaxComments = 0 }
+	onlyAdded := func(o *Options) { o.Only = OnlyAdded }
 	listed := row("a.go:13", flawed)
+	var manyOfARule []record.Finding
+	for i := range sameRuleCap {
+		manyOfARule = append(manyOfARule, record.Finding{File: "old.go", Line: 1, Rule: "errcheck", Message: fmt.Sprint("call ", i)})
+	}
 	newStage(t).play([]scene{
 		{name: "forgotten", comments: opened(leak), want: "1"},
 		{name: "forgotten, and moved", head: "moved", comments: opened(leak), want: "1"},
@@ -201,6 +254,13 @@ func TestWhatStands(t *testing.T) {
 		{name: "said again as worse", comments: opened(leak), found: all(rated("blocker", leak)), want: "same_line t1, 1"},
 		{name: "under the least severity", found: all(leak, rated("major", says(30, otherWords))), options: func(o *Options) { o.MinSeverity = "major" }, want: "comment 30, 1"},
 		{name: "no room", found: all(leak), options: noRoom, want: "summary a.go:13, 1"},
+		{name: "no room beside an open one", comments: opened(leak), found: all(says(40, otherWords)), options: func(o *Options) { o.MaxComments = 1 }, want: "summary a.go:40, 2"},
+		{name: "room beside a dismissed one", comments: closed(leak, "owner"), found: all(says(40, otherWords)), options: func(o *Options) { o.MaxComments = 1 }, want: "comment 40, 1"},
+		{name: "said again as a nit, and reworded", comments: opened(rated("blocker", leak)), found: all(rated("nit", leak), rated("blocker", says(13, leakReworded))), want: "same_line t1, same_line t1, 2"},
+		{name: "listed, and a linter may have met its limit", summary: listed, found: manyOfARule, tool: findings.GolangCI, options: both(asLinter, onlyAdded), want: "summary a.go:13, 1"},
+		{name: "two are listed", summary: listed + row("a.go:14", "step(14)\n"), want: "summary a.go:13 a.go:14, 2"},
+		{name: "changed, and said at the distance", head: "mended", run: record.RunPartial, summary: listed, found: all(rated("major", says(23, "Leaks."))), want: "comment 23, summary, 1"},
+		{name: "changed, and said above it", head: "mended", run: record.RunPartial, summary: listed, found: all(rated("major", says(2, "Leaks."))), want: "comment 2, summary a.go:13, 1"},
 		{name: "listed", summary: listed, want: "summary a.go:13, 1"},
 		{name: "listed, and shifted", head: "shifted", summary: listed, want: "summary a.go:15, 1"},
 		{name: "listed, and further down", summary: row("a.go:40", flawed), want: "summary a.go:13, 1"},
@@ -214,4 +274,28 @@ func TestWhatStands(t *testing.T) {
 		{name: "listed, and another point", summary: listed, found: all(rated("major", says(13, otherWords))), want: "comment 13, summary a.go:13, 2"},
 		{name: "listed on no file", summary: row("absent.go:1", ""), want: "summary absent.go:1, 0"},
 	})
+}
+
+func TestASummaryIsReadBack(t *testing.T) {
+	s := newStage(t)
+	for _, c := range []struct {
+		finding    record.Finding
+		head, want string
+	}{
+		{leak, "shifted", "summary a.go:15, 1"},
+		{leak, "mended", "summary, 0"},
+		{says(0, leakWords), "other file", "summary a.go, 1"},
+		{says(0, leakWords), "mended", "summary a.go, 0"},
+	} {
+		first := s.plan(scene{found: all(rated("major", c.finding)), head: "first", options: func(o *Options) { o.MaxComments = 0 }})
+		next := s.plan(scene{head: c.head, summary: first.Actions[0].Body})
+		if got := describe(next); got != c.want {
+			t.Errorf("%s at %s: got %q, want %q", c.finding.Place(), c.head, got, c.want)
+		}
+		for _, standing := range next.Closing.Worst {
+			if standing.Severity != record.Major {
+				t.Errorf("it is read back as %+v", standing)
+			}
+		}
+	}
 }

@@ -30,16 +30,19 @@ func newStage(t *testing.T) stage {
 	t.Helper()
 	t.Parallel()
 	first := gittest.Numbered(1, 12) + flawed + gittest.Numbered(14, 80)
-	p := gittest.New(t, gittest.Files{"old.go": gittest.Numbered(1, 40)}).OpenPR(gittest.Files{"a.go": first})
+	old := gittest.Numbered(1, 40)
+	p := gittest.New(t, gittest.Files{"old.go": old, "still.go": "stay()\n"}).OpenPR(gittest.Files{"a.go": first})
 	s := stage{T: t, ref: p.Ref, heads: map[string]git.ID{"first": git.ID(p.Head())}}
 	with := func(pairs ...string) gittest.Files {
 		return gittest.Files{"a.go": strings.NewReplacer(pairs...).Replace(first)}
 	}
 	for name, files := range map[string]gittest.Files{
 		"other file": {"b.go": "more()\n"},
+		"old code":   {"old.go": strings.Replace(old, "step(20)", "other()", 1)},
 		"far":        with("step(70)", "other()"),
 		"near":       with("step(14)", "guard()"),
 		"mended":     with(flawed, mended),
+		"split":      with(flawed, "one()\ntwo()\nthree()\n", "step(40)", "other()"),
 		"deleted":    with(flawed, ""),
 		"moved":      with(flawed, "", "step(60)\n", "step(60)\n"+flawed),
 		"shifted":    with("step(2)\n", "step(2)\none()\ntwo()\n"),
@@ -62,6 +65,9 @@ type posted struct {
 	replies    []string
 	resolvedBy record.Optional
 	change     func(*record.Thread)
+	// judged and status are what the judge said of its fix.
+	judged *record.Judgement
+	status string
 }
 
 func (s stage) thread(number int, c posted) record.Thread {
@@ -111,6 +117,13 @@ type scene struct {
 
 func asLinter(o *Options) { o.Exhaustive = true }
 
+func both(first, second func(*Options)) func(*Options) {
+	return func(o *Options) {
+		first(o)
+		second(o)
+	}
+}
+
 func judgeSays(answer string) func(*Options) {
 	return func(o *Options) {
 		o.Judge = judge.New(judge.Config{Command: "echo '" + answer + "'", Timeout: time.Minute, Jobs: 1, MaxCalls: 99})
@@ -130,6 +143,9 @@ func (s stage) plan(c scene) Plan {
 	}
 	for i, result := range pushed.Examine(s.repo, threads) {
 		threads[i].Pushed = result.Pushed
+		if comment := c.comments[i]; comment.judged != nil {
+			threads[i].Push.Judge, threads[i].Push.Status = comment.judged, cmp.Or(comment.status, record.StillPresent)
+		}
 	}
 	pull := &record.PR{PRRef: s.ref}
 	pull.Push = &record.Push{Before: record.Optional(pushed.Before), After: string(pushed.After)}

@@ -37,9 +37,16 @@ func TestScore(t *testing.T) {
 			t.Errorf("%s: %+v with recall_addressed %v", name, got, *got.RecallAddressed)
 		}
 	}
-	got, _ := Score(gold[1:2], []record.Finding{{Severity: "Blocker"}, {Severity: "major"}, {Severity: "nit"}}, 5)
-	if got.RecallAddressed != nil || got.Severe != 2 || got.Findings != 3 || got.Threads != 1 {
+	got, _ := Score(gold[1:2], []record.Finding{{Severity: "Blocker"}, {Severity: "major"}, {Severity: "major"}, {}}, 5)
+	if got.RecallAddressed != nil || got.Severe != 3 || got.Findings != 4 || got.Threads != 1 {
 		t.Errorf("with no addressed thread: %+v", got)
+	}
+}
+
+func TestATieGoesToTheEarlierFinding(t *testing.T) {
+	gold := []record.GoldThread{{ID: "t1", File: "a.go", Line: 5}}
+	if _, matches := Score(gold, at(90, 6, 4), 5); len(matches) != 1 || matches[0].Finding.Line != 6 {
+		t.Errorf("the matches are %+v", matches)
 	}
 }
 

@@ -80,6 +80,20 @@ func TestWhatTextIsCredited(t *testing.T) {
 	}
 }
 
+func TestTheSamePointCountsOnlyForItsComment(t *testing.T) {
+	gold := []record.GoldThread{{ID: "t1", Addressed: true}, {ID: "t2", Addressed: true}, {ID: "t3", Addressed: true}, {ID: "t4"}}
+	if got := *recallSamePoint(gold, []record.Point{{Thread: "t1"}, {Thread: "t4"}}); got != 0.333 {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestALongCommentIsShownWhole(t *testing.T) {
+	long := strings.Repeat(cents+" ", 100) + "The end."
+	if shown := graded(record.Answer{Answer: review}, Options{}, long).Questions()[0].Data.(judgeData); shown.Comment.Text != long {
+		t.Errorf("the judge is shown %d of %d bytes", len(shown.Comment.Text), len(long))
+	}
+}
+
 func TestWhatAnAnswerIsWorth(t *testing.T) {
 	for _, c := range []struct {
 		answer record.Answer

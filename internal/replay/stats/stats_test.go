@@ -25,6 +25,12 @@ func TestKnownValues(t *testing.T) {
 	if p, exact := SignFlip(slices.Repeat([]float64{1, 1, -1}, 10)); math.Abs(p-0.0987) > 0.004 || exact {
 		t.Errorf("p is %v, exact %t", p, exact)
 	}
+	if p, exact := SignFlip(slices.Repeat([]float64{1}, 20)); p != 2.0/(1<<20) || !exact {
+		t.Errorf("p is %v for twenty gains, exact %t", p, exact)
+	}
+	if p, _ := SignFlip(slices.Repeat([]float64{1}, 70)); p != 1.0/20_001 {
+		t.Errorf("p is %v for seventy gains, though the observed signs are one of the draws", p)
+	}
 	if p, _ := SignFlip([]float64{0, 0}); p != 1 {
 		t.Errorf("p is %v with no difference", p)
 	}
@@ -33,6 +39,41 @@ func TestKnownValues(t *testing.T) {
 	}
 	if one, two := FewestToTell(1), FewestToTell(2); one != 6 || two != 7 {
 		t.Errorf("the fewest tasks are %d and %d, want 6 and 7", one, two)
+	}
+}
+
+func TestIntervalsOfAShare(t *testing.T) {
+	ten := func(value float64) []float64 { return slices.Repeat([]float64{value}, 10) }
+	for name, c := range map[string]struct {
+		got  *Interval
+		want Interval
+	}{
+		// Newcombe's examples of 1998.
+		"81 of 263": {Wilson(81, 263), Interval{0.2553, 0.3662}},
+		"0 of 20":   {Wilson(0, 20), Interval{0, 0.1611}},
+		// With ten units, Student's t is 2.262.
+		"none count as ten":           {Share(ten(0), ten(4)), Interval{0, 0.3385}},
+		"all count as ten":            {Share(ten(4), ten(4)), Interval{0.6615, 1}},
+		"even ones count as forty":    {Share(ten(2), ten(4)), Interval{0.3316, 0.6684}},
+		"clustered ones count as 9":   {Share(slices.Repeat([]float64{4, 0}, 5), ten(4)), Interval{0.1990, 0.8010}},
+		"two units give an interval":  {Share([]float64{0, 0}, []float64{1, 1}), Interval{0, 0.9878}},
+		"a difference stays within 1": {DifferenceInterval(0, 1, 2), Interval{-1, 1}},
+	} {
+		if c.got == nil || !near(c.got.Low, c.want.Low) || !near(c.got.High, c.want.High) {
+			t.Errorf("%s: got %v, want %v", name, c.got, c.want)
+		}
+	}
+	if got := Share([]float64{1}, []float64{2}); got != nil {
+		t.Errorf("one unit gives %v", got)
+	}
+}
+
+func TestUnitsToTell(t *testing.T) {
+	// The normal quantiles add up to 2.802 for one comparison, and to 3.083 for two.
+	for comparisons, want := range map[int]float64{1: 19.622, 2: 23.763} {
+		if got := UnitsToTell(0.2, 0.1, 10, comparisons); !near(got, want) {
+			t.Errorf("with %d comparisons it takes %v units, want %v", comparisons, got, want)
+		}
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"dokimi/internal/github"
 	"dokimi/internal/record"
+	"dokimi/internal/report/document"
 )
 
 // answer is an arm's answer to one task, whose comments are all addressed.
@@ -194,6 +195,40 @@ func TestWhatIsConcluded(t *testing.T) {
 	}
 }
 
+func TestHowManyMorePullRequests(t *testing.T) {
+	for name, c := range map[string]struct {
+		test Test
+		want int
+	}{
+		"each one differs":        {Test{PullRequests: 4, DifferingPRs: 4, Difference: 1}, 2},
+		"one in three differs":    {Test{PullRequests: 6, DifferingPRs: 2, Difference: 1}, 12},
+		"none differs":            {Test{PullRequests: 4}, 20},
+		"many are rounded":        {Test{PullRequests: 5}, 30},
+		"a noisy difference":      {Test{PullRequests: 10, DifferingPRs: 9, Difference: -0.2, standardError: 0.1}, 10},
+		"one under five points":   {Test{PullRequests: 10, DifferingPRs: 9, Difference: 0.01, standardError: 0.05}, 70},
+		"it is never none at all": {Test{PullRequests: 10, DifferingPRs: 9, Difference: 0.9, standardError: 0.1}, 1},
+	} {
+		if got := c.test.morePRs(1); got != c.want {
+			t.Errorf("%s: %d more, want %d", name, got, c.want)
+		}
+	}
+}
+
+func TestALeadByGuessing(t *testing.T) {
+	for _, c := range []struct {
+		floor     document.Number
+		unmatched document.Number
+		want      bool
+	}{{0.375, 0.7, true}, {0.37, 0.7, false}, {0.375, 2.0 / 3, false}} {
+		var winner, loser Arm
+		winner.Share, winner.Floor, winner.Noise.unmatchedShare = 0.75, c.floor, c.unmatched
+		loser.Share, loser.Floor = 0.25, 0.125
+		if got := winner.mayLeadByGuessing(&loser); got != c.want {
+			t.Errorf("%+v gives %t", c, got)
+		}
+	}
+}
+
 func TestTheLeadIsOfOneMeasure(t *testing.T) {
 	failure := []answer{{arm: "a", comments: 9, caught: 9}, {arm: "b", comments: 9, failed: true}}
 	r := replayOf(t, changed(prs(1, 10, duel(4, 1, 3)...), "", judged), prs(11, 1, failure...))
@@ -209,6 +244,9 @@ func TestTheLeadIsOfOneMeasure(t *testing.T) {
 	losing := replayOf(t, prs(1, 6, duel(2, 2, 1)...), prs(7, 6, duel(2, 2, 0)...)).Lead()[1]
 	if want := "a makes the point of 100% of 24 addressed comments, and b of 25% (+75 points, +58 to +92, p < 0.001)."; losing != want {
 		t.Errorf("got %q, want %q", losing, want)
+	}
+	if fewest := replayOf(t, prs(1, 3, duel(2, 0, 1)...), prs(4, 3, duel(2, 0, 2)...)); fewest.Comparisons[0].SamePoint.Interval == nil {
+		t.Error("six pull requests that differ give no interval")
 	}
 	if b := r.Arms[1]; b.Addressed != (Caught{30, 49}) {
 		t.Errorf("in recall_addressed a failure scores 0, but it is %+v", b.Addressed)
@@ -320,6 +358,57 @@ func TestWhatARuleIsWorth(t *testing.T) {
 		if strings.Join(got, ", ") != want {
 			t.Errorf("on %d pull requests: %q", count, got)
 		}
+	}
+}
+
+func TestArmsAndRepetitionsInAnyOrder(t *testing.T) {
+	planned := func(arm, run string, index, rep int) answer {
+		return answer{arm: arm, rep: rep, pr: 1, comments: 1, change: func(g *record.Grade) { g.Run, g.ArmIndex = run, index }}
+	}
+	r := replayOf(t, []answer{
+		planned("b", "one", 1, 3), planned("c", "two", 0, 1), planned("a", "one", 0, 1), planned("d", "two", 1, 1),
+		planned("b", "one", 1, 1), planned("b", "one", 1, 2), planned("b", "one", 1, 3), planned("b", "one", 1, 1),
+	})
+	var got []string
+	for _, arm := range r.Arms {
+		got = append(got, fmt.Sprint(arm.Name, arm.Answers))
+	}
+	if want := []string{"a1", "b3", "c1", "d1"}; !slices.Equal(got, want) {
+		t.Errorf("the arms and their answers are %q, want %q", got, want)
+	}
+}
+
+func TestByPlaceTheFloorIsTakenOff(t *testing.T) {
+	byPlaceAlone := func(floor float64) func(*record.Grade) {
+		return func(g *record.Grade) {
+			g.Points, g.Chance = nil, &record.Chance{Recall: floor, RecallAddressed: &floor}
+		}
+	}
+	withMetricsAlone := func(recall, floor float64) func(*record.Grade) {
+		return func(g *record.Grade) {
+			byPlaceAlone(floor)(g)
+			g.Gold, g.Metrics = nil, &record.Metrics{Recall: recall, RecallAddressed: &recall, Threads: 2}
+		}
+	}
+	answers := prs(1, 6, duel(2, 1, 2)...)
+	for name, answers := range map[string][]answer{
+		"with gold":     changed(changed(answers, "a", byPlaceAlone(0.125)), "b", byPlaceAlone(0.875)),
+		"from a script": changed(changed(answers, "a", withMetricsAlone(0.5, 0.125)), "b", withMetricsAlone(1, 0.875)),
+	} {
+		c := replayOf(t, answers).Comparisons[0]
+		if c.SamePoint != nil || c.Difference != 0.5 || c.NetOfChance.Difference != -0.25 {
+			t.Errorf("%s: the comparison is %+v, and net of chance %+v", name, c, c.NetOfChance)
+		}
+	}
+}
+
+func TestAFailedCallCostsWhatItSays(t *testing.T) {
+	paid := func(g *record.Grade) { g.CostUSD = new(0.5) }
+	answers := []answer{
+		{pr: 1, comments: 1, change: paid}, {pr: 2, comments: 1, failed: true, change: paid}, {pr: 3, comments: 1, failed: true},
+	}
+	if got := replayOf(t, answers).Arms[0].CostUSD; got != 1 {
+		t.Errorf("the cost is %v", got)
 	}
 }
 

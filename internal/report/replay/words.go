@@ -186,7 +186,7 @@ func (r *Replay) scopeSection() document.Section {
 			text.Count(o.Credits, "comment"), text.Count(o.Dropped, "comment"))
 	}
 	if r.AddressedLeftOut > 0 {
-		section.Note("--per revision and --fetch put more comments into tasks.")
+		section.Note("A comment is in no task if it is on a later revision (see --per revision), or if the clone lacks its commit (see --fetch).")
 	}
 	return section
 }

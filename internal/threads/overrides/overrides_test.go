@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -114,8 +115,79 @@ func TestCredits(t *testing.T) {
 		for _, point := range g.Points {
 			got += point.Finding.Message
 		}
+		if isOverruled := slices.Contains(g.Gold[0].Overridden, Credit); isOverruled != (c.want != "One.") {
+			t.Errorf("%s leaves it overruled in %q", c.lines, g.Gold[0].Overridden)
+		}
 		if checked, agreed := set.Checked(&g, thread); got != c.want || checked != c.checked || agreed != c.agreed || (set.Idle() != "") != c.idle {
 			t.Errorf("%s credits %q; checked %t, agreed %t, idle %q", c.lines, got, checked, agreed, set.Idle())
 		}
+	}
+}
+
+func TestWhatIsRefused(t *testing.T) {
+	for line, want := range map[string]string{
+		`{"kind": "bug"}`:                                      `needs the thread's "url"`,
+		`{"id": "t", "kind": "bug", "at": "noon"}`:             `"at" must be a time`,
+		`{"id": "t", "undo": "all"}`:                           `"undo" must be`,
+		`{"id": "t", "outcome": "unknown"}`:                    `reverted]`,
+		`{"id": "t", "outcome": "done"}`:                       `"outcome" must be`,
+		`{"id": "t", "outcome": "fixed", "addressed": false}`:  `disagree`,
+		`{"id": "t", "outcome": "ignored", "addressed": true}`: `disagree`,
+		`{"id": "t", "same_point": true}`:                      `go together`,
+		`{"id": "t", "finding": {}, "same_point": true}`:       `"finding" needs`,
+		`{"id": "t", "page": "audit"}`:                         `an override needs "addressed"`,
+	} {
+		if _, err := Read(stream.Objects("file", strings.NewReader(line))); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%s gives %v, want %q", line, err, want)
+		}
+	}
+}
+
+func TestDecisionsOnATasksThreads(t *testing.T) {
+	set := setOf(t, `{"id": "a", "addressed": false} {"id": "b", "addressed": false, "kind": "bug"}
+		{"id": "c", "addressed": true} {"id": "d", "drop": true} {"id": "e", "addressed": false}
+		{"id": "gone", "kind": "bug"} {"id": "taken out", "drop": true} {"id": "undone", "undo": "kind"}`)
+	kept, dropped := set.Gold([]record.GoldThread{
+		{ID: "a", Addressed: true, Outcome: record.Fixed}, {ID: "b", Outcome: record.Deferred},
+		{ID: "c", Outcome: record.Declined}, {ID: "d"}, {ID: "e"}, {ID: "f", Outcome: record.Ignored},
+	})
+	var got []string
+	for _, thread := range kept {
+		got = append(got, fmt.Sprintf("%t %s %s %s", thread.Addressed, thread.Outcome, thread.Kind, thread.Overridden))
+	}
+	want := []string{
+		"false ignored  [addressed]", "false deferred bug [addressed kind]", "true fixed  [addressed]",
+		"false ignored  [addressed]", "false ignored  []",
+	}
+	if !slices.Equal(got, want) || len(dropped) != 1 || dropped[0].ID != "d" {
+		t.Errorf("it keeps %q, and drops %+v", got, dropped)
+	}
+	if unused := set.Unused(); !slices.Equal(unused, []string{"gone"}) {
+		t.Errorf("the unused are %q", unused)
+	}
+	if !set.Has("", "a") || set.Has("", "undone") || set.HasCredits() {
+		t.Error("it is wrong about which decisions stand")
+	}
+}
+
+func TestAStoredDecisionIsTakenBack(t *testing.T) {
+	var thread record.Thread
+	thread.URL = "u"
+	stored := setOf(t, `{!"kind": "bug", "drop": true}`).Thread(thread)
+	if got := setOf(t, `{!"undo": "kind", "drop": false}`).Thread(stored); got.Kind != "" || got.Skip != "" {
+		t.Errorf("its kind is %q, and its skip %q", got.Kind, got.Skip)
+	}
+	thread.Skip, thread.Kinded = record.SkipNotFrom, record.Kinded{Kind: "bug", KindBy: record.ByJudge}
+	if got := setOf(t, `{!"undo": "kind", "drop": false}`).Thread(thread); got.Kind == "" || got.Skip == "" {
+		t.Errorf("what no person decided is gone: kind %q, skip %q", got.Kind, got.Skip)
+	}
+}
+
+func TestAPageTakesBackItsOwn(t *testing.T) {
+	set := setOf(t, `{!"kind": "bug", "page": "audit"} {!"finding": "One.", "same_point": true, "page": "replay"}`)
+	got := set.Undos("u", "", "replay", []string{Addressed, Kind, Credit})
+	want := []Override{{Undo: Credit, Finding: &Finding{Message: "One."}}, {Undo: Addressed}}
+	if !reflect.DeepEqual(got, want) || !set.HasCredits() {
+		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
