@@ -49,6 +49,7 @@ func TestAJudgesFailuresAreCounted(t *testing.T) {
 	comments := []posted{
 		{Finding: leak, judged: &record.Judgement{Error: "no credit"}},
 		{Finding: says(50, otherWords), judged: &record.Judgement{}},
+		{Finding: says(60, otherWords), judged: &record.Judgement{}},
 	}
 	plan := newStage(t).plan(scene{comments: comments, found: all(says(14, otherWords)), options: judgeSays("?")})
 	counts := func(warning string) bool { return strings.HasPrefix(warning, "the judge failed on 2 questions") }

@@ -84,6 +84,22 @@ func TestAResolveSaysWhy(t *testing.T) {
 	}
 }
 
+func TestAReplyClaimsWhatIsKnown(t *testing.T) {
+	s := newStage(t)
+	for want, c := range map[string]scene{
+		"This looks fixed":           {head: "mended", comments: opened(suggestive)},
+		"This is no longer reported": {head: "mended", comments: opened(leak), options: asLinter},
+	} {
+		if got := s.plan(c).Actions[0].Body; !strings.HasPrefix(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+	comments := append(closed(suggestive, "acme", "closed"), opened(says(40, otherWords))...)
+	if left := s.plan(scene{head: "mended", comments: comments}).Closing.LeftOpen; len(left) != 1 || left[0].Line != 40 {
+		t.Errorf("left open: %+v", left)
+	}
+}
+
 func TestWhatIsReopened(t *testing.T) {
 	const reopened = "reply t1, reopen t1, 1"
 	newStage(t).play([]scene{
@@ -190,6 +206,11 @@ func TestWhatIsDropped(t *testing.T) {
 			comments: opened(says(14, otherWords), leak), found: all(says(14, leakReworded)),
 			options: judgeSays(`{"duplicate": true, "of": 2}`), want: "judge t1, 2",
 		},
+		{name: "or the first", comments: opened(leak), found: all(says(13, leakReworded)), options: judgeSays(`{"duplicate": true, "of": 1}`), want: "judge t1, 1"},
+		{name: "a linter's new words", head: "other file", comments: opened(leak), found: all(says(13, leakReworded)), options: asLinter, want: "same_line t1, 1"},
+		{name: "on another line", head: "other file", comments: opened(leak), found: all(says(14, leakReworded)), options: both(asLinter, yes), want: "comment 14, 1"},
+		{name: "reworded, and moved with its code", head: "moved", comments: opened(leak), found: all(says(60, leakReworded)), options: yes, want: "judge t1, 1"},
+		{name: "of two places, whatever a judge says", found: all(leak, says(15, leakWords)), options: yes, want: "comment 13, comment 15, 2"},
 		{name: "or none that is there", comments: opened(leak), found: all(says(13, leakReworded)), options: judgeSays(`{"duplicate": true, "of": 2}`), want: "comment 13, 2"},
 		{name: "in the comment's range", comments: onLines(11, 13), found: all(says(11, leakWords)), options: asLinter, want: "same_line t1, 1"},
 		{name: "above that range", head: "other file", comments: onLines(11, 13), found: all(says(10, leakWords)), options: asLinter, want: "comment 10, 1"},

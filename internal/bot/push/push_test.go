@@ -60,6 +60,11 @@ func TestWhatAPushDidToAComment(t *testing.T) {
 			"Call `close`.", []gittest.Files{with("step(38)", "close()")}, nil, candidate + "13 unchanged asks",
 		},
 		"that word, far off": {"Call `close`.", []gittest.Files{with("step(39)", "close()")}, nil, present},
+		"another word":       {"Call `close`.", []gittest.Files{with("step(38)", "other()")}, nil, present},
+		"changed and back":   {"Hm.", []gittest.Files{with("open(path)", "open(path, 1)"), with()}, nil, present},
+		"changed and back, with a near": {
+			"Hm.", []gittest.Files{with("open(path)", "open(path) // hm"), with("step(14)", "other()")}, nil, candidate + "13 unchanged undone asks",
+		},
 		"a name, far off": {
 			"Call `close_all`.", []gittest.Files{with("step(70)", "close_all()")}, nil, candidate + "13 unchanged asks",
 		},

@@ -125,6 +125,12 @@ func TestWhatAnAnswerIsWorth(t *testing.T) {
 	}
 }
 
+func TestStrictnessCountsWhatItLoses(t *testing.T) {
+	if g := graded(record.Answer{Answer: review}, Options{Strict: true}, cents).Finish(nil); !strings.Contains(g.Warning, "of 2 findings") {
+		t.Errorf("the warning is %q", g.Warning)
+	}
+}
+
 func TestTheJudgesChoice(t *testing.T) {
 	const refused = -1
 	for named, want := range map[string]int{"null": 0, "false": 0, "[]": 0, "1": 1, `"2"`: 2, "[2, 1]": 2, "0": refused, "3": refused, "true": refused} {

@@ -378,6 +378,46 @@ func TestArmsAndRepetitionsInAnyOrder(t *testing.T) {
 	}
 }
 
+func TestWhichArmIsTheBaseline(t *testing.T) {
+	var all Grades
+	for _, names := range [][2]string{{"x", "a"}, {"x", "b"}, {"y", "a"}} {
+		grade := answer{arm: names[1], pr: 1, comments: 1}.grade()
+		grade.Reviewer = names[0]
+		if err := all.Add(grade); err != nil || all.Empty() {
+			t.Fatal(err)
+		}
+	}
+	for name, want := range map[string]string{
+		"": "x under a", "x under a": "x under a", "y under a": "y under a", "b": "x under b", "y": "y under a",
+	} {
+		if r, err := all.Replay(Options{Baseline: name}); err != nil || r.Baseline != want {
+			t.Errorf("%q does not name %q: %v", name, want, err)
+		}
+	}
+	if _, err := all.Replay(Options{Baseline: "z"}); err == nil {
+		t.Error("an unknown baseline is taken")
+	}
+}
+
+func TestAVerdictThatTheJudgeFailedOnFailsAGate(t *testing.T) {
+	r := replayOf(t, prs(1, 2, duel(2, 0, 1)...))
+	r.UnjudgedVerdicts = 2
+	if err := r.Check(Gate{RecallAddressed: new(0.0)}); !strings.HasPrefix(fmt.Sprint(err), "the judge failed on 2 questions") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestACommentIsShownWithTheFindingThatMadeItsPoint(t *testing.T) {
+	onlyNear := func(g *record.Grade) { g.Points = g.Points[:1] }
+	r := replayOf(t, []answer{{arm: "a", pr: 1, comments: 2, caught: 2, unmatched: 2, change: onlyNear}})
+	if len(r.Credits) != 1 {
+		t.Errorf("the credits are %+v", r.Credits)
+	}
+	if got := precision(r.counted[0].tasks["review_replay_pr1_r0"][0]); got != 0.5 {
+		t.Errorf("the precision is %v", got)
+	}
+}
+
 func TestByPlaceTheFloorIsTakenOff(t *testing.T) {
 	byPlaceAlone := func(floor float64) func(*record.Grade) {
 		return func(g *record.Grade) {

@@ -72,6 +72,9 @@ func TestWhichDecisionStands(t *testing.T) {
 			thread = setOf(t, `{!"addressed": true}`).Thread(thread)
 		}
 		got := setOf(t, files...).Thread(thread)
+		if isDecided := got.Outcome != record.Ignored; got.IsOverridden() != isDecided {
+			t.Errorf("%q leaves the evidence %+v", files, got.Evidence)
+		}
 		if got := fmt.Sprintf("%s %s %s", got.Outcome, got.Kind, got.Skip); got != want {
 			t.Errorf("%q gives %q, want %q", files, got, want)
 		}
