@@ -33,7 +33,7 @@ func codeParsers(fences parser.BlockParser) []parser.Option {
 	return []parser.Option{
 		parser.WithBlockParsers(
 			util.Prioritized(shallowLists{parser.NewListParser()}, 300),
-			util.Prioritized(parser.NewListItemParser(), 400),
+			util.Prioritized(markedItems{parser.NewListItemParser()}, 400),
 			util.Prioritized(parser.NewCodeBlockParser(), 500),
 			util.Prioritized(fences, 700),
 			util.Prioritized(parser.NewParagraphParser(), 1000),
@@ -58,6 +58,28 @@ func (p shallowLists) Open(parent ast.Node, reader text.Reader, context parser.C
 		return nil, parser.NoChildren
 	}
 	return p.BlockParser.Open(parent, reader, context)
+}
+
+// markedItems notes each list item's marker, such as "2." or "-". An item's own position is wrong after a tab.
+type markedItems struct{ parser.BlockParser }
+
+const markerAttribute = "marker"
+
+func (p markedItems) Open(parent ast.Node, reader text.Reader, context parser.Context) (ast.Node, parser.State) {
+	line, _ := reader.PeekLine()
+	item, state := p.BlockParser.Open(parent, reader, context)
+	if item != nil {
+		line = util.TrimLeftSpace(line)
+		digits := len(line) - len(bytes.TrimLeft(line, "0123456789"))
+		item.SetAttributeString(markerAttribute, string(line[:digits+1]))
+	}
+	return item, state
+}
+
+func markerOf(item *ast.ListItem) string {
+	attribute, _ := item.AttributeString(markerAttribute)
+	marker, _ := attribute.(string)
+	return marker
 }
 
 // quotations takes the lines that start with ">" as they are, so quotations never

@@ -95,11 +95,8 @@ func codeBlock(language, code string) Segment {
 	return block
 }
 
-var listMarker = regexp.MustCompile(`\d+[.)]|[-+*]`)
-
 func (r *reader) listItem(item *ast.ListItem) {
-	r.prose.Write(listMarker.Find(r.source[item.Pos():]))
-	r.prose.WriteString(" ")
+	r.prose.WriteString(markerOf(item) + " ")
 	r.children(item)
 	if !item.HasChildren() {
 		r.prose.WriteString("\n")

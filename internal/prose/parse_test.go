@@ -28,6 +28,8 @@ func TestParse(t *testing.T) {
 	}{
 		{"```suggestion\n<!-- toc -->\n```", "", []string{"<!-- toc -->\n"}},
 		{"- Try:\n  ```suggestion\n    x\n  ```", "- Try:", []string{"  x\n"}},
+		{"- a\n\t1. b + c\n\t-", "- a 1. b + c -", nil},
+		{"*\n\t*", "* *", nil},
 		{"> ```suggestion\n> x\n> ```\nNo.", "No.", nil},
 		{"Keep `<!--` and `-->`.", "Keep `<!--` and `-->`.", nil},
 		{"Said.<!-- a -->\n<!-- b\n\n```suggestion\nx\n```\n--> More.", "Said. More.", nil},

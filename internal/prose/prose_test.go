@@ -68,6 +68,7 @@ func TestRequestTakesCodeApart(t *testing.T) {
 
 func FuzzRead(f *testing.F) {
 	f.Add("Nice, but `x`?\n```suggestion\ny\n```")
+	f.Add("- a\n\t1. `b`\n\t\t> c\\\n\t<!-- d\n-->~~e~~ <details>")
 	f.Fuzz(func(t *testing.T, body string) {
 		if slices.Contains(ReadRequest(body).Names, "") {
 			t.Error("an empty name")

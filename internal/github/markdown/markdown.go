@@ -83,7 +83,7 @@ func appendEscaped(body prose.Body, text string) prose.Body {
 	var escaped strings.Builder
 	for line := range strings.Lines(text) {
 		if startsLine {
-			escaped.WriteString(escapeLine(strings.TrimLeft(line, " \t")))
+			escaped.WriteString(escapeLine(strings.TrimLeftFunc(line, isIndent)))
 		} else {
 			escaped.WriteString(escapeMarks(line))
 		}
@@ -92,8 +92,10 @@ func appendEscaped(body prose.Body, text string) prose.Body {
 	return append(body, prose.Segment{Text: escaped.String()})
 }
 
+func isIndent(r rune) bool { return unicode.IsSpace(r) && r != '\n' }
+
 // opensBlock matches what would start a list, a heading or a rule, or pass for a re-pinned comment's.
-var opensBlock = regexp.MustCompile(`^(?:\d+[.)](?:\s|$)|[-+](?:\D|$)|[=#(:])`)
+var opensBlock = regexp.MustCompile(`^(?:(?:\d+[.)]|[-+])(?:\D|$)|[=#(:])`)
 
 func escapeLine(line string) string {
 	if !opensBlock.MatchString(line) {

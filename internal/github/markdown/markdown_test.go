@@ -42,7 +42,13 @@ func TestMessage(t *testing.T) {
 }
 
 var (
-	gfm = goldmark.New(goldmark.WithExtensions(extension.GFM, extension.Footnote), goldmark.WithRendererOptions(renderer.WithUnsafe()))
+	// gfmMail is a mail address as GFM defines it. By itself, goldmark also takes backticks for part of one.
+	gfmMail = regexp.MustCompile(`^[\w.+-]+@[\w-]+(?:\.[\w-]+)+`)
+	gfm     = goldmark.New(
+		goldmark.WithExtensions(extension.GFM, extension.Footnote),
+		goldmark.WithParserOptions(extension.WithLinkifyEmailRegexp(gfmMail)),
+		goldmark.WithRendererOptions(renderer.WithUnsafe()),
+	)
 
 	harmlessTags = regexp.MustCompile(`</?(?:p|pre|code)(?: class="[^"]*")?>|<br>`)
 	renderedCode = regexp.MustCompile(`(?s)<code.*?</code>`)
@@ -60,7 +66,7 @@ func checkStaysText(t interface{ Fatalf(string, ...any) }, message string) {
 	shown := harmlessTags.ReplaceAllString(rendered, "")
 	var said strings.Builder
 	for _, segment := range prose.Split(message) {
-		said.WriteString(segment.Text)
+		said.WriteString(strings.ReplaceAll(segment.Text, "\x00", "\ufffd")) // as CommonMark shows it
 	}
 	switch {
 	case !hasEnd, strings.Contains(shown, "<"):
@@ -74,7 +80,7 @@ func checkStaysText(t interface{ Fatalf(string, ...any) }, message string) {
 
 func TestAnyMessageStaysText(t *testing.T) {
 	piece := rapid.SampledFrom([]string{
-		"`", "``", "```", "~~~", "\n", "\n\n", "\r", " ", "    ", "\t",
+		"`", "``", "```", "~~~", "\n", "\n\n", "\r", " ", "    ", "\t", "\f", "\u00a0",
 		"|", "---", "===", "-", "1.", "> ", "#", "2", "*", "_", "~", "\\",
 		"<img src=x>", "<!--", "&amp;", "![", "[^1]", "](", ")",
 		":", "@", "name", "a.b", "https://x.y/", "www.x.y", "é", "$",
@@ -88,7 +94,7 @@ func TestAnyMessageStaysText(t *testing.T) {
 
 func FuzzMessage(f *testing.F) {
 	f.Add("a `b` <c>\n```\nd")
-	f.Fuzz(func(t *testing.T, message string) { checkStaysText(t, message) })
+	f.Fuzz(func(t *testing.T, message string) { checkStaysText(t, strings.ToValidUTF8(message, "")) })
 }
 
 func TestLinkLeadsOnlyToTheWeb(t *testing.T) {
