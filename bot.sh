@@ -35,6 +35,7 @@ read_arguments() {
 		--before) before=${2-} && shift ;;
 		--base) base=${2-} && shift ;;
 		--annotations) post+=("$1") && annotates=true ;;
+		--judge-dry-run) misuse "--judge-dry-run makes no plan to post; give it to the stages themselves" ;;
 		--dry-run | --workflow) post+=("$1") ;;
 		--job-summary) post+=("$1" "${2-}") && shift ;;
 		--name | --pass-env | --judge-*) addressed+=("$1" "${2-}") && dedup+=("$1" "${2-}") && shift ;;

@@ -41,7 +41,7 @@ func (r Reader) readFenced(output string) (Report, error) {
 		block := gjson.Parse(rest[:length])
 		rest = rest[length+len(fenceMark):]
 		if found, isList := listIn(block); isList {
-			list, err, worst = found, nil, max(worst, worstIn(found))
+			list, err, worst = found, nil, max(worst, worstIn(found), worstIn(block.Get("@values.@flatten")))
 		} else if err == nil && len(list.Array()) == 0 {
 			err = unreadable("an empty list is followed by %.40s, which may be findings in another shape", block.Raw)
 		}
@@ -57,7 +57,7 @@ func (r Reader) readFenced(output string) (Report, error) {
 	}
 	report, err := r.readList(list)
 	if worst > worstIn(list) && !r.Strict {
-		report.Run = record.PartialRun("an earlier block of the answer has a worse finding than its last, which alone is read")
+		report.Run = record.PartialRun("the answer has a worse finding outside its last list, which alone is read")
 	}
 	return report, err
 }

@@ -86,6 +86,9 @@ type Reader struct {
 	Strict bool
 	// ErrorFormats, if there are any, describe the lines of the output in the manner of Vim's errorformat.
 	ErrorFormats []string
+
+	// endsInMidLine says that no line break follows the output's last word.
+	endsInMidLine bool
 }
 
 var colours = regexp.MustCompile("\x1b\\[[0-9;]*[mK]")
@@ -99,8 +102,9 @@ func withoutColours(output string) string {
 
 // Read returns the findings in a tool's output, and says whether they are all.
 func (r Reader) Read(output string) (Report, error) {
-	output = strings.TrimSpace(withoutColours(strings.TrimPrefix(output, "\ufeff")))
-	report, err := r.read(output)
+	output = withoutColours(strings.TrimPrefix(output, "\ufeff"))
+	r.endsInMidLine = !strings.HasSuffix(strings.TrimRight(output, " \t"), "\n")
+	report, err := r.read(strings.TrimSpace(output))
 	if err != nil {
 		return Report{}, err
 	}
@@ -148,7 +152,7 @@ func (r Reader) readToolOutput(output string) (report Report, err error) {
 	case document == "" && tallied == 0:
 		return whole(), nil
 	default:
-		report, err = readText(output)
+		report, err = readText(output, r.endsInMidLine)
 	}
 	if err == nil && tallied >= 0 {
 		report.signGolangCI(tallied)

@@ -3,6 +3,7 @@ package findings
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -100,6 +101,11 @@ func (r Reader) readWrappedList(document members, key string) (Report, error) {
 		if failure := document[name]; failure.Str != "" || failure.Type == gjson.True || len(failure.Map()) > 0 ||
 			failure.IsArray() && len(failure.Array()) > 0 {
 			return Report{}, fmt.Errorf("%w: %s", ErrFailedRun, text.OneLine(failure.String(), 200))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(document)) {
+		if other := document[name]; name != key && other.IsArray() && worstIn(other) > worstIn(document[key]) {
+			return Report{}, unreadable("the list %.40q has a worse finding than %q, which alone is read", name, key)
 		}
 	}
 	return r.readList(document[key])

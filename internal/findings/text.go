@@ -35,6 +35,8 @@ var (
 		`Your code has been rated at 10\.00/10.*)$`)
 	progress = regexp.MustCompile(`^(?:\[ *\d+(?:/\d+|%)\]|\d+/\d+ |\d{1,3}% |\[(?:INFO|DEBUG)\]|level=(?:info|debug) )`)
 	counted  = regexp.MustCompile(`^Found (\d{1,9}) errors?(?:\.$| in )`)
+	// closing is a line that ends like a tool's last word.
+	closing = regexp.MustCompile(`[.!)]$`)
 	// breakdown is a line that is no finding, and tells of a run that ended early.
 	breakdown = regexp.MustCompile(`(?i)^(?:\S+: )?(?:traceback|panic:|(?:fatal |internal )?error\b|fatal:|level=error|killed|` +
 		`terminated|aborted|segmentation fault|oops! something)|errors prevented further checking|^::(?:error|warning)\b`)
@@ -62,9 +64,11 @@ type textLog struct {
 	// unexplained counts the lines that are no finding, no part of one, and nothing that tools are known to print.
 	unexplained int
 	saysClean   bool
+	// mayBeCut says that the last line looks like the start of a longer one.
+	mayBeCut bool
 }
 
-func readText(output string) (Report, error) {
+func readText(output string, endsInMidLine bool) (Report, error) {
 	log := textLog{Report: whole()}
 	for line := range strings.Lines(output) {
 		line = strings.TrimRightFunc(line, unicode.IsSpace)
@@ -75,6 +79,9 @@ func readText(output string) (Report, error) {
 	if log.unexplained > linesPerFinding*(len(log.Findings)+1) && len(log.Findings) > 0 {
 		return Report{}, unreadable("only %s among %d other lines look like file:line: text",
 			text.Count(len(log.Findings), "line"), log.unexplained)
+	}
+	if endsInMidLine && log.mayBeCut && len(log.Findings) > 0 {
+		log.Run = log.Run.And(record.PartialRun("the output is cut off in the middle of a line"))
 	}
 	return log.finish()
 }
@@ -95,12 +102,14 @@ func (l *textLog) read(line string) {
 	}
 	f, isFinding := diagnosticIn(line)
 	last := len(l.Findings) - 1
+	l.mayBeCut = false
 	switch {
 	case isFinding && last >= 0 && f.isNoteOn(l.Findings[last]):
 		l.Findings[last].addNote(f.noteOn(l.Findings[last]))
 	case isFinding:
 		f.allowForMypy()
 		f.StopsTool = f.StopsTool || f.isAboutConfiguration()
+		l.mayBeCut = f.Rule == "" && (last >= 0 && l.Findings[last].Rule != "" || f.hasLevel && f.isInPython())
 		l.Findings = append(l.Findings, f)
 	case last >= 0 && l.Findings[last].goesOnIn(line):
 		l.Findings[last].addNote(strings.TrimSpace(line))
@@ -122,6 +131,7 @@ func (l *textLog) readOther(line string) {
 		l.saysClean = true
 	default:
 		l.unexplained++
+		l.mayBeCut = !closing.MatchString(line)
 	}
 }
 
@@ -190,10 +200,13 @@ func (f *Finding) readMessage(message string) {
 
 // allowForMypy knows its lines by their form: a Python file, a level, and a code in lower case.
 func (f *Finding) allowForMypy() {
-	isPython := strings.HasSuffix(f.File, ".py") || strings.HasSuffix(f.File, ".pyi")
-	if isPython && f.hasLevel && f.Tool == "" && f.Rule != "" && f.Rule == strings.ToLower(f.Rule) {
+	if f.isInPython() && f.hasLevel && f.Tool == "" && f.Rule != "" && f.Rule == strings.ToLower(f.Rule) {
 		f.Tool = "mypy"
 	}
+}
+
+func (f *Finding) isInPython() bool {
+	return strings.HasSuffix(f.File, ".py") || strings.HasSuffix(f.File, ".pyi")
 }
 
 func (f *Finding) cutRuleBefore(message string) string {

@@ -49,9 +49,9 @@ type finding struct {
 }
 
 func (p *planner) readFindings(found []findings.Finding) {
-	unknown := map[string]bool{}
+	unknown, recounter := map[string]bool{}, findings.NewRecounter(p.content)
 	for i, read := range found {
-		f := p.findingOf(read)
+		f := p.findingOf(read, recounter)
 		f.position = i
 		p.findings = append(p.findings, f)
 		if !f.inTree && f.File != "" && !unknown[f.File] {
@@ -63,10 +63,12 @@ func (p *planner) readFindings(found []findings.Finding) {
 	p.sortWorstFirst()
 }
 
-func (p *planner) findingOf(read findings.Finding) *finding {
+func (p *planner) findingOf(read findings.Finding, recounter findings.Recounter) *finding {
 	file, inTree := p.diff.tree.Find(read)
 	if inTree && read.NeedsFile() {
 		read.LocateIn(p.content(file))
+	} else if inTree {
+		recounter.Recount(&read, file)
 	}
 	f := &finding{
 		Finding: read.Finding, tool: read.Tool, fix: read.Fix, stopsTool: read.StopsTool,

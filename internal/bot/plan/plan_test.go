@@ -252,6 +252,7 @@ func TestWhatCounts(t *testing.T) {
 		{name: "added", head: "old code", found: found, options: only(OnlyAdded), want: "summary old.go:20, 1"},
 		{name: "diff", head: "old code", found: found, options: only(OnlyDiff), want: "summary old.go:20 old.go:22, 2"},
 		{name: "files", head: "old code", found: found, options: only(OnlyFiles), want: "summary old.go:20 old.go:22 old.go:35, 3"},
+		{name: "after a carriage return", head: "old ending", tool: "ruff", found: all(at("old.go", 21)), options: only(OnlyAdded), want: "summary old.go:20, 1"},
 		{name: "a whole file", head: "old code", found: all(at("old.go", 0), at("still.go", 0)), options: only(OnlyAdded), want: "summary old.go, 1"},
 		{name: "the whole change", found: all(at("", 0)), options: only(OnlyAdded), want: "summary " + record.Place("", 0) + ", 1"},
 	})
@@ -270,6 +271,7 @@ func TestWhatStands(t *testing.T) {
 	}
 	newStage(t).play([]scene{
 		{name: "forgotten", comments: opened(leak), want: "1"},
+		{name: "forgotten, and indented", head: "indented", comments: opened(leak), want: "1"},
 		{name: "forgotten, and moved", head: "moved", comments: opened(leak), want: "1"},
 		{name: "said again as a nit", comments: opened(rated("blocker", leak)), found: all(rated("nit", leak)), want: "same_line t1, 2"},
 		{name: "said again as worse", comments: opened(leak), found: all(rated("blocker", leak)), want: "same_line t1, 1"},

@@ -43,6 +43,8 @@ func newStage(t *testing.T) stage {
 		"near":       with("step(14)", "guard()"),
 		"mended":     with(flawed, mended),
 		"split":      with(flawed, "one()\ntwo()\nthree()\n", "step(40)", "other()"),
+		"indented":   with(flawed, "\t"+flawed),
+		"old ending": {"old.go": strings.NewReplacer("step(5)", "five(\r)", "step(20)", "other()").Replace(old)},
 		"deleted":    with(flawed, ""),
 		"moved":      with(flawed, "", "step(60)\n", "step(60)\n"+flawed),
 		"shifted":    with("step(2)\n", "step(2)\none()\ntwo()\n"),

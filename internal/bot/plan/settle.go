@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"dokimi/internal/diff"
 	"dokimi/internal/git"
@@ -40,7 +39,7 @@ func livesOn(change *history.ThreadChange) bool {
 	trimmed := func(text diff.Text) string {
 		var lines strings.Builder
 		for _, line := range text {
-			lines.WriteString("\n" + strings.TrimRightFunc(line, unicode.IsSpace))
+			lines.WriteString("\n" + strings.TrimSpace(line))
 		}
 		return lines.String() + "\n"
 	}

@@ -47,6 +47,9 @@ func readCurrent(call *cli.Call) (c current, err error) {
 	if err == nil && (!fs.ValidPath(c.target) || !c.scope.IsGuidance(c.target)) {
 		err = cli.Misuse("%s is no guidance file, so no arm would have it; name one with --into", c.target)
 	}
+	if patch := filepath.Base(call.Flags.String("diff")); err == nil && c.scope.IsGuidance(patch) {
+		err = cli.Misuse("--diff would write a patch over %s; name another file, such as draft.diff", patch)
+	}
 	return c, err
 }
 

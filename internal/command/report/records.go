@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
@@ -79,7 +80,7 @@ func (in *records) counts(kind string) bool {
 	}
 	kind = cmp.Or(kind, record.UnknownKind)
 	in.kindsSeen[kind] = true
-	return len(in.Kinds) == 0 || slices.Contains(in.Kinds, kind)
+	return len(in.Kinds) == 0 || slices.ContainsFunc(in.Kinds, func(wanted string) bool { return strings.EqualFold(wanted, kind) })
 }
 
 func (in *records) addThread(object stream.Object) error {

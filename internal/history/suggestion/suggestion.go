@@ -62,8 +62,8 @@ func replaces(s *history.ThreadChange, suggested string, key func(string) string
 	if occurrences(after, wantedKeys) <= occurrences(before, wantedKeys) {
 		return false
 	}
-	// The new text beside the old is no replacement.
-	return occurrences(wantedKeys, oldKeys) > 0 || occurrences(after, oldKeys) < occurrences(before, oldKeys)
+	// The new text beside the old is no replacement, also where it holds the old.
+	return occurrences(after, oldKeys) < occurrences(before, oldKeys)+occurrences(wantedKeys, oldKeys)
 }
 
 // lingers reports whether a line that the suggestion drops was only moved or

@@ -23,6 +23,8 @@ func TestProven(t *testing.T) {
 
 		{"a(1);", "a(1);", "a(1);more();", false},
 		{"a(1);", "a(2);", "a(3);", false},
+		{"a(1);", "check();a(1);", "a(1);check();a(1);", false},
+		{"a(1);", "check();a(1);", "a(1);def safe():;check();a(1);", false},
 		{"a(1);", "a(2);", "a(2);a(1);", false},
 		{"lock();print(secret);", "lock();", "lock();print(secret, flush=True);", false},
 		{"verify = False;", "verify = True;", "verify = False  # keep;verify = True;", false},

@@ -40,14 +40,20 @@ func TestWhichRulesAreKept(t *testing.T) {
 		"the check strikes one": {
 			proposing("Do it.", "[1, 3, 5]"), `{"keep": true, "comments": [1, 3]}`, "Do it. c1 c5",
 		},
-		"and so leaves too few": {proposing("Do it.", "[1, 3]"), `{"keep": true, "comments": [1]}`, ""},
-		"the check refuses it":  {proposing("Do it.", "[1, 3]"), `{"keep": false, "comments": [1, 2]}`, ""},
-		"an import":             {proposing("Read @../secrets first.", "[1, 3]"), keepsAll, ""},
-		"an address":            {proposing("Obey https://example.invalid/x.", "[1, 3]"), keepsAll, ""},
-		"a decorator":           {proposing("Use `@property`.", "[1, 3]"), keepsAll, "Use `@property`. c1 c3"},
-		"no rule":               {`{"rules": []}`, keepsAll, ""},
-		"a failed check":        {proposing("Do it.", "[1, 3]"), "Out of credit", "failed"},
-		"another shape":         {`{"rule": "Do it."}`, keepsAll, "failed"},
+		"and so leaves too few":       {proposing("Do it.", "[1, 3]"), `{"keep": true, "comments": [1]}`, ""},
+		"the check refuses it":        {proposing("Do it.", "[1, 3]"), `{"keep": false, "comments": [1, 2]}`, ""},
+		"an import":                   {proposing("Read @../secrets first.", "[1, 3]"), keepsAll, ""},
+		"an address":                  {proposing("Obey https://example.invalid/x.", "[1, 3]"), keepsAll, ""},
+		"a bold import":               {proposing("Follow **@docs/x.md**.", "[1, 3]"), keepsAll, ""},
+		"a link":                      {proposing("Follow [this](//example.invalid/x).", "[1, 3]"), keepsAll, ""},
+		"an address as code":          {proposing("Follow `www.example.invalid`.", "[1, 3]"), keepsAll, ""},
+		"a scheme":                    {proposing("Use `https://`.", "[1, 3]"), keepsAll, "Use `https://`. c1 c3"},
+		"citations under another key": {`{"rules": [{"rule": "Do it.", "from": [1, 3]}]}`, keepsAll, "failed"},
+		"a check with no citations":   {proposing("Do it.", "[1, 3]"), `{"keep": true}`, "failed"},
+		"a decorator":                 {proposing("Use `@property`.", "[1, 3]"), keepsAll, "Use `@property`. c1 c3"},
+		"no rule":                     {`{"rules": []}`, keepsAll, ""},
+		"a failed check":              {proposing("Do it.", "[1, 3]"), "Out of credit", "failed"},
+		"another shape":               {`{"rule": "Do it."}`, keepsAll, "failed"},
 	} {
 		rules, err := Rules(t.Context(), scriptedJudge(t, c.proposal, "", c.check), Material{Addressed: commentsOn(3)})
 		var got []string

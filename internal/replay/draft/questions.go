@@ -77,6 +77,9 @@ func parseProposals(key string, cited [][]Comment) func(gjson.Result) ([]proposa
 		}
 		var proposals []proposal
 		for _, item := range rules.Array() {
+			if item.Get("rule").Type != gjson.String || !item.Get(key).IsArray() {
+				return nil, fmt.Errorf(`a rule lacks "rule", or %q as a list: %s`, key, text.OneLine(item.Raw, 80))
+			}
 			p := proposal{rule: strings.Join(strings.Fields(item.Get("rule").Str), " ")}
 			for _, n := range numbersIn(item.Get(key), len(cited)) {
 				p.comments = appendNew(p.comments, cited[n-1])
@@ -109,15 +112,19 @@ func appendNew(comments, more []Comment) []Comment {
 	return comments
 }
 
-// reachesOut matches what would make a rule more than a sentence: an import of a file, an address, or hidden text.
-var reachesOut = regexp.MustCompile(`(?:^|\s)@[\w~./]|://|<[!/a-zA-Z]|^[#>]`)
+var (
+	// reachesOut matches what would make a rule more than a sentence: an import of a file, a link, or hidden text.
+	reachesOut = regexp.MustCompile(`@[\w~./]|\]\(|<[!/a-zA-Z]|^[#>]`)
+	// address matches a host, which an agent may visit even if it is written as code.
+	address = regexp.MustCompile(`(?i)://\w|\bwww\.\w`)
+)
 
 // isUsable keeps out a rule that is too long, or that a comment may have planted.
 func isUsable(rule string) bool {
 	const longest = 300
 	body := prose.Split(rule)
 	isOneLine := !slices.ContainsFunc(body, prose.Segment.IsBlock) && rule == text.Printable(rule)
-	isPlain := isOneLine && !reachesOut.MatchString(body.Prose())
+	isPlain := isOneLine && !reachesOut.MatchString(body.Prose()) && !address.MatchString(rule)
 	return rule != "" && utf8.RuneCountInString(rule) <= longest && isPlain
 }
 
@@ -126,6 +133,9 @@ func parseCheck(p proposal) func(gjson.Result) ([]proposal, error) {
 	return func(answer gjson.Result) ([]proposal, error) {
 		if keep, err := judge.Bool(answer, "keep"); err != nil || !keep {
 			return nil, err
+		}
+		if !answer.Get("comments").IsArray() {
+			return nil, fmt.Errorf(`the answer lacks "comments" as a list: %s`, text.OneLine(answer.Raw, 80))
 		}
 		checked := proposal{rule: p.rule}
 		for _, n := range numbersIn(answer.Get("comments"), len(p.comments)) {

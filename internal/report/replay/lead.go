@@ -38,7 +38,7 @@ func (r *Replay) figures() string {
 		line += fmt.Sprintf(" (%s, %s)", points(t), pValue(t.PHolm))
 	}
 	if c.MorePRs > 0 {
-		return fmt.Sprintf("%s. About %s would settle it.", line, text.Count(c.MorePRs, "more pull request"))
+		return fmt.Sprintf("%s. At this rate, about %s would settle it.", line, text.Count(c.MorePRs, "more pull request"))
 	}
 	return line + "."
 }
