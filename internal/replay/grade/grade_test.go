@@ -37,8 +37,8 @@ func TestScore(t *testing.T) {
 			t.Errorf("%s: %+v with recall_addressed %v", name, got, *got.RecallAddressed)
 		}
 	}
-	got, _ := Score(gold[1:2], []record.Finding{{Severity: "Blocker"}, {Severity: "major"}, {Severity: "major"}, {}, {}}, 5)
-	if got.RecallAddressed != nil || got.Severe != 3 || got.Findings != 5 || got.Threads != 1 {
+	got, _ := Score(gold[1:2], []record.Finding{{Severity: "Blocker"}, {Severity: "major"}, {Severity: "major"}, {}, {}, {}, {}}, 5)
+	if got.RecallAddressed != nil || got.Severe != 3 || got.Findings != 7 || got.Threads != 1 {
 		t.Errorf("with no addressed thread: %+v", got)
 	}
 }
