@@ -52,10 +52,19 @@ record() {
 		cat "$work/pr.json"
 	elif $annotates && [[ -n $base ]]; then
 		[[ -z $number ]] || echo "bot.sh: the pull request cannot be read, so no dismissal is known" >&2
-		printf '{"number": %d, "state": "OPEN", "reviewThreads": {"nodes": []}}\n' "${number:-1}"
+		# A plan must name its pull request, though annotations send nothing to it.
+		printf '{"id": "none", "number": %d, "state": "OPEN", "author": null, "baseRefOid": "%s", "reviewThreads": []}\n' \
+			"${number:-1}" "$base"
 	else
 		echo "bot.sh: the pull request cannot be read; the token needs pull-requests: read" >&2
 		return 1
+	fi
+}
+
+# fetch_if_missing gets a commit by its SHA. After a force-push the clone lacks the old head.
+fetch_if_missing() {
+	if [[ $1 =~ ^[0-9a-f]*[1-9a-f][0-9a-f]*$ ]] && ! git cat-file -e "$1" 2>/dev/null; then
+		git fetch --quiet origin "$1" || true
 	fi
 }
 
@@ -69,7 +78,9 @@ elif [[ -z $number ]] && ! { $annotates && [[ -n $base ]]; }; then
 	misuse "--pr is required"
 fi
 if [[ -n $base ]]; then
-	base=$(git rev-parse --verify --quiet --end-of-options "$base^{commit}") || misuse "--base is not in the clone; fetch it"
+	fetch_if_missing "$base"
+	base=$(git rev-parse --verify --quiet --end-of-options "$base^{commit}") ||
+		misuse "--base is not in the clone; fetch it, as actions/checkout does with fetch-depth: 0"
 	mine+=(--jq "if .type == \"pr\" then .base = \"$base\" else .pr.base = \"$base\" end")
 fi
 
@@ -78,10 +89,8 @@ PATH=$here/bin:$here:$PATH
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-# After a force-push the clone lacks the old head. dokimi-addressed warns if it stays missing.
-if [[ $before =~ ^[0-9a-f]*[1-9a-f][0-9a-f]*$ ]] && ! git cat-file -e "$before" 2>/dev/null; then
-	git fetch --quiet origin "$before" || true
-fi
+# dokimi-addressed warns if it stays missing.
+fetch_if_missing "$before"
 record | "${mine[@]}" --from "$from" | dokimi-anchor --fetch | "${addressed[@]}" --push "$before..HEAD" >"$work/pushed.ndjson"
 
 # Under --fail-on the plan is whole and the status is 1. After an error there is no plan.
