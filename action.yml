@@ -24,6 +24,9 @@ inputs:
     description: A command that decides which findings are repeats, and which comments are fixed.
   options:
     description: More options of dokimi-dedup, one a line, such as --max-comments=20.
+  working-directory:
+    description: The folder of the checkout, against which the paths of findings are read.
+    default: .
   account:
     description: The account that the token posts as.
     default: github-actions[bot]
@@ -93,6 +96,7 @@ runs:
       id: review
       if: inputs.findings != ''
       shell: bash
+      working-directory: ${{ inputs.working-directory }}
       env:
         GH_TOKEN: ${{ inputs.token }}
         GH_ENTERPRISE_TOKEN: ${{ inputs.token }}
@@ -100,7 +104,7 @@ runs:
         QUEUE_REF: ${{ github.event.merge_group.head_ref }}
         HEAD: ${{ github.event.pull_request.head.sha }}
         HEAD_REPOSITORY: ${{ github.event.pull_request.head.repo.full_name }}
-        BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before }}
+        BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
         DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
         BEFORE: ${{ github.event.before }}
         FINDINGS: ${{ inputs.findings }}

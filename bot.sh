@@ -10,7 +10,7 @@ Run it in a full clone, with the pull request's head checked out. It needs gh, a
 a token in GH_TOKEN.
 
   --before SHA  the head before this push
-  --base SHA    what the head is to be compared with, in place of the pull request's base
+  --base SHA    what annotations compare the head with, in place of the pull request's base
 
 --dry-run, --annotations, --job-summary and --workflow go to dokimi-post, and all
 other options to dokimi-dedup. With --annotations and --base, no token or --pr is needed.
@@ -36,7 +36,8 @@ read_arguments() {
 		--base) base=${2-} && shift ;;
 		--annotations) post+=("$1") && annotates=true ;;
 		--judge-dry-run) misuse "--judge-dry-run makes no plan to post; give it to the stages themselves" ;;
-		--dry-run | --workflow) post+=("$1") ;;
+		--workflow) post+=("$1") && in_workflow=true ;;
+		--dry-run) post+=("$1") ;;
 		--job-summary) post+=("$1" "${2-}") && shift ;;
 		--name | --pass-env | --judge-*) addressed+=("$1" "${2-}") && dedup+=("$1" "${2-}") && shift ;;
 		*) dedup+=("$1") ;;
@@ -45,20 +46,25 @@ read_arguments() {
 	done
 }
 
-# record prints the pull request. Annotations can do without its threads, and then count every finding.
+# record saves the pull request. Annotations can do without its threads, and then count every finding.
 record() {
-	if [[ -n $number ]] && gh api graphql --paginate -F owner='{owner}' -F name='{repo}' -F number="$number" \
-		-f query="$(dokimi-mine --print-pr-query)" >"$work/pr.json"; then
-		cat "$work/pr.json"
-	elif $annotates && [[ -n $base ]]; then
-		[[ -z $number ]] || echo "bot.sh: the pull request cannot be read, so no dismissal is known" >&2
-		# A plan must name its pull request, though annotations send nothing to it.
-		printf '{"id": "none", "number": %d, "state": "OPEN", "author": null, "baseRefOid": "%s", "reviewThreads": []}\n' \
-			"${number:-1}" "$base"
-	else
-		echo "bot.sh: the pull request cannot be read; the token needs pull-requests: read" >&2
-		return 1
+	if [[ -n $number ]]; then
+		gh api graphql --paginate -F owner='{owner}' -F name='{repo}' -F number="$number" \
+			-f query="$(dokimi-mine --print-pr-query)" >"$work/pr.json" 2>"$work/gh.log" && return
+		cat "$work/gh.log" >&2
+		if $in_workflow && ! $annotates && grep -q 'not accessible by' "$work/gh.log"; then
+			echo "::warning::the token cannot read the pull request, so the findings are annotations; comments need pull-requests: write"
+			post+=(--annotations) && annotates=true
+		fi
+		if ! $annotates || [[ -z $base ]]; then
+			echo "bot.sh: the pull request cannot be read; the token needs pull-requests: read" >&2
+			return 1
+		fi
+		echo "bot.sh: the pull request cannot be read, so no dismissal is known" >&2
 	fi
+	# A plan must name its pull request, though annotations send nothing to it.
+	printf '{"id": "none", "number": %d, "state": "OPEN", "author": null, "baseRefOid": null, "reviewThreads": []}\n' \
+		"${number:-1}" >"$work/pr.json"
 }
 
 # fetch_if_missing gets a commit by its SHA. After a force-push the clone lacks the old head.
@@ -68,7 +74,22 @@ fetch_if_missing() {
 	fi
 }
 
-number='' from='' before='' base='' annotates=false
+# compare_with_base puts --base in place of the pull request's own.
+compare_with_base() {
+	local commit
+	fetch_if_missing "$base"
+	if ! commit=$(git rev-parse --verify --quiet --end-of-options "$base^{commit}"); then
+		echo "bot.sh: the base is not in the clone, and origin does not give it, so what has changed is unknown" >&2
+		return 1
+	fi
+	if [[ $(git rev-parse --is-shallow-repository) == false ]] && ! git merge-base "$commit" HEAD >/dev/null; then
+		echo "bot.sh: the head shares no history with the base $commit, so what has changed is unknown" >&2
+		return 1
+	fi
+	mine+=(--jq "if .type == \"pr\" then .base = \"$commit\" else .pr.base = \"$commit\" end")
+}
+
+number='' from='' before='' base='' annotates=false in_workflow=false
 # The arrays hold each stage's options. None is empty, which an old bash would refuse.
 mine=(dokimi-mine) addressed=(dokimi-addressed) dedup=(dokimi-dedup) post=(dokimi-post)
 read_arguments "$@"
@@ -76,12 +97,6 @@ if [[ -z $from ]]; then
 	misuse "--from is required"
 elif [[ -z $number ]] && ! { $annotates && [[ -n $base ]]; }; then
 	misuse "--pr is required"
-fi
-if [[ -n $base ]]; then
-	fetch_if_missing "$base"
-	base=$(git rev-parse --verify --quiet --end-of-options "$base^{commit}") ||
-		misuse "--base is not in the clone; fetch it, as actions/checkout does with fetch-depth: 0"
-	mine+=(--jq "if .type == \"pr\" then .base = \"$base\" else .pr.base = \"$base\" end")
 fi
 
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
@@ -91,7 +106,12 @@ trap 'rm -rf "$work"' EXIT
 
 # dokimi-addressed warns if it stays missing.
 fetch_if_missing "$before"
-record | "${mine[@]}" --from "$from" | dokimi-anchor --fetch | "${addressed[@]}" --push "$before..HEAD" >"$work/pushed.ndjson"
+record
+if $annotates && [[ -n $base ]]; then
+	compare_with_base
+fi
+"${mine[@]}" --from "$from" <"$work/pr.json" | dokimi-anchor --fetch |
+	"${addressed[@]}" --push "$before..HEAD" >"$work/pushed.ndjson"
 
 # Under --fail-on the plan is whole and the status is 1. After an error there is no plan.
 status=0

@@ -23,11 +23,23 @@ comments) [[ -n $HEAD_REPOSITORY ]] || MODE=annotations ;;
 annotations) ;;
 *) fail "mode must be auto, comments or annotations" ;;
 esac
-if [[ -n $HEAD && $(git rev-parse HEAD) != "$HEAD" ]]; then
+checked_out=$(git rev-parse HEAD) || fail "there is no checkout here: use actions/checkout first, and give its path as working-directory"
+if [[ -n $HEAD && $checked_out != "$HEAD" ]]; then
 	fail "the pull request's head must be checked out: give actions/checkout its head.sha as ref, and fetch-depth: 0"
 fi
 
-options=(--workflow --from "$ACCOUNT" --exhaustive="$EXHAUSTIVE" --max-resolves 100)
+# Outside a pull request, a branch or a tag answers for all that the default branch lacks, and that branch for its push.
+if [[ -z $BASE && $GITHUB_REF == "refs/heads/$DEFAULT_BRANCH" && $BEFORE =~ [1-9a-f] ]]; then
+	BASE=$BEFORE
+elif [[ -z $BASE ]]; then
+	BASE=origin/$DEFAULT_BRANCH
+	git rev-parse --verify --quiet "$BASE" >/dev/null || fail "the default branch is not in the clone: give actions/checkout fetch-depth: 0"
+	if [[ -n $ONLY ]] && git merge-base --is-ancestor HEAD "$BASE"; then
+		echo "::warning::dokimi: this commit is on the default branch and no push of it is known, so no line is new; without 'only', all findings count"
+	fi
+fi
+
+options=(--workflow --from "$ACCOUNT" --exhaustive="$EXHAUSTIVE" --max-resolves 100 --base "$BASE")
 # add OPTION VALUES gives an option once for each line of a value.
 add() {
 	local value
@@ -46,11 +58,7 @@ add --errorformat "$ERRORFORMAT"
 add --job-summary "${GITHUB_STEP_SUMMARY-}"
 add '' "$MORE_OPTIONS"
 [[ -z $JUDGE_CMD ]] || options+=(--judge-cmd "$JUDGE_CMD")
-if [[ $MODE == annotations ]]; then
-	# The first push of a branch has nothing before it.
-	[[ $BASE =~ [1-9a-f] ]] || BASE=origin/$DEFAULT_BRANCH
-	options+=(--annotations --base "$BASE")
-fi
+[[ $MODE != annotations ]] || options+=(--annotations)
 
 # gh does not read the server from the runner's variables.
 export GH_HOST=${GH_HOST:-${GITHUB_SERVER_URL#*://}} GH_REPO=$GITHUB_REPOSITORY

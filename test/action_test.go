@@ -10,14 +10,19 @@ import (
 	"dokimi/internal/record"
 )
 
-// ghStub prints the recorded pull request, and fails as a token that cannot read does if there is none.
-const ghStub = "#!/bin/sh\nexec cat \"$FILES/pr\"\n"
+// ghStub prints the recorded pull request, unless it is told to fail.
+const ghStub = `#!/bin/sh
+[ -z "$GH_FAILURE" ] && exec cat "$FILES/pr"
+echo "gh: $GH_FAILURE" >&2
+exit 1
+`
 
 // actionDefaults are the variables that action.yml gives its last step, whatever the event.
 const actionDefaults = `NUMBER= QUEUE_REF= HEAD= HEAD_REPOSITORY= BASE= BEFORE= DEFAULT_BRANCH=main
 	FINDINGS=$FILES/findings NAME=lint EXHAUSTIVE=true ERRORFORMAT= ONLY=added MIN_SEVERITY= FAIL_ON=major
 	MODE=auto JUDGE_CMD= MORE_OPTIONS= ACCOUNT='acme[bot]'
 	GITHUB_REPOSITORY=acme/shop GITHUB_SERVER_URL=https://git.example.invalid GITHUB_ACTOR=author
+	GITHUB_REF=refs/heads/main GH_FAILURE=
 	GITHUB_OUTPUT=$FILES/outputs GITHUB_STEP_SUMMARY=$FILES/summary GH_HOST= GH_ENTERPRISE_TOKEN=$GH_TOKEN`
 
 // The events, as changes to actionDefaults.
@@ -26,7 +31,9 @@ const (
 		`HEAD_REPOSITORY=acme/shop`
 	onFork       = onPullRequest + ` HEAD_REPOSITORY=other/shop`
 	onMergeGroup = `GITHUB_EVENT_NAME=merge_group BASE=$(git rev-parse main) QUEUE_REF=refs/heads/queue/main/pr-1-$BASE`
-	onPush       = `GITHUB_EVENT_NAME=push BEFORE=$(git rev-parse main) BASE=$BEFORE`
+	onPush       = `GITHUB_EVENT_NAME=push BEFORE=$(git rev-parse main)`
+	onBranch     = `GITHUB_EVENT_NAME=push GITHUB_REF=refs/heads/topic; git update-ref refs/remotes/origin/main main`
+	cannotRead   = ` GH_FAILURE='Resource not accessible by integration'`
 )
 
 const leakAnnotation = "::error file=a.go,line=13,endLine=13,title=lint major::The file is never closed.\n"
@@ -45,22 +52,22 @@ func newAction(t *testing.T) *bot {
 	old := record.Finding{File: "b.go", Line: 5, Severity: "major", Message: "An old warning."}
 	b.planFrom(toJSON(t, []record.Finding{leak, old}))
 	gittest.Write(t, filepath.Join(b.files, "gh"), ghStub)
-	b.run(`chmod +x "$FILES/gh"`)
+	// In its own folder, bot.sh would take the commands of an earlier build.
+	b.run(`chmod +x "$FILES/gh" && cp "$ROOT/bot.sh" "$FILES"`)
 	return b
 }
 
 // review runs the action's last step after some lines of shell, which give the event.
 func (b *bot) review(event string) (stdout, stderr string, err error) {
-	return b.try("set -a\n" + actionDefaults + "\n" + event + "\n" + `PATH=$FILES:$ROOT:$PATH "$ROOT/action/review.sh"`)
+	return b.try("set -a\n" + actionDefaults + "\n" + event + "\n" + `PATH=$FILES:$PATH "$ROOT/action/review.sh"`)
 }
 
 func TestTheActionAnnotatesWhereItCannotComment(t *testing.T) {
 	const (
-		cannotRead = `; rm "$FILES/pr"`
 		// A force-push leaves the old head only on the server.
 		forcePushed = `git clone -q --bare . "$FILES/origin"; git remote add origin "$FILES/origin"
 			BEFORE=$(git -C "$FILES/origin" commit-tree -p main -m old 'main^{tree}')
-			git -C "$FILES/origin" update-ref refs/pull/9/head "$BEFORE"; GITHUB_EVENT_NAME=push BASE=$BEFORE`
+			git -C "$FILES/origin" update-ref refs/pull/9/head "$BEFORE"; GITHUB_EVENT_NAME=push`
 	)
 	for name, event := range map[string]string{
 		"a fork":                        onFork,
@@ -71,7 +78,8 @@ func TestTheActionAnnotatesWhereItCannotComment(t *testing.T) {
 		"a queue, with no permission":   onMergeGroup + cannotRead,
 		"a push":                        onPush,
 		"a force-push":                  forcePushed,
-		"a branch's first push":         onPush + ` BEFORE=0000000 BASE=0000000; git update-ref refs/remotes/origin/main main`,
+		"a branch's first push":         onBranch + `; BEFORE=0000000`,
+		"a branch's later push":         onBranch + `; BEFORE=$(git rev-parse HEAD); git commit -q --allow-empty -m later`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			b := newAction(t)
@@ -96,6 +104,22 @@ func TestTheActionPassesAPushBelowItsGate(t *testing.T) {
 	}
 }
 
+func TestTheActionWarnsOfWhatItCouldNotDo(t *testing.T) {
+	for name, c := range map[string]struct{ event, want string }{
+		"no permission": {onPullRequest + cannotRead, "comments need pull-requests: write\n" + leakAnnotation},
+		"a release's tag": {
+			`GITHUB_EVENT_NAME=push GITHUB_REF=refs/tags/v1; git update-ref refs/remotes/origin/main HEAD`, "no line is new",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			stdout, stderr, err := newAction(t).review(c.event + "\nFAIL_ON=")
+			if err != nil || !strings.HasPrefix(stdout, "::warning") || !strings.Contains(stdout, c.want) {
+				t.Errorf("got %v, want a warning with %q:\n%s%s", err, c.want, stdout, stderr)
+			}
+		})
+	}
+}
+
 func TestTheActionCommentsOnceOnTheRepositorysOwnPullRequest(t *testing.T) {
 	b := newAction(t)
 	for range 2 {
@@ -104,15 +128,20 @@ func TestTheActionCommentsOnceOnTheRepositorysOwnPullRequest(t *testing.T) {
 		}
 		b.expect("a.go:13")
 	}
+	if posted := b.run(`grep posted= "$FILES/outputs"`); posted != "posted=1\nposted=0\n" {
+		t.Errorf("the two runs give\n%s", posted)
+	}
 }
 
 func TestTheActionFailsWhereItCannotKnow(t *testing.T) {
 	const shallow = `; git commit -q --allow-empty -m second
 		git clone -q --depth 1 "file://$PWD" "$FILES/shallow"; cd "$FILES/shallow"`
 	for name, c := range map[string]struct{ event, want string }{
-		"an unread pull request": {onPullRequest + `; rm "$FILES/pr"`, "pull-requests: read"},
+		"an unread pull request": {onPullRequest + ` GH_FAILURE="HTTP 502"`, "HTTP 502"},
 		"another head":           {onFork + `; git commit -q --allow-empty -m merge`, "head must be checked out"},
-		"a base that is gone":    {onPush + " BASE=" + strings.Repeat("1", 40), "--base is not in the clone"},
+		"a base that is gone":    {onPush + " BEFORE=" + strings.Repeat("1", 40), "the base is not in the clone"},
+		"another history":        {onPush + `; git checkout -q --orphan new; git commit -q -m new`, "shares no history"},
+		"no checkout":            {onPush + `; cd "$FILES"`, "working-directory"},
 		"a shallow clone":        {onPush + shallow, "its diff is unknown"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -180,3 +180,26 @@ func TestADismissalCoversNoOtherArgument(t *testing.T) {
 		})
 	}
 }
+
+func TestAToolThatFixesInPlaceProvesNothing(t *testing.T) {
+	b := newBot(t)
+	b.dedup = " --name lint --exhaustive"
+	unused := record.Finding{File: "a.go", Line: 13, Rule: "unused", Message: "Never used."}
+	b.push("a.go:13", unused)
+	b.Replace("a.go", "step(100)", "step(hundred)")
+	for edit, want := range map[string]record.RunState{
+		`sed -i.old 13d a.go`:        record.RunPartial,
+		`sed -i.old 13d b.go`:        record.RunWhole,
+		`sed -i.old $'s/$/\r/' a.go`: record.RunWhole,
+		`chmod +x a.go`:              record.RunWhole,
+	} {
+		b.run("git checkout -q . && " + edit)
+		for _, output := range []string{"[]", toJSON(t, unused)} {
+			if plan := b.planFrom(output); !strings.Contains(plan, `"run":{"state":"`+string(want)) {
+				t.Errorf("after %s, the run of %s is not %s:\n%s", edit, output, want, plan)
+			}
+		}
+	}
+	b.run("git checkout -q . && sed -i.old 13d a.go")
+	b.pushOutput("a.go:13", "[]")
+}

@@ -26,16 +26,15 @@ jobs:
           path: ~/.cache/dokimi/judge
           key: dokimi-judge-${{ github.event.pull_request.number }}-${{ github.run_id }}
           restore-keys: dokimi-judge-${{ github.event.pull_request.number }}-
+      # The model is handed the diff. If it had to ask for one and were refused, it might report nothing.
       - name: Review
         shell: bash
         run: |
           npm install --global @anthropic-ai/claude-code
-          claude -p --output-format json --permission-mode dontAsk --tools Bash,Read,Grep,Glob \
-            --allowedTools "Bash(git diff:*)" >"$RUNNER_TEMP/review.json" <<END
-          Review the change that git diff origin/$GITHUB_BASE_REF...HEAD prints. Report what you would
-          ask the author to change. End with one fenced json block: an array, which may be empty, of
-          objects with "file", "line", "severity" (blocker, major, minor or nit) and "message".
-          END
+          git diff "origin/$GITHUB_BASE_REF...HEAD" | claude -p 'Review this change. Report what you would
+            ask the author to change. End with one fenced json block: an array, which may be empty, of
+            objects with "file", "line", "severity" (blocker, major, minor or nit) and "message".' \
+            --output-format json --permission-mode dontAsk --tools Read,Grep,Glob >"$RUNNER_TEMP/review.json"
       - uses: OWNER/dokimi@main # the repository that holds dokimi
         with:
           findings: ${{ runner.temp }}/review.json

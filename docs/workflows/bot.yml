@@ -18,7 +18,7 @@ jobs:
           ref: ${{ github.event.pull_request.head.sha }}
           fetch-depth: 0
       # Only ruff's JSON says which fixes are safe to offer as suggestions.
-      - run: pipx run ruff check --exit-zero --output-format json >"$RUNNER_TEMP/ruff.json"
+      - run: pipx run ruff check --no-fix --exit-zero --output-format json >"$RUNNER_TEMP/ruff.json"
       - uses: OWNER/dokimi@main # the repository that holds dokimi
         with:
           findings: ${{ runner.temp }}/ruff.json

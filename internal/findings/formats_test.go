@@ -186,6 +186,8 @@ func TestARunWithAnErrorIsPartial(t *testing.T) {
 		"a.tsx(1,1): error TS17008: JSX element has no closing tag.":                                  record.RunPartial,
 		"a.ts(1,1): error TS1192: Module has no default export.":                                      record.RunWhole,
 		"a.sh:3:1: error: Parsing stopped here. [SC1089]":                                             record.RunPartial,
+		".pylintrc:1:0: E0013: Plugin 'house' is impossible to load (bad-plugin-value)":               record.RunPartial,
+		".pylintrc:1:0: E0015: Unrecognized option found: lod-plugins (unrecognized-option)":          record.RunPartial,
 		"a.py:1: [E0001(syntax-error), ] Parsing failed":                                              record.RunPartial,
 		"a.py:1: [invalid-syntax] Expected a name":                                                    record.RunPartial,
 		`a.py:1: error: "break" outside loop`:                                                         record.RunPartial,

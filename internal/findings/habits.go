@@ -19,7 +19,8 @@ var (
 	// stoppingRule matches the rules of errors after which a tool skips a file, a package or all
 	// else: those of ruff, flake8, mypy, pylint, golangci-lint, shellcheck, hadolint, tsc and clang.
 	stoppingRule = regexp.MustCompile(`(?i)^(?:invalid-syntax|syntax|syntax-?error|parse-?error|io-error|E999|E902|` +
-		`astroid-error|config-parse-error|fatal|E0001|F00\d\d|typecheck|SC107[23]|SC108[89]|DL1000|clang-diagnostic-error|` +
+		`astroid-error|config-parse-error|bad-plugin-value|bad-configuration-section|unrecognized-option|fatal|` +
+		`E0001|E001[345]|F00\d\d|typecheck|SC107[23]|SC108[89]|DL1000|clang-diagnostic-error|` +
 		`TS1\d{3}|TS170(?:0[1-8]|1[45])|TS2657|TS5\d{3}|TS6053|TS18003)$`)
 	// typeError matches those of tsc's numbers for syntax and settings that its type checker gives, which goes on.
 	typeError       = regexp.MustCompile(`^TS(?:1192|120[235]|125[29]|1308|132[03]|134[035]|136[12]|137[58]|147[09]|148[45]|5076|5097)$`)

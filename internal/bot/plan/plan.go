@@ -6,6 +6,7 @@ package plan
 import (
 	"context"
 	"fmt"
+	"sync"
 
 	"dokimi/internal/findings"
 	"dokimi/internal/git"
@@ -79,19 +80,24 @@ type Push struct {
 	// diff is needed only if there are findings, and so diffErr waits for them.
 	diff    *pullDiff
 	diffErr error
+	// uncommitted are the files that differ from the head where it is checked out.
+	uncommitted map[string]bool
 }
 
 // ReadPush reads what a plan needs of the clone.
 func ReadPush(repo *git.Repo, pull *record.PR, threads []record.Thread) (Push, error) {
 	ref := pull.PRRef
 	ref.Head = record.Optional(pull.Push.After)
+	uncommitted := sync.OnceValues(func() (map[string]bool, error) { return repo.Uncommitted(git.ParseID(pull.Push.After)) })
+	go uncommitted() //nolint:errcheck // the second call gets the error
 	pr, err := history.Load(repo, ref)
 	if err != nil {
 		return Push{}, err
 	}
 	push := Push{pull: pull, threads: threads, pr: pr}
 	push.diff, push.diffErr = readDiff(pr, pull.Push.After)
-	return push, nil
+	push.uncommitted, err = uncommitted()
+	return push, err
 }
 
 // Make plans one push.
@@ -105,11 +111,13 @@ func Make(ctx context.Context, push Push, report findings.Report, options Option
 		target: record.Target{Repo: pull.Repo, Number: pull.Number, NodeID: pull.NodeID, Head: pull.Push.After},
 	}
 	p.Closing = record.Plan{
-		Type: record.TypePlan, PR: p.target, Name: p.Name, Run: p.run,
+		Type: record.TypePlan, PR: p.target, Name: p.Name,
 		Worst: []record.Finding{}, LeftOpen: []record.OpenThread{}, Warnings: []string{},
 	}
 	p.readComments(p.threads)
 	p.readFindings(report.Findings)
+	p.run = p.run.And(p.checkedRun(p.findings, p.comments))
+	p.Closing.Run = p.run
 
 	p.dropCopies()
 	p.pairSameSentences(true)

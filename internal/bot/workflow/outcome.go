@@ -27,16 +27,15 @@ type Outcome struct {
 	Annotated bool
 }
 
-// steps returns those of a kind that have one of some statuses.
-func (o Outcome) steps(kind string, statuses ...string) []Step {
+// steps returns those of a kind and a status.
+func (o Outcome) steps(kind, status string) []Step {
 	return slices.DeleteFunc(slices.Clone(o.Steps), func(s Step) bool {
-		return s.Action.Action != kind || !slices.Contains(statuses, s.Status)
+		return s.Action.Action != kind || s.Status != status
 	})
 }
 
-func (o Outcome) done(kind string) []Step {
-	return o.steps(kind, record.ResultDone, record.ResultAlready)
-}
+// done leaves out what an earlier run had done.
+func (o Outcome) done(kind string) []Step { return o.steps(kind, record.ResultDone) }
 
 // leftOpen has the threads that the plan left open, and those that it failed to resolve.
 func (o Outcome) leftOpen() []record.OpenThread {

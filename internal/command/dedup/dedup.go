@@ -75,7 +75,7 @@ func runDedup(call *cli.Call) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", in.pr.Key(), err)
 	}
-	warnOfThreads(call, in.pr, in.threads)
+	made.Closing.Warnings = append(made.Closing.Warnings, accountWarnings(in.pr, in.threads)...)
 	warnOfFindings(call, report)
 	if options.Judge != nil {
 		call.Say("%s", options.Judge.Summary())

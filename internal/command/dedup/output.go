@@ -1,6 +1,7 @@
 package dedup
 
 import (
+	"fmt"
 	"strconv"
 
 	"dokimi/internal/bot/plan"
@@ -11,17 +12,19 @@ import (
 	"dokimi/internal/record"
 )
 
-// warnOfThreads names the mistakes that would make the bot noisy without failing it.
-func warnOfThreads(call *cli.Call, pr *record.PR, threads []record.Thread) {
+// accountWarnings tell of a wrong account, which would make the bot noisy without failing it.
+func accountWarnings(pr *record.PR, threads []record.Thread) []string {
 	overlooked := text.Tally{}
 	for _, thread := range threads {
 		if _, _, marked := marker.Parse(thread.Comment); thread.Skip != "" && (marked || thread.Bot && pr.From == "") {
 			overlooked["by "+string(thread.Reviewer)]++
 		}
 	}
-	if len(overlooked) > 0 {
-		call.Warn("threads that may be this bot's are skipped (%s), so their findings are posted again; name it with dokimi-mine --from", overlooked)
+	if len(overlooked) == 0 {
+		return nil
 	}
+	return []string{fmt.Sprintf("threads that may be this bot's are skipped (%s), so their findings are posted again; "+
+		"name it with dokimi-mine --from, or as the action's account", overlooked)}
 }
 
 func warnOfFindings(call *cli.Call, report findings.Report) {
