@@ -308,10 +308,16 @@ publish() {
 
 # try_options has the last stages refuse a wrong option now, and not after the reviewer is paid.
 try_options() {
-	local name variable refusal
+	local name variable refusal status
 	for name in grade report; do
 		variable=script_$name
-		[[ -n ${!variable-} ]] || refusal=$(become "$name" </dev/null 2>&1) || (($? != 2)) || { echo "$refusal" >&2 && exit 2; }
+		[[ -z ${!variable-} ]] || continue
+		status=0
+		refusal=$(become "$name" </dev/null 2>&1) || status=$?
+		if ((status == 2)); then
+			echo "$refusal" >&2
+			exit 2
+		fi
 	done
 }
 

@@ -35,8 +35,8 @@ func readRuff(item members) Finding {
 	f.setRange(position(item["location"], "row", "column"), position(item["end_location"], "row", "column"))
 	f.Fix.Unsafe = item["fix"].Get("applicability").Str != "safe"
 	for _, edit := range item["fix"].Get("edits").Array() {
-		start, end := position(edit.Get("location"), "row",
-			"column"), position(edit.Get("end_location"), "row", "column")
+		start := position(edit.Get("location"), "row", "column")
+		end := position(edit.Get("end_location"), "row", "column")
 		f.Fix.Edits = append(f.Fix.Edits, Edit{start, end, edit.Get("content").Str})
 	}
 	return f

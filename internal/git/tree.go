@@ -88,9 +88,8 @@ func (t tree) cut() (first rawEntry, rest tree) {
 	if space < 0 || end < space || len(t.content) < next {
 		return rawEntry{}, tree{}
 	}
-	return rawEntry{t.content[:space], t.content[space+1 : end], t.content[end+1 : next]}, tree{
-		content: t.content[next:], idSize: t.idSize,
-	}
+	first = rawEntry{t.content[:space], t.content[space+1 : end], t.content[end+1 : next]}
+	return first, tree{content: t.content[next:], idSize: t.idSize}
 }
 
 func (t tree) all(yield func(rawEntry) bool) {

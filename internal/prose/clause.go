@@ -17,8 +17,8 @@ type clause struct {
 var contractions = strings.NewReplacer(
 	"can't", "can not", "cannot", "can not", "won't", "will not", "let's", "let us", "n't", " not",
 	"'ll", " will", "'ve", " have", "'re", " are", "i'm", "i am", "'d", " would", "'s", " is",
-	"follow-up", "followup", "follow up", "followup", "pull request",
-	"pr", "as-is", "as is", "e.g.", "eg", "i.e.", "ie",
+	"follow-up", "followup", "follow up", "followup", "pull request", "pr",
+	"as-is", "as is", "e.g.", "eg", "i.e.", "ie",
 	"never mind", "nevermind", "wontfix", "will not fix", ":+1:", " ",
 )
 

@@ -53,7 +53,7 @@ func (p *planner) closeGate(stillListed []row) {
 	record.SortWorstFirst(standing)
 	p.Closing.Standing = len(standing)
 	p.Closing.Worst = append(p.Closing.Worst, standing[:min(len(standing), record.MaxWorst)]...)
-	p.Closing.GateFailure = gateFailure(p.FailOn, p.run, standing)
+	p.Closing.GateFailure = gateFailure(p.FailOn, p.Closing.Run, standing)
 }
 
 // findingStands is false of a finding that another stands for, or that somebody but the author has dismissed.

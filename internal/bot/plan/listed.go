@@ -83,7 +83,7 @@ func rowsIn(summary string) []row {
 
 // stillListed returns the rows of the last summary that this run neither reports nor shows to be gone.
 func (p *planner) stillListed() []row {
-	if p.Exhaustive && p.run.IsWhole() && !p.caps.reached {
+	if p.Exhaustive && p.Closing.Run.IsWhole() && !p.caps.reached {
 		return nil
 	}
 	byFile := map[string][]*finding{}
@@ -95,7 +95,7 @@ func (p *planner) stillListed() []row {
 	var kept []row
 	for _, listed := range rowsIn(p.lastSummary().Body) {
 		isOnCode := p.followRow(&listed)
-		isGone := isOnCode && !listed.unchanged && p.run.IsWhole() || !isOnCode && p.Exhaustive && p.run.IsWhole()
+		isGone := isOnCode && !listed.unchanged && p.Closing.Run.IsWhole() || !isOnCode && p.Exhaustive && p.Closing.Run.IsWhole()
 		if !isGone && !p.isReportedAgain(listed, byFile[listed.File]) {
 			kept = append(kept, listed)
 		}

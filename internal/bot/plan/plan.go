@@ -57,7 +57,6 @@ type planner struct {
 	Plan
 	Push
 	target record.Target
-	run    record.Run
 	caps   caps
 	// comments are the threads that a finding can repeat. findings are worst first.
 	comments []*comment
@@ -107,7 +106,7 @@ func Make(ctx context.Context, push Push, report findings.Report, options Option
 	}
 	pull := push.pull
 	p := planner{
-		Options: options, Push: push, run: report.Run, resolvedKeys: map[string]bool{}, judgeFailures: text.Tally{},
+		Options: options, Push: push, resolvedKeys: map[string]bool{}, judgeFailures: text.Tally{},
 		target: record.Target{Repo: pull.Repo, Number: pull.Number, NodeID: pull.NodeID, Head: pull.Push.After},
 	}
 	p.Closing = record.Plan{
@@ -116,8 +115,7 @@ func Make(ctx context.Context, push Push, report findings.Report, options Option
 	}
 	p.readComments(p.threads)
 	p.readFindings(report.Findings)
-	p.run = p.run.And(p.checkedRun(p.findings, p.comments))
-	p.Closing.Run = p.run
+	p.Closing.Run = report.Run.And(p.checkedRun())
 
 	p.dropCopies()
 	p.pairSameSentences(true)
@@ -154,12 +152,12 @@ func (p *planner) warn(format string, args ...any) {
 // warnOfRun names what makes this plan say less than it could.
 func (p *planner) warnOfRun() {
 	switch {
-	case p.run.State == record.RunPartial:
-		p.warn("the tool's run is partial, so nothing is resolved: %s", p.run.Reason)
-	case p.run.State == record.RunEmpty && p.Exhaustive:
-		p.warn("%s, so nothing is resolved; %s", p.run.Reason, emptyRemedy)
-	case p.run.State == record.RunEmpty:
-		p.warn("%s; did the tool run?", p.run.Reason)
+	case p.Closing.Run.State == record.RunPartial:
+		p.warn("the tool's run is partial, so nothing is resolved: %s", p.Closing.Run.Reason)
+	case p.Closing.Run.State == record.RunEmpty && p.Exhaustive:
+		p.warn("%s, so nothing is resolved; %s", p.Closing.Run.Reason, emptyRemedy)
+	case p.Closing.Run.State == record.RunEmpty:
+		p.warn("%s; did the tool run?", p.Closing.Run.Reason)
 	case p.Exhaustive && p.caps.reached && p.caps.known:
 		p.warn("golangci-lint may have left findings out; run it with " +
 			"--max-same-issues 0 --max-issues-per-linter 0 --uniq-by-line=false")

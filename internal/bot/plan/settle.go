@@ -19,7 +19,7 @@ func (p *planner) factsOn(c *comment) facts {
 	pushed := c.thread.Push
 	mayBeItsFile := func(file string) bool { return path.Base(file) == path.Base(pushed.File) }
 	f := facts{
-		run: p.run.State, exhaustive: p.Exhaustive,
+		run: p.Closing.Run.State, exhaustive: p.Exhaustive,
 		reported: c.repeated, mayBeReported: c.unjudged || slices.ContainsFunc(p.unknownFiles, mayBeItsFile),
 		codeIsFixed: pushed.Status == record.StatusFixed, linesAsCommented: pushed.Unchanged, fixIsGone: pushed.Undone,
 		contested: c.said.Contested, repliesMissing: p.pull.Incomplete || c.thread.Incomplete, newer: pushed.Newer,

@@ -26,7 +26,7 @@ func (p *planner) lastSummary() record.Summary {
 // summarise plans the one comment that lists what has no comment of its own, and tells of a partial run.
 func (p *planner) summarise(stillListed []row) {
 	last := p.lastSummary()
-	hasNews := len(p.Unplaced) > 0 || p.run.State == record.RunPartial
+	hasNews := len(p.Unplaced) > 0 || p.Closing.Run.State == record.RunPartial
 	if !hasNews && last.Key == "" && !p.Summary {
 		return
 	}
@@ -50,14 +50,14 @@ func (p *planner) summaryBody(stillListed []row) string {
 	case listed > 0:
 		paragraphs = append(paragraphs, fmt.Sprintf("%s%s, and %s without a comment on the code (%s).",
 			title, threads, text.Count(listed, "finding"), p.reasonsToList(len(stillListed))))
-	case p.open == 0 && len(p.comments) == 0 && p.run.IsWhole():
+	case p.open == 0 && len(p.comments) == 0 && p.Closing.Run.IsWhole():
 		paragraphs = append(paragraphs, title+"no findings.")
 	default:
 		paragraphs = append(paragraphs, title+threads+".")
 	}
-	if !p.run.IsWhole() {
+	if !p.Closing.Run.IsWhole() {
 		paragraphs = append(paragraphs, fmt.Sprintf("**The last run was %s**, so findings may be missing. %s",
-			p.run.State, markdown.Line(text.OneLine(p.whatTheRunCost(), 400))))
+			p.Closing.Run.State, markdown.Line(text.OneLine(p.whatTheRunCost(), 400))))
 	}
 	if rules := p.frequentRules(); rules != "" {
 		paragraphs = append(paragraphs, "Most frequent: "+rules+".")
@@ -69,8 +69,8 @@ func (p *planner) summaryBody(stillListed []row) string {
 }
 
 func (p *planner) whatTheRunCost() string {
-	if p.run.State == record.RunPartial {
-		return "Nothing is resolved until this is mended: " + p.run.Reason
+	if p.Closing.Run.State == record.RunPartial {
+		return "Nothing is resolved until this is mended: " + p.Closing.Run.Reason
 	}
 	return "The tool printed nothing."
 }

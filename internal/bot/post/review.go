@@ -41,8 +41,8 @@ func (d *delivery) commentTogether(ctx context.Context, jobs []*job) {
 		d.comment(ctx, left[len(left)/2:])
 		return
 	}
+	notShown := errors.New("not posted: GitHub accepted the review but does not show this comment")
 	for _, j := range left {
-		notShown := errors.New("not posted: GitHub accepted the review but does not show this comment")
 		j.finish(cmp.Or(err, d.stopped, notShown))
 	}
 	if api.KindOf(err) == api.Forbidden {

@@ -93,9 +93,8 @@ func (c *Client) Read(ctx context.Context, target record.Target) (*PullRequest, 
 	query, path, variables := pullByID, "node", lookup{ID: string(target.NodeID)}
 	if target.NodeID == "" {
 		owner, name, _ := strings.Cut(string(target.Repo), "/")
-		query, path, variables = pullByNumber, "repository.pullRequest", lookup{
-			Owner: owner, Name: name, Number: target.Number,
-		}
+		query, path = pullByNumber, "repository.pullRequest"
+		variables = lookup{Owner: owner, Name: name, Number: target.Number}
 	}
 	var pr PullRequest
 	for {

@@ -130,8 +130,9 @@ func isInWord(characters []rune, i int) bool {
 	return i > 0 && i+1 < len(characters) && !slices.ContainsFunc([]rune{characters[i-1], characters[i+1]}, isMark)
 }
 
-var inAddress = strings.NewReplacer("(", "%28", ")", "%29", "<",
-	"%3C", ">", "%3E", "|", "%7C", `\`, "%5C", "`", "%60", `"`, "%22")
+var inAddress = strings.NewReplacer(
+	"(", "%28", ")", "%29", "<", "%3C", ">", "%3E", "|", "%7C", `\`, "%5C", "`", "%60", `"`, "%22",
+)
 
 // Link returns plain text that leads to a web address. Any other address is left out.
 func Link(label, address string) string {

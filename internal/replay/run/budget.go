@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"dokimi/internal/record"
+	"dokimi/internal/sys/shell"
 )
 
 // budget stops a run's calls once they have cost enough. It is safe for concurrent use.
@@ -27,7 +28,7 @@ func (b *budget) charge(answer record.Answer) {
 	switch {
 	case answer.CostUSD != nil:
 		b.spent, b.dearest = b.spent+*answer.CostUSD, max(b.dearest, *answer.CostUSD)
-	case answer.Error != "" && !strings.HasPrefix(answer.Error, "timed out"):
+	case answer.Error != "" && !strings.HasPrefix(answer.Error, shell.TimedOut):
 	case answer.Failed() != "" && b.dearest > 0:
 		b.spent += b.dearest
 	default:

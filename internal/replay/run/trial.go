@@ -20,9 +20,8 @@ func (r *Runner) Trials(a Attempt) ([]Attempt, error) {
 	trials := []Attempt{again}
 	for _, less := range lessened {
 		without := a
-		without.Arm, without.Trial = fmt.Sprintf("%s: without %q", a.Arm, less.Rule), &record.Trial{
-			Arm: a.Arm, Rule: less.Rule,
-		}
+		without.Arm = fmt.Sprintf("%s: without %q", a.Arm, less.Rule)
+		without.Trial = &record.Trial{Arm: a.Arm, Rule: less.Rule}
 		without.guidance, without.Headings = less.Guidance, less.RuleNames()
 		without.key = key(a.reviewer, a.source, less.Files)
 		trials = append(trials, without)

@@ -56,9 +56,9 @@ func (g *Grades) runOf(grade *record.Grade) int {
 
 // Arrived counts an answer towards its run, whether or not it is reported on.
 func (g *Grades) Arrived(grade record.Grade) {
-	g.runs[g.runOf(&grade)].arrived[attempt{
-		grade.Reviewer, record.Attempt{Task: grade.Task, Arm: grade.Arm, Rep: grade.Rep},
-	}] = true
+	answered := attempt{grade.Reviewer, record.Attempt{Task: grade.Task, Arm: grade.Arm, Rep: grade.Rep}}
+	run := g.runOf(&grade)
+	g.runs[run].arrived[answered] = true
 }
 
 func (g *Grades) planned(ofTrials bool) (planned, missing int) {

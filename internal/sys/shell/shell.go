@@ -22,6 +22,9 @@ const MaxOutput = 8 << 20
 // ErrNotFound says that the shell could not find or execute a program.
 var ErrNotFound = errors.New("a program could not be started")
 
+// TimedOut starts the error of a command that ran out of time. Stored answers know it only by these words.
+const TimedOut = "timed out"
+
 // Command is a command line and how to run it.
 type Command struct {
 	Line string
@@ -59,7 +62,7 @@ func (c Command) Run(ctx context.Context, input string) (stdout, stderr string, 
 	case ctx.Err() != nil:
 		return stdout, stderr, ctx.Err()
 	case limited.Err() != nil:
-		return stdout, stderr, fmt.Errorf("timed out after %s", c.Timeout)
+		return stdout, stderr, fmt.Errorf("%s after %s", TimedOut, c.Timeout)
 	case !errors.As(err, &exit), exit.ExitCode() == 126, exit.ExitCode() == 127:
 		return stdout, stderr, fmt.Errorf("%w: %w%s", ErrNotFound, err, said)
 	default:

@@ -41,8 +41,8 @@ func Anchor(repo *git.Repo, threads []record.Thread, options Options) []record.A
 			failure = p.place(&threads[i], result)
 		}
 		if name := unwritableName(result); name != "" {
-			*result, failure = record.Anchoring{}, fmt.Errorf("the name of %q is no UTF-8, so it counts as %w",
-				name, history.ErrNotText)
+			*result = record.Anchoring{}
+			failure = fmt.Errorf("the name of %q is no UTF-8, so it counts as %w", name, history.ErrNotText)
 		}
 		if failure != nil {
 			result.LeftOut, result.Problem = leftOut(failure)

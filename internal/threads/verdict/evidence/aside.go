@@ -24,10 +24,13 @@ var (
 func (t *Thread) asideTest(s *history.ThreadChange) func(diff.Edit) bool {
 	// A comment of a few words does not say what it is about.
 	const longest, fewestWords = 3, 3
-	commented, commentWords := s.Before.Slice(s.Range).String(), len(words.Split(t.Request.Prose))
 	isAboutOther := t.Request.Naming || t.Request.Explanation || len(t.Request.Suggestions)+len(t.Request.Diffs) > 0
+	if isAboutOther || s.Range.Len() > longest {
+		return nil
+	}
+	commented := s.Before.Slice(s.Range).String()
 	isCode := strings.ContainsAny(commented, "=(<>[") && !proseFile.MatchString(s.From.Path)
-	if isAboutOther || !isCode || commentWords < fewestWords || s.Range.Len() > longest {
+	if !isCode || len(words.Split(t.Request.Prose)) < fewestWords {
 		return nil
 	}
 	a := aside{change: s, said: t.thread.Comment, block: s.Range.Grow(sameBlock), findsFault: t.Request.Complains}

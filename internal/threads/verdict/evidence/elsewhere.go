@@ -172,9 +172,8 @@ func (t *Thread) relatedPieces(work *laterWork) []relatedPiece {
 	names := slices.Concat(t.Request.Names, words.Split(strings.Join(t.Exchange.Code, " ")))
 	names = slices.DeleteFunc(names, func(name string) bool {
 		const shortest, rare = 3, 5.5
-		return len(name) < shortest || !words.IsIdentifier(name) && !slices.ContainsFunc(termsOf(name), func(t term) bool {
-			return t.rarity >= rare
-		})
+		isRare := func(t term) bool { return t.rarity >= rare }
+		return len(name) < shortest || !words.IsIdentifier(name) && !slices.ContainsFunc(termsOf(name), isRare)
 	})
 	var (
 		pieces []relatedPiece
