@@ -27,14 +27,16 @@ import (
 	"dokimi/internal/command/run"
 )
 
+var commands = []cli.Command{
+	mine.Command(), anchor.Command(), addressed.Command(), emit.Command(), check.Command(),
+	draft.Command(), run.Command(), grade.Command(),
+	report.Command(), fit.Command(), dedup.Command(), post.Command(),
+}
+
 // TestMain puts the commands on the PATH.
 func TestMain(m *testing.M) {
 	programs := map[string]func(){}
-	for _, c := range []cli.Command{
-		mine.Command(), anchor.Command(), addressed.Command(), emit.Command(), check.Command(),
-		draft.Command(), run.Command(), grade.Command(),
-		report.Command(), fit.Command(), dedup.Command(), post.Command(),
-	} {
+	for _, c := range commands {
 		programs[c.Name] = func() { cli.Main(c) }
 	}
 	testscript.Main(m, programs)

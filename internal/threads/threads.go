@@ -3,7 +3,7 @@
 package threads
 
 import (
-	"dokimi/internal/github/marker"
+	"dokimi/internal/marker"
 	"dokimi/internal/record"
 	"dokimi/internal/stream"
 )

@@ -2,7 +2,7 @@ package plan
 
 import (
 	"dokimi/internal/findings"
-	"dokimi/internal/github/marker"
+	"dokimi/internal/marker"
 )
 
 // The limits of golangci-lint, which other tools may share. It also shows only one finding on a line.

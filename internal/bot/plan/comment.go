@@ -5,8 +5,8 @@ import (
 
 	"dokimi/internal/diff"
 	"dokimi/internal/github"
-	"dokimi/internal/github/marker"
 	"dokimi/internal/history"
+	"dokimi/internal/marker"
 	"dokimi/internal/match"
 	"dokimi/internal/prose"
 	"dokimi/internal/record"

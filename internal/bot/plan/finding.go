@@ -7,7 +7,7 @@ import (
 
 	"dokimi/internal/diff"
 	"dokimi/internal/findings"
-	"dokimi/internal/github/marker"
+	"dokimi/internal/marker"
 	"dokimi/internal/match"
 	"dokimi/internal/record"
 )

@@ -6,8 +6,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"dokimi/internal/github/marker"
 	"dokimi/internal/judge"
+	"dokimi/internal/marker"
 	"dokimi/internal/match"
 	"dokimi/internal/prose"
 	"dokimi/internal/prose/text"

@@ -9,7 +9,7 @@ import (
 
 	"dokimi/internal/diff"
 	"dokimi/internal/github/markdown"
-	"dokimi/internal/github/marker"
+	"dokimi/internal/marker"
 	"dokimi/internal/match"
 	"dokimi/internal/prose"
 	"dokimi/internal/prose/text"

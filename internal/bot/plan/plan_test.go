@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"dokimi/internal/findings"
-	"dokimi/internal/github/marker"
+	"dokimi/internal/marker"
 	"dokimi/internal/record"
 )
 

@@ -1,7 +1,7 @@
 package plan
 
 import (
-	"dokimi/internal/github/marker"
+	"dokimi/internal/marker"
 	"dokimi/internal/record"
 )
 

@@ -3,7 +3,7 @@ package plan
 import (
 	"testing"
 
-	"dokimi/internal/github/marker"
+	"dokimi/internal/marker"
 	"dokimi/internal/record"
 )
 

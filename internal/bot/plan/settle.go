@@ -8,8 +8,8 @@ import (
 
 	"dokimi/internal/diff"
 	"dokimi/internal/git"
-	"dokimi/internal/github/marker"
 	"dokimi/internal/history"
+	"dokimi/internal/marker"
 	"dokimi/internal/record"
 )
 

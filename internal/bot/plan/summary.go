@@ -8,7 +8,7 @@ import (
 
 	"dokimi/internal/github"
 	"dokimi/internal/github/markdown"
-	"dokimi/internal/github/marker"
+	"dokimi/internal/marker"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 )

@@ -10,7 +10,7 @@ import (
 	"dokimi/internal/git"
 	"dokimi/internal/github"
 	"dokimi/internal/github/api"
-	"dokimi/internal/github/marker"
+	"dokimi/internal/marker"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 )

@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"dokimi/internal/github/api"
-	"dokimi/internal/github/marker"
+	"dokimi/internal/marker"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 )

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"dokimi/internal/github/api"
-	"dokimi/internal/github/marker"
+	"dokimi/internal/marker"
 	"dokimi/internal/record"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"dokimi/internal/github/api"
-	"dokimi/internal/github/marker"
+	"dokimi/internal/marker"
 	"dokimi/internal/record"
 )
 

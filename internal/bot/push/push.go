@@ -9,10 +9,10 @@ import (
 
 	"dokimi/internal/diff"
 	"dokimi/internal/git"
-	"dokimi/internal/github/marker"
 	"dokimi/internal/history"
 	"dokimi/internal/history/suggestion"
 	"dokimi/internal/judge"
+	"dokimi/internal/marker"
 	"dokimi/internal/prose"
 	"dokimi/internal/prose/words"
 	"dokimi/internal/record"

@@ -8,9 +8,9 @@ import (
 
 	"dokimi/internal/bot/push"
 	"dokimi/internal/git"
-	"dokimi/internal/github/marker"
 	"dokimi/internal/gittest"
 	"dokimi/internal/judge"
+	"dokimi/internal/marker"
 	"dokimi/internal/record"
 )
 

@@ -7,7 +7,7 @@ import (
 	"dokimi/internal/bot/plan"
 	"dokimi/internal/cli"
 	"dokimi/internal/findings"
-	"dokimi/internal/github/marker"
+	"dokimi/internal/marker"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 )

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strconv"
 
-	"dokimi/internal/github/marker"
+	"dokimi/internal/marker"
 	"dokimi/internal/record"
 	"dokimi/internal/replay/stats"
 	"dokimi/internal/report/document"

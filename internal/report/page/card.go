@@ -1,7 +1,7 @@
 package page
 
 import (
-	"dokimi/internal/github/marker"
+	"dokimi/internal/marker"
 	"dokimi/internal/prose"
 	"dokimi/internal/record"
 	"dokimi/internal/threads/overrides"

@@ -9,8 +9,8 @@ import (
 
 	"dokimi/internal/diff/unified"
 	"dokimi/internal/github"
-	"dokimi/internal/github/marker"
 	"dokimi/internal/github/saved"
+	"dokimi/internal/marker"
 	"dokimi/internal/record"
 )
 
