@@ -3,6 +3,7 @@
 package findings
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -51,10 +52,19 @@ type Finding struct {
 // Report is what one run of a tool said.
 type Report struct {
 	Findings []Finding
-	Run      record.Run
+	// Run is partial when a finding's absence shows nothing, in any file.
+	Run record.Run
+	// Broken lists the files that a tool which checks file by file could not check. They leave Run whole.
+	Broken []BrokenFile
+	// Unproven, if set, says why an error may have stopped the tool. Nothing may then
+	// be resolved, but the run has not failed.
+	Unproven string
 }
 
-func whole(found ...Finding) Report { return Report{found, record.WholeRun} }
+// BrokenFile is a file that a tool could not check. File is written as in the findings.
+type BrokenFile struct{ File, Reason string }
+
+func whole(found ...Finding) Report { return Report{Findings: found, Run: record.WholeRun} }
 
 // Add takes in another part of the same run.
 func (r *Report) Add(other Report) {
@@ -64,6 +74,8 @@ func (r *Report) Add(other Report) {
 		r.Findings = append(r.Findings, other.Findings...)
 	}
 	r.Run = r.Run.And(other.Run)
+	r.Broken = append(r.Broken, other.Broken...)
+	r.Unproven = cmp.Or(r.Unproven, other.Unproven)
 }
 
 // Records returns the findings that are news.
@@ -86,6 +98,11 @@ type Reader struct {
 	Strict bool
 	// ErrorFormats, if there are any, describe the lines of the output in the manner of Vim's errorformat.
 	ErrorFormats []string
+	// Format is the name of a format, or the path of a jq program. If it is empty, the output tells.
+	Format string
+	// Command is the command line that made the output, and Dir the folder in which
+	// it ran, if they are known. They tell the tool, and whether its caps are lifted.
+	Command, Dir string
 
 	// endsInMidLine says that no line break follows the output's last word.
 	endsInMidLine bool
