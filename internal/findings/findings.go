@@ -59,10 +59,15 @@ type Report struct {
 	// Unproven, if set, says why an error may have stopped the tool. Nothing may then
 	// be resolved, but the run has not failed.
 	Unproven string
+	// IsDiff says that it is a formatter's diff, whose lines are those from before the formatter ran.
+	IsDiff bool
 }
 
-// BrokenFile is a file that a tool could not check. File is written as in the findings.
-type BrokenFile struct{ File, Reason string }
+// BrokenFile is a file that a tool could not check. Tree.FindBroken tells which file is meant.
+type BrokenFile struct {
+	File, Reason string
+	path         pathKind
+}
 
 func whole(found ...Finding) Report { return Report{Findings: found, Run: record.WholeRun} }
 
@@ -76,6 +81,7 @@ func (r *Report) Add(other Report) {
 	r.Run = r.Run.And(other.Run)
 	r.Broken = append(r.Broken, other.Broken...)
 	r.Unproven = cmp.Or(r.Unproven, other.Unproven)
+	r.IsDiff = r.IsDiff || other.IsDiff
 }
 
 // Records returns the findings that are news.

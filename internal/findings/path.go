@@ -46,6 +46,8 @@ func trimStart(file string) string {
 
 // Tree is the files that findings can be about.
 type Tree struct {
+	// Dir is the folder in which the tool ran. It is empty for the root.
+	Dir   string
 	files map[string]bool
 	// byName lists the paths that end in each file name.
 	byName map[string][]string
@@ -74,11 +76,12 @@ func NewPartialTree(paths []string) Tree {
 
 // Find returns the file that a finding's path means. It fails if that could be another file.
 func (t Tree) Find(f Finding) (file string, found bool) {
-	if t.files[f.File] {
-		return f.File, true
-	}
 	cleaned := path.Clean(strings.ReplaceAll(f.File, `\`, "/"))
 	switch {
+	case f.path == relativePath && t.Dir != "" && t.files[path.Join(t.Dir, cleaned)]:
+		file = path.Join(t.Dir, cleaned)
+	case t.files[f.File]:
+		file = f.File
 	case t.files[cleaned]:
 		file = cleaned
 	case f.path == foreignPath:
@@ -90,6 +93,13 @@ func (t Tree) Find(f Finding) (file string, found bool) {
 		return f.File, false
 	}
 	return file, true
+}
+
+// FindBroken is Find for a file that a tool could not check.
+func (t Tree) FindBroken(broken BrokenFile) (file string, found bool) {
+	f := Finding{path: broken.path}
+	f.File = broken.File
+	return t.Find(f)
 }
 
 // notTheProject matches the folders that hold other projects' files, or built ones.
