@@ -22,6 +22,8 @@ type Marker struct {
 	Back bool `json:"back,omitempty"`
 	// Name tells apart the tools that post as one account.
 	Name string `json:"name,omitempty"`
+	// Dir is the working directory of the job that posted it, "." at the root. Earlier markers have none.
+	Dir string `json:"dir,omitempty"`
 	// Message and Code are the Digests of a finding's message and of its line.
 	// Above counts the lines from that line down to the comment's.
 	Message string `json:"message,omitempty"`

@@ -94,6 +94,8 @@ type Duplicate struct {
 	Of      Original `json:"of"`
 	// Likeness says that the two are not the same word for word.
 	Likeness bool `json:"likeness,omitempty"`
+	// Listed says that no judge has called it a repeat, so that it is in the summary comment, and counts for the gate.
+	Listed bool `json:"listed,omitempty"`
 }
 
 // Unplaced is a new finding that gets no comment of its own, and goes into the summary.
@@ -151,8 +153,11 @@ type Plan struct {
 	// LeftOpen are the bot's earlier comments that stay open.
 	LeftOpen []OpenThread `json:"left_open"`
 	Warnings []string     `json:"warnings"`
-	// GateFailure says why --fail-on fails.
-	GateFailure string `json:"gate_failure,omitempty"`
+	// GateFailure says why --fail-on fails. Failing are the findings that fail it, the worst
+	// first and up to MaxWorst, and GateRemedy says who can dismiss them, and how.
+	GateFailure string    `json:"gate_failure,omitempty"`
+	Failing     []Finding `json:"failing,omitempty"`
+	GateRemedy  string    `json:"gate_remedy,omitempty"`
 }
 
 // MaxWorst is more than a run can show as annotations.

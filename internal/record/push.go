@@ -29,6 +29,8 @@ type ThreadPush struct {
 	Deleted bool `json:"deleted,omitempty"`
 	// Undone says that the commented code is there, and that no change stands which could be the comment's fix.
 	Undone bool `json:"undone,omitempty"`
+	// FixSeen says of a thread which the author resolved that the code shows its fix.
+	FixSeen bool `json:"fix_seen,omitempty"`
 	// Newer says that the comment was written after this push.
 	Newer  bool       `json:"newer,omitempty"`
 	Reason string     `json:"reason,omitempty"`

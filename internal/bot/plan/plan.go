@@ -87,7 +87,13 @@ type Push struct {
 func ReadPush(repo *git.Repo, pull *record.PR, threads []record.Thread) (Push, error) {
 	ref := pull.PRRef
 	ref.Head = record.Optional(pull.Push.After)
-	uncommitted := sync.OnceValues(func() (map[string]bool, error) { return repo.Uncommitted(git.ParseID(pull.Push.After)) })
+	uncommitted := sync.OnceValues(func() (map[string]bool, error) {
+		tree, err := repo.WorkTree()
+		if err != nil || tree.Head != git.ParseID(pull.Push.After) {
+			return nil, err
+		}
+		return repo.Uncommitted(tree)
+	})
 	go uncommitted() //nolint:errcheck // the second call gets the error
 	pr, err := history.Load(repo, ref)
 	if err != nil {

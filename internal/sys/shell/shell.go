@@ -1,9 +1,9 @@
-// Package shell runs a command line that the user gave: a judge or a reviewer.
+// Package shell runs a command line that the user gave: a judge, a reviewer or a linter.
 // Nothing else is ever put into that line; data goes by standard input.
 package shell
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,6 +32,8 @@ type Command struct {
 	Dir     string
 	Env     []string
 	Timeout time.Duration
+	// Limit, if set, stands in place of MaxOutput, and holds for standard error too.
+	Limit int
 }
 
 // Run returns what the command printed, also when it failed. When Run returns,
@@ -39,7 +41,11 @@ type Command struct {
 func (c Command) Run(ctx context.Context, input string) (stdout, stderr string, err error) {
 	limited, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
-	out, errOut := capped{overflow: cancel}, capped{overflow: func() {}}
+	limit := cmp.Or(c.Limit, MaxOutput)
+	out, errOut := capped{limit: limit, overflow: cancel}, capped{limit: limit, overflow: func() {}}
+	if c.Limit > 0 { // a compiler's findings are on standard error
+		errOut.overflow = cancel
+	}
 	cmd := newProcess(limited, c.Line)
 	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Dir, c.Env, strings.NewReader(input), &out, &errOut
 	cmd.Cancel = func() error { return endGroup(cmd.Process) }
@@ -55,8 +61,8 @@ func (c Command) Run(ctx context.Context, input string) (stdout, stderr string, 
 
 	var exit *exec.ExitError
 	switch said := lastWords(stdout, stderr); {
-	case out.overflowed:
-		return "", stderr, fmt.Errorf("printed more than the limit of %d MiB", MaxOutput>>20)
+	case out.overflowed, errOut.overflowed && c.Limit > 0:
+		return "", stderr, fmt.Errorf("printed more than the limit of %d MiB", limit>>20)
 	case err == nil, errors.Is(err, exec.ErrWaitDelay):
 		return stdout, stderr, nil
 	case ctx.Err() != nil:
@@ -92,15 +98,16 @@ func lastLine(output string) string {
 	return text.OneLine(output[strings.LastIndexByte(output, '\n')+1:], 200)
 }
 
-// capped keeps the first MaxOutput bytes written to it, and calls overflow at more.
+// capped keeps the first limit bytes written to it, and calls overflow at more.
 type capped struct {
-	kept       bytes.Buffer
+	limit      int
+	kept       strings.Builder
 	overflow   func()
 	overflowed bool
 }
 
 func (c *capped) Write(data []byte) (int, error) {
-	room := MaxOutput - c.kept.Len()
+	room := c.limit - c.kept.Len()
 	c.kept.Write(data[:min(len(data), room)])
 	if len(data) > room {
 		c.overflowed = true
