@@ -46,7 +46,7 @@ func TestFetchLosesOnlyTheRefusedCommit(t *testing.T) {
 	if repo.HasCommit(wanted[0]) {
 		t.Fatal("the clone has the commit already")
 	}
-	if err := repo.Fetch(remote.Dir, wanted); err != nil {
+	if err := repo.Fetch(git.Remote{Name: remote.Dir}, wanted); err != nil {
 		t.Fatal(err)
 	}
 	if !repo.HasCommit(wanted[0]) || repo.HasCommit(wanted[1]) || !repo.HasCommit(wanted[2]) {
@@ -55,7 +55,7 @@ func TestFetchLosesOnlyTheRefusedCommit(t *testing.T) {
 	if refs := clone.Git("for-each-ref", "--format=%(refname)"); strings.Count(refs, git.FetchNamespace) != 2 || strings.Count(refs, "refs/") != 3 {
 		t.Errorf("the refs are\n%s", refs)
 	}
-	if err := repo.Fetch(t.TempDir(), wanted[1:2]); err == nil {
+	if err := repo.Fetch(git.Remote{Name: t.TempDir()}, wanted[1:2]); err == nil {
 		t.Error("a remote that is no repository gave no error")
 	}
 }

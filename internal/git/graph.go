@@ -21,6 +21,9 @@ type walk struct {
 	nodes  map[ID]*node
 	queue  []*node // oldest first
 	misses int
+	// common are the commits where the sides meet. cuts are the missing ones that the
+	// walk came to before the first of those, and which may hide a newer one.
+	common, cuts []ID
 }
 
 type node struct {
@@ -33,6 +36,9 @@ func (w *walk) mark(id ID, marks int) error {
 	if n == nil {
 		commit, err := w.read(id)
 		if errors.Is(err, ErrMissing) { // the edge of a shallow clone
+			if len(w.common) == 0 {
+				w.cuts = append(w.cuts, id)
+			}
 			return nil
 		} else if err != nil {
 			return err
@@ -61,22 +67,27 @@ func (w *walk) read(id ID) (*Commit, error) {
 	return w.repo.Commit(id)
 }
 
-// commonAncestors walks down from left and the rights to where they meet, and
-// returns the commits there that are below no other as far as the walk saw.
+// commonAncestors returns the commits where left meets the rights, less those
+// that are below another as far as the walk saw.
 func (r *Repo) commonAncestors(left ID, rights []ID) ([]ID, error) {
-	w := walk{repo: r, nodes: map[ID]*node{}}
+	w, err := r.walkToCommon(left, rights)
+	return slices.DeleteFunc(w.common, func(id ID) bool { return w.nodes[id].marks&stale != 0 }), err
+}
+
+// walkToCommon walks down from left and the rights to where they meet.
+func (r *Repo) walkToCommon(left ID, rights []ID) (*walk, error) {
+	w := &walk{repo: r, nodes: map[ID]*node{}}
 	err := w.mark(left, fromLeft)
 	for _, right := range rights {
 		err = cmp.Or(err, w.mark(right, fromRight))
 	}
-	var common []ID
 	for err == nil && slices.ContainsFunc(w.queue, func(n *node) bool { return n.marks&stale == 0 }) {
 		n := w.queue[len(w.queue)-1]
 		w.queue = w.queue[:len(w.queue)-1]
 		marks := n.marks
 		if marks == fromLeft|fromRight {
-			if !slices.Contains(common, n.ID) {
-				common = append(common, n.ID)
+			if !slices.Contains(w.common, n.ID) {
+				w.common = append(w.common, n.ID)
 			}
 			marks |= stale
 		}
@@ -84,7 +95,7 @@ func (r *Repo) commonAncestors(left ID, rights []ID) ([]ID, error) {
 			err = cmp.Or(err, w.mark(parent, marks))
 		}
 	}
-	return slices.DeleteFunc(common, func(id ID) bool { return w.nodes[id].marks&stale != 0 }), err
+	return w, err
 }
 
 // MergeBase returns the best common ancestor of a commit and any of the

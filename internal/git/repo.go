@@ -50,6 +50,7 @@ type Repo struct {
 	scratch        string
 	format         string
 	shallow        bool
+	shallowFile    string
 
 	objects, differs *pool
 	patchers         *pool
@@ -95,7 +96,7 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	if len(facts) != 3 {
 		return nil, fmt.Errorf("unexpected answer from git rev-parse, %q; git 2.39 or later is needed", out)
 	}
-	r.format, r.objectDir = facts[0], facts[1]
+	r.format, r.objectDir, r.shallowFile = facts[0], facts[1], facts[2]
 	temporary, err := filepath.Abs(os.TempDir()) // since git runs in other folders
 	if err != nil {
 		return nil, err
@@ -108,21 +109,21 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 		"--name-status", "--diff-filter=R").startPipe}
 	r.patchers = &pool{share: 8, start: r.inScratch(append(patchOptions, "--binary", "--stdin")...).startPipe}
 	r.refs = sync.OnceValues(r.readRefs)
-	if err := r.borrow(facts[1], facts[2]); err != nil {
+	if err := r.borrow(); err != nil {
 		return nil, errors.Join(noRoom(err), r.Close())
 	}
 	return r, nil
 }
 
 // borrow makes the scratch directory a repository on top of the clone's objects.
-func (r *Repo) borrow(objectDir, shallowFile string) error {
+func (r *Repo) borrow() error {
 	if err := r.layOut(r.scratch, true); err != nil {
 		return err
 	}
-	if err := errors.Join(os.Mkdir(r.madeDir(), 0o777), lend(r.scratch, objectDir, r.madeDir())); err != nil {
+	if err := errors.Join(os.Mkdir(r.madeDir(), 0o777), lend(r.scratch, r.objectDir, r.madeDir())); err != nil {
 		return err
 	}
-	boundary, err := os.ReadFile(shallowFile)
+	boundary, err := os.ReadFile(r.shallowFile)
 	if errors.Is(err, os.ErrNotExist) {
 		return nil
 	}

@@ -22,10 +22,6 @@ func Open(call *cli.Call) (*git.Repo, error) {
 		return nil, err
 	}
 	call.OnExit(repo.Close)
-	if repo.Shallow() {
-		call.Warn("the clone is shallow, so commits and fork points may be out of reach; " +
-			"run git fetch --unshallow, or check out with fetch-depth: 0")
-	}
 	return repo, nil
 }
 

@@ -2,6 +2,7 @@
 package anchor
 
 import (
+	"cmp"
 	"context"
 	"sync"
 
@@ -29,7 +30,8 @@ func Command() cli.Command {
 		Flags: []urfave.Flag{
 			clone.Flag(),
 			&urfave.StringFlag{Name: "per", Value: "pr", Usage: "make one task for each `pr`, or for each revision"},
-			&urfave.BoolFlag{Name: "fetch", Usage: "fetch missing commits by SHA, under " + git.FetchNamespace},
+			&urfave.BoolFlag{Name: "fetch", Usage: "fetch missing commits by SHA, under " + git.FetchNamespace + ", and the history that a shallow clone lacks of them"},
+			&urfave.StringSliceFlag{Name: "fetch-also", Usage: "with --fetch, get `COMMIT` too, such as the head before a push; may be repeated"},
 			&urfave.StringFlag{Name: "remote", Value: "origin", Usage: "fetch from this `NAME` or URL"},
 			&urfave.StringSliceFlag{Name: "guidance", Usage: "files that match `GLOB` are guidance, and stay out of tasks"},
 			&urfave.StringFlag{Name: "eval-dir", Usage: "the evaluation folder `DIR`, which stays out of tasks"},
@@ -71,9 +73,7 @@ func anchorAll(call *cli.Call, repo *git.Repo, perRevision bool, scope func() (g
 	}
 	groups := call.Groups()
 	if call.Flags.Bool("fetch") {
-		groups = anchor.FetchAhead(repo, call.Flags.String("remote"), groups, func(commits int) {
-			call.Progress("fetching " + text.Count(commits, "commit"))
-		})
+		groups = newFetcher(call, repo).Ahead(groups)
 	}
 	summary := anchorSummary{leftOut: text.Tally{}, failures: call.Warnings()}
 	warnOfMissing := call.MissingFieldWarner()
@@ -103,7 +103,26 @@ func anchorAll(call *cli.Call, repo *git.Repo, perRevision bool, scope func() (g
 	if err == nil {
 		summary.print(call)
 	}
+	// The bot needs no more history than --fetch gets.
+	if repo.Shallow() && (summary.merged > 0 || !call.Flags.Bool("fetch")) {
+		call.Warn("the clone is shallow, so commits and fork points may be out of reach; " +
+			"run git fetch --unshallow, or for an open pull request add --fetch")
+	}
 	return err
+}
+
+func newFetcher(call *cli.Call, repo *git.Repo) anchor.Fetcher {
+	fetcher := anchor.Fetcher{
+		Repo: repo, Remote: git.Remote{Name: call.Flags.String("remote")},
+		Fetching: func(commits int) { call.Progress("fetching " + text.Count(commits, "commit")) },
+		Failed:   func(err error) { call.Warn("%v", err) },
+	}
+	for _, revision := range call.Flags.StringSlice("fetch-also") {
+		// A name that the clone does not know is for the stage that needs it to refuse.
+		known, _ := repo.Resolve(revision)
+		fetcher.Also = append(fetcher.Also, record.Optional(cmp.Or(string(known), revision)))
+	}
+	return fetcher
 }
 
 type anchorSummary struct {
@@ -147,7 +166,7 @@ func (s *anchorSummary) print(call *cli.Call) {
 	case s.anchored == 0:
 		call.Warn("%s missing from the clone, and no thread is anchored; does --repo name the right one? If so, --fetch gets them by SHA", missing)
 	case call.Flags.Bool("fetch"):
-		call.Say("%s still missing: the remote does not have them", missing)
+		call.Say("%s still missing: the remote does not give them", missing)
 	default:
 		call.Say("%s missing from the clone; --fetch gets them by SHA", missing)
 	}

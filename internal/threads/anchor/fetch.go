@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 
 	"dokimi/internal/git"
 	"dokimi/internal/record"
@@ -12,68 +13,134 @@ import (
 
 // MissingCommits lists the commits that the threads need and the clone lacks.
 func MissingCommits(repo *git.Repo, threads []record.Thread) []git.ID {
-	var missing []git.ID
+	return slices.DeleteFunc(commitIDs(threadCommits(threads)), repo.HasCommit)
+}
+
+func threadCommits(threads []record.Thread) []record.Optional {
+	var needed []record.Optional
 	for _, thread := range threads {
 		if thread.Skip != "" {
 			continue
 		}
-		needed := []record.Optional{thread.Commit, thread.PR.Base, thread.PR.Head}
+		needed = append(needed, thread.Commit, thread.PR.Base, thread.PR.Head)
 		if !thread.PR.Unmerged() {
 			needed = append(needed, thread.PR.Merge)
 		}
-		for _, sha := range needed {
-			if id := git.ParseID(sha); id != "" && !slices.Contains(missing, id) && !repo.HasCommit(id) {
-				missing = append(missing, id)
-			}
+	}
+	return needed
+}
+
+// commitIDs returns each SHA once, but not the zeros that stand for no commit.
+func commitIDs(shas []record.Optional) []git.ID {
+	var ids []git.ID
+	for _, sha := range shas {
+		if id := git.ParseID(sha); strings.Trim(string(id), "0") != "" {
+			ids = append(ids, id)
 		}
 	}
-	return missing
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+// Fetcher gets what the clone lacks of the pull requests in a stream.
+type Fetcher struct {
+	Repo   *git.Repo
+	Remote git.Remote
+	// Also are commits that each pull request needs, though no record names them.
+	Also []record.Optional
+	// Fetching is called before each request.
+	Fetching func(commits int)
+	// Failed is told of a failure that concerns only open pull requests. The bot
+	// can do without most commits, whereas a replay would pay for fewer tasks.
+	Failed func(error)
 }
 
 // A fetch is sent once it has this many commits, or holds back this many pull requests.
 const maxFetched, maxHeld = 200, 500
 
-// FetchAhead holds pull requests back until their missing commits are fetched,
-// many at a time. It calls fetching before each request.
-func FetchAhead(repo *git.Repo, remote string, groups iter.Seq2[stream.Group, error], fetching func(commits int)) iter.Seq2[stream.Group, error] {
+// batch is the pull requests that wait for one fetch.
+type batch struct {
+	groups    []stream.Group
+	missing   []git.ID
+	lineages  []git.Lineage
+	hasMerged bool
+}
+
+// Ahead holds pull requests back until their missing commits are fetched, many at a time.
+func (f Fetcher) Ahead(groups iter.Seq2[stream.Group, error]) iter.Seq2[stream.Group, error] {
 	return func(yield func(stream.Group, error) bool) {
-		var (
-			held    []stream.Group
-			missing []git.ID
-		)
+		var held batch
 		release := func() bool {
-			if len(missing) > 0 {
-				fetching(len(missing))
-			}
-			slices.Sort(missing)
-			if err := repo.Fetch(remote, slices.Compact(missing)); err != nil {
-				yield(stream.Group{}, fmt.Errorf("--fetch from %s, which --remote changes: %w", remote, err))
+			if err := f.fetch(held); err != nil {
+				yield(stream.Group{}, err)
 				return false
 			}
-			for _, group := range held {
+			for _, group := range held.groups {
 				if !yield(group, nil) {
 					return false
 				}
 			}
-			held, missing = nil, nil
+			held = batch{}
 			return true
 		}
 		for group, err := range groups {
-			var threads []record.Thread
 			if err == nil {
-				threads, err = group.Threads()
+				err = f.hold(&held, group)
 			}
 			if err != nil {
 				yield(stream.Group{}, err)
 				return
 			}
-			held = append(held, group)
-			missing = append(missing, MissingCommits(repo, threads)...)
-			full := len(missing) >= maxFetched || len(held) >= maxHeld
+			full := len(held.missing) >= maxFetched || len(held.groups) >= maxHeld
 			if full && !release() {
 				return
 			}
 		}
 		release()
 	}
+}
+
+func (f Fetcher) hold(held *batch, group stream.Group) error {
+	threads, err := group.Threads()
+	if err != nil {
+		return err
+	}
+	closing, err := group.PR()
+	if err != nil {
+		return err
+	}
+	var pr record.PRRef
+	if closing != nil {
+		pr = closing.PRRef
+	} else if len(threads) > 0 {
+		pr = threads[0].PR
+	}
+	needed := slices.Concat(threadCommits(threads), f.Also)
+	if pr.Unmerged() { // the bot needs its diff, even if it has no thread
+		needed = append(needed, pr.Base, pr.Head)
+	}
+	tips := commitIDs(needed)
+	held.groups = append(held.groups, group)
+	held.missing = append(held.missing, slices.DeleteFunc(slices.Clone(tips), f.Repo.HasCommit)...)
+	held.lineages = append(held.lineages, git.Lineage{Base: git.ParseID(pr.Base), Tips: tips})
+	held.hasMerged = held.hasMerged || len(threads) > 0 && !pr.Unmerged()
+	return nil
+}
+
+func (f Fetcher) fetch(held batch) error {
+	if len(held.missing) > 0 {
+		f.Fetching(len(held.missing))
+	}
+	err := f.Repo.Fetch(f.Remote, held.missing)
+	if err == nil {
+		err = f.Repo.Deepen(f.Remote, held.lineages...)
+	}
+	switch {
+	case err == nil:
+		return nil
+	case held.hasMerged:
+		return fmt.Errorf("--fetch from %s, which --remote changes: %w", f.Remote.Name, err)
+	}
+	f.Failed(fmt.Errorf("some commits cannot be fetched from %s: %w", f.Remote.Name, err))
+	return nil
 }
