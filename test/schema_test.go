@@ -45,6 +45,7 @@ var published = []struct {
 	{record.TypePlan, record.Plan{}, "type run"},
 	{record.TypeProbe, record.Probe{}, "type arm files"},
 	{record.TypeRule, record.Rule{}, "type rule comments"},
+	{record.TypeCoverage, record.Coverage{}, "type comments covered replay"},
 	{"report-audit", audit.Audit{}, "threads addressed"},
 	{"report-replay", replay.Replay{}, "arms conclusion"},
 	{"override", overrides.Override{}, "url"},
