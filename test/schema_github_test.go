@@ -17,7 +17,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/validator"
 
-	"dokimi/internal/github/saved"
+	"dokimi/internal/forge/github"
 )
 
 // schemaVariable names GitHub's schema.graphql, gzipped. It is not part of the project.
@@ -63,7 +63,7 @@ func validate(t testing.TB, query string, variables object) *ast.QueryDocument {
 
 func TestRequestsAreValidatedAgainstGitHubsSchema(t *testing.T) {
 	t.Parallel()
-	for _, query := range []string{saved.MergedQuery(), saved.SingleQuery(), saved.PeriodQuery(time.Now(), time.Time{})} {
+	for _, query := range []string{github.MergedQuery(), github.SingleQuery(), github.PeriodQuery(time.Now(), time.Time{})} {
 		document := validate(t, query, object{"owner": "acme", "name": "shop", "number": 1})
 		if document == nil {
 			t.Skipf("set %s to check all requests against GitHub's schema", schemaVariable)

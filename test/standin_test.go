@@ -128,12 +128,15 @@ func (g *standIn) read(variables gjson.Result) object {
 	pr := g.pullRequest(func(nodes []object) object { return paged(nodes, "") })
 	pr["reviewThreads"] = paged(pr["reviewThreads"].(object)["nodes"].([]object), cursor)
 	pr["comments"] = paged(g.notes, cursor)
+	pr["reviews"] = paged(nil, "")
+	viewer := object{"login": "acme[bot]"}
 	if g.draft != "" {
-		pr["reviews"] = object{
-			"nodes": []object{{"id": "D", "state": "PENDING", "author": object{"__typename": g.draft}}},
-		}
+		pr["pending"] = object{"nodes": []object{{"id": "D"}}}
 	}
-	return object{"data": object{"node": pr, "repository": object{"pullRequest": pr}}}
+	if g.draft == "User" {
+		viewer["login"] = "acme"
+	}
+	return object{"data": object{"viewer": viewer, "node": pr, "repository": object{"pullRequest": pr}}}
 }
 
 func (g *standIn) pullRequest(connect func([]object) object) object {

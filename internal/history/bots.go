@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"dokimi/internal/diff"
+	"dokimi/internal/forge"
 	"dokimi/internal/git"
-	"dokimi/internal/github"
 	"dokimi/internal/prose/words"
 	"dokimi/internal/record"
 )
@@ -47,7 +47,7 @@ func (p *PR) withoutBots(c *Change) (diff.Edits, error) {
 
 // IsByBot reports whether a bot other than the pull request's author wrote a commit.
 func (p *PR) IsByBot(commit *git.Commit) bool {
-	login, isBot := github.CommitBot(commit.Author)
+	login, isBot := forge.CommitBot(commit.Author)
 	return isBot && !record.SameLogin(login, p.author)
 }
 

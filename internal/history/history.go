@@ -51,7 +51,7 @@ func Load(repo *git.Repo, ref record.PRRef, reviewed ...git.ID) (*PR, error) {
 		p.Merge = p.Present(ref.Merge)
 	}
 	if p.Head == "" {
-		if err := p.findHead(ref.Number); err != nil {
+		if err := p.findHead(ref); err != nil {
 			return nil, err
 		}
 	}

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"sort"
 
+	"dokimi/internal/forge/forges"
 	"dokimi/internal/git"
-	"dokimi/internal/github"
 	"dokimi/internal/record"
 )
 
@@ -13,7 +13,7 @@ import (
 // merge began. GitHub rebases at most 100.
 const maxRebased = 250
 
-func (p *PR) findHead(number int) error {
+func (p *PR) findHead(ref record.PRRef) error {
 	if merge, err := p.Repo.Commit(p.Merge); err == nil && len(merge.Parents) > 1 {
 		// A head that merges the base branch in, fast-forwarded, looks the same.
 		p.Head = merge.Parents[1]
@@ -22,8 +22,10 @@ func (p *PR) findHead(number int) error {
 		}
 		return nil
 	}
-	var err error
-	p.Head, err = p.firstRef(github.HeadRefs(number)...)
+	host, err := forges.Named(ref.Forge)
+	if err == nil {
+		p.Head, err = p.firstRef(host.HeadRefs(ref.Number)...)
+	}
 	return err
 }
 

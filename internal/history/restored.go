@@ -7,7 +7,6 @@ import (
 	"dokimi/internal/diff"
 	"dokimi/internal/diff/unified"
 	"dokimi/internal/git"
-	"dokimi/internal/github"
 	"dokimi/internal/history/hunk"
 	"dokimi/internal/record"
 )
@@ -163,7 +162,7 @@ func (p *PR) ownInRestored(s *ThreadChange) (diff.Edits, error) {
 	}
 	hasRow := func(mark byte, line string) bool {
 		return slices.ContainsFunc(s.hunk.Rows, func(row unified.Row) bool {
-			return row.Mark == mark && github.SameAsRecorded(line, row.Text)
+			return row.Mark == mark && hunk.SameAsRecorded(line, row.Text)
 		})
 	}
 	removedByPR := patch.Removed(baseText)

@@ -3,7 +3,7 @@ package marker
 import (
 	"slices"
 
-	"dokimi/internal/github"
+	"dokimi/internal/forge"
 	"dokimi/internal/record"
 )
 
@@ -40,7 +40,7 @@ func Acknowledged(thread *record.Mined) Acknowledgement {
 	// GitHub may name nobody where an app has resolved a thread.
 	byNobody := thread.ResolvedBy == "" && said.Count > 0
 	// An account that is no bot's may be a person's too, whose own resolve leaves no reply.
-	byOpener := github.SameAccount(thread.ResolvedBy, thread.Reviewer) && (thread.Bot || said.Count > 0)
+	byOpener := forge.SameAccount(thread.ResolvedBy, thread.Reviewer) && (thread.Bot || said.Count > 0)
 	said.ClosedByOpener = thread.IsResolved() && (byNobody || byOpener)
 	return said
 }

@@ -34,6 +34,7 @@ type Action struct {
 
 // Target is the pull request, and the head of it, that a plan was made for.
 type Target struct {
+	Forge  string   `json:"forge,omitempty"`
 	Repo   Optional `json:"repo"`
 	Number int      `json:"number"`
 	NodeID Optional `json:"node_id"`

@@ -17,6 +17,8 @@ func (k PRKey) String() string {
 
 // PRRef is what a thread carries of its pull request, so that it stands alone.
 type PRRef struct {
+	// Forge is the kind of server. Absent means GitHub.
+	Forge    string   `json:"forge,omitempty"`
 	Repo     Optional `json:"repo"`
 	Number   int      `json:"number"`
 	Title    Optional `json:"title"`

@@ -97,8 +97,8 @@ type Mined struct {
 
 	// Path may be a name that the file got after Commit.
 	Path string `json:"path"`
-	// Line and StartLine are lines of Commit as GitHub recorded them;
-	// CurrentLine is where GitHub shows the thread in the PR's head.
+	// Line and StartLine are lines of Commit as the forge recorded them;
+	// CurrentLine is where the forge shows the thread in the PR's head.
 	Line        Line     `json:"line"`
 	StartLine   Line     `json:"start_line"`
 	CurrentLine Line     `json:"current_line"`
@@ -109,8 +109,10 @@ type Mined struct {
 	Resolved    *bool    `json:"resolved"`
 	ResolvedBy  Optional `json:"resolved_by,omitempty"`
 
-	Reviewer  Optional `json:"reviewer"`
-	Bot       bool     `json:"bot,omitempty"`
+	Reviewer Optional `json:"reviewer"`
+	Bot      bool     `json:"bot,omitempty"`
+	// Borrowed says that the bot posted with the token of an account that may be a person's.
+	Borrowed  bool     `json:"borrowed,omitempty"`
 	Comment   string   `json:"comment"`
 	CreatedAt Optional `json:"created_at"`
 	Reply     Optional `json:"reply"`
@@ -118,7 +120,7 @@ type Mined struct {
 	// Incomplete says that the recording lacks some of the replies.
 	Incomplete bool     `json:"incomplete,omitempty"`
 	Skip       Optional `json:"skip"`
-	// Repinned says that Path and Line are from the comment's text, since GitHub
+	// Repinned says that Path and Line are from the comment's text, since the forge
 	// shows it elsewhere. It is not stored.
 	Repinned bool `json:"-"`
 }

@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"strings"
 
-	"dokimi/internal/github/markdown"
 	"dokimi/internal/prose"
+	"dokimi/internal/prose/markdown"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 )

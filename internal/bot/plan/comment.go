@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"dokimi/internal/diff"
-	"dokimi/internal/github"
+	"dokimi/internal/forge"
 	"dokimi/internal/history"
 	"dokimi/internal/marker"
 	"dokimi/internal/match"
@@ -116,7 +116,7 @@ func (p *planner) commentOf(thread *record.Thread) *comment {
 // isDismissal reports whether a resolved thread was closed with its problem still there.
 func (c *comment) isDismissal() bool {
 	stance := prose.ReadReplies(&c.thread.Mined).Stance
-	closedForFix := stance == prose.Done || c.said.Given || github.SameAccount(c.thread.ResolvedBy, c.thread.Reviewer)
+	closedForFix := stance == prose.Done || c.said.Given || forge.SameAccount(c.thread.ResolvedBy, c.thread.Reviewer)
 	return c.thread.Push.Unchanged && (stance == prose.Declined || !closedForFix)
 }
 

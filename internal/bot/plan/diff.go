@@ -11,8 +11,8 @@ import (
 	"dokimi/internal/diff"
 	"dokimi/internal/diff/unified"
 	"dokimi/internal/findings"
+	"dokimi/internal/forge/github"
 	"dokimi/internal/git"
-	"dokimi/internal/github"
 	"dokimi/internal/history"
 	"dokimi/internal/record"
 )
@@ -105,7 +105,7 @@ func readFileDiff(patch unified.FilePatch) *fileDiff {
 			lines, bytes = lines+1, bytes+len(row.Text)+len("+\n")
 		}
 	}
-	file.takesComment = lines > 0 && github.TakesComments(lines, bytes)
+	file.takesComment = lines > 0 && github.Forge.TakesComments(lines, bytes)
 	return file
 }
 

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"dokimi/internal/diff"
-	"dokimi/internal/github/markdown"
 	"dokimi/internal/marker"
 	"dokimi/internal/match"
 	"dokimi/internal/prose"
+	"dokimi/internal/prose/markdown"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 )

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"dokimi/internal/github"
-	"dokimi/internal/github/markdown"
+	"dokimi/internal/forge/github"
 	"dokimi/internal/marker"
+	"dokimi/internal/prose/markdown"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 )
@@ -110,7 +110,7 @@ func (p *planner) frequentRules() string {
 
 // list has as many rows as fit, the worst first, and folds a long list away.
 func (p *planner) list(stillListed []row) string {
-	const room, shortestRow, unfolded = github.MaxBodyBytes - 10_000, 40, 10
+	const room, shortestRow, unfolded = github.MaxBody - 10_000, 40, 10
 	rows := slices.Clone(stillListed)
 	for _, f := range p.findings {
 		if f.unplaced && len(rows) < len(stillListed)+room/shortestRow {

@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"dokimi/internal/forge"
 	"dokimi/internal/git"
-	"dokimi/internal/github"
-	"dokimi/internal/github/api"
 	"dokimi/internal/marker"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
@@ -19,13 +18,11 @@ import (
 type delivery struct {
 	*Poster
 	target record.Target
-	pr     *api.PullRequest
-	// readsNotes says that the plan has a summary.
-	readsNotes bool
+	pr     forge.PullRequest
 	// batch is the most comments that the next review has.
 	batch       int
 	hasReviewed bool
-	// mayNotResolve is GitHub's refusal to let this token resolve or reopen.
+	// mayNotResolve is the forge's refusal to let this token resolve or reopen.
 	mayNotResolve error
 	// stopped is why no more may be written.
 	stopped error
@@ -33,68 +30,77 @@ type delivery struct {
 
 // refresh reads the pull request, or stops the delivery: without that, no write is safe.
 func (d *delivery) refresh(ctx context.Context) {
-	d.stopped = d.retry(ctx, func(error) error {
-		pr, err := d.Client.Read(ctx, d.target)
-		if err == nil && d.readsNotes {
-			pr.Notes, err = d.Client.Notes(ctx, pr.ID)
-		}
-		if err == nil {
-			d.pr = pr
-		}
-		return err
-	})
-	if d.stopped == nil && !strings.EqualFold(d.pr.Head, d.target.Head) {
+	pr, err := d.Client.Read(ctx, d.target)
+	if d.stopped = err; err == nil {
+		d.pr, d.target.NodeID = pr, pr.NodeID
+	}
+	if d.stopped == nil && !strings.EqualFold(string(d.pr.Head), d.target.Head) {
 		d.stopped = fmt.Errorf("the plan is for the head %s, but the pull request is at %s; the run for that push plans afresh",
 			git.ID(d.target.Head).Short(), git.ID(d.pr.Head).Short())
 	}
 }
 
-func (d *delivery) thread(j *job) *api.Thread {
-	if i := slices.IndexFunc(d.pr.Threads, func(t *api.Thread) bool { return t.ID == j.action.Thread }); i >= 0 {
-		return d.pr.Threads[i]
+func (d *delivery) thread(j *job) *forge.Thread {
+	if i := slices.IndexFunc(d.pr.Threads, func(t forge.Thread) bool { return string(t.ID) == j.action.Thread }); i >= 0 {
+		return &d.pr.Threads[i]
 	}
 	return nil
 }
 
-func (d *delivery) isDone(j *job) bool {
-	hasKey := func(body string) bool {
-		mark, _, _ := marker.Parse(body)
-		return mark.Key == j.mark.Key
+// markOf is the marker of a comment that everybody can see.
+func markOf(comment forge.Comment) marker.Marker {
+	if comment.Pending {
+		return marker.Marker{}
 	}
+	mark, _, _ := marker.Parse(comment.Body)
+	return mark
+}
+
+func (d *delivery) isDone(j *job) bool {
+	hasKey := func(comment forge.Comment) bool { return markOf(comment).Key == j.mark.Key }
 	switch thread := d.thread(j); {
 	case j.action.Action == record.ActionComment:
-		return slices.ContainsFunc(d.pr.Threads, func(t *api.Thread) bool {
-			return len(t.Bodies) > 0 && hasKey(t.Bodies[0])
-		})
+		return slices.ContainsFunc(d.pr.Threads, func(t forge.Thread) bool { return !t.Headless() && hasKey(t.Comments[0]) })
 	case j.action.Action == record.ActionSummary:
-		return hasKey(d.summary(j).Body)
+		return hasKey(d.summary(j))
 	case thread == nil:
 		return false
 	case j.action.Action == record.ActionResolve:
 		// An open thread of which our last word is that we closed it was reopened by a person.
-		return thread.Resolved || lastWord(thread).Closed
+		return thread.IsResolved() || lastWord(thread).Closed
 	case j.action.Action == record.ActionReopen:
-		areKnown := thread.ResolvedBy != "" && thread.Opener != ""
-		byOther := areKnown && !github.SameAccount(thread.ResolvedBy, thread.Opener)
-		return !thread.Resolved || byOther
+		return !thread.IsResolved() || isResolvedByOther(thread)
 	default:
-		return slices.ContainsFunc(thread.Bodies, hasKey)
+		return slices.ContainsFunc(thread.Comments, hasKey)
 	}
 }
 
+func isResolvedByOther(thread *forge.Thread) bool {
+	if thread.Headless() || thread.ResolvedBy == "" {
+		return false
+	}
+	opener := thread.Comments[0].Author.Login
+	return opener != "" && !forge.SameAccount(thread.ResolvedBy, opener)
+}
+
 // lastWord is the marker of our last reply on whether a thread is fixed.
-func lastWord(thread *api.Thread) marker.Marker {
-	for _, body := range slices.Backward(thread.Bodies) {
-		if mark, _, _ := marker.Parse(body); mark.Fixed || mark.Back {
+func lastWord(thread *forge.Thread) marker.Marker {
+	for _, comment := range slices.Backward(thread.Comments) {
+		if mark := markOf(comment); mark.Fixed || mark.Back {
 			return mark
 		}
 	}
 	return marker.Marker{}
 }
 
+// isOwn reports whether the token's account may have written a comment.
+func (d *delivery) isOwn(comment forge.Comment) bool {
+	return d.pr.Viewer.Login == "" || record.SameLogin(comment.Author.Login, d.pr.Viewer.Login)
+}
+
 // write sends some jobs. Before each retry it reads what got through.
 func (d *delivery) write(ctx context.Context, jobs []*job, send func([]*job) error) error {
-	err := d.retry(ctx, func(previous error) error {
+	err := d.Retry(ctx, func(previous error) error {
 		if previous != nil && d.stopped == nil {
 			jobs = d.stillToSend(ctx, jobs, previous)
 		}
@@ -108,18 +114,18 @@ func (d *delivery) write(ctx context.Context, jobs []*job, send func([]*job) err
 		}
 		return d.paced(ctx, func() error { return send(jobs) })
 	})
-	if api.KindOf(err) == api.Limited { // to go on could get the account blocked
+	if forge.Failure(err).Kind == forge.Limited { // to go on could get the account blocked
 		d.stopped = err
 	}
 	return err
 }
 
 // stillToSend returns the jobs that a failed write did not carry out. A write
-// can show some seconds after its failure, so it is waited for. If GitHub never
+// can show some seconds after its failure, so it is waited for. If the forge never
 // answered, it may come later still, and the delivery stops.
 func (d *delivery) stillToSend(ctx context.Context, jobs []*job, failure error) []*job {
 	const looks = 5
-	mayLand := api.KindOf(failure) != api.Limited && jobs[0].action.Body != ""
+	mayLand := forge.Failure(failure).Kind != forge.Limited && jobs[0].action.Body != ""
 	for look := 0; ; look++ {
 		d.refresh(ctx)
 		jobs = slices.DeleteFunc(slices.Clone(jobs), d.isDone)
@@ -129,9 +135,9 @@ func (d *delivery) stillToSend(ctx context.Context, jobs []*job, failure error) 
 		if look == looks {
 			break
 		}
-		d.stopped = sleep(ctx, d.Settle/looks)
+		d.stopped = forge.Sleep(ctx, d.Settle/looks)
 	}
-	if api.KindOf(failure) == api.Unanswered {
+	if forge.Failure(failure).Kind == forge.Unanswered {
 		d.stopped = fmt.Errorf("%w; whether that was posted cannot be known, so nothing more is sent; the next run sees it", failure)
 	}
 	return jobs
@@ -139,7 +145,7 @@ func (d *delivery) stillToSend(ctx context.Context, jobs []*job, failure error) 
 
 // final returns an error that is not retried.
 func final(err error) error {
-	if api.KindOf(err) == api.Forbidden {
+	if forge.Failure(err).Kind == forge.Forbidden {
 		return err
 	}
 	return errors.New(err.Error())
@@ -147,17 +153,14 @@ func final(err error) error {
 
 // setResolved resolves or reopens. After one refusal for want of permission it asks no more.
 func (d *delivery) setResolved(ctx context.Context, j *job) error {
-	resolves, send := j.action.Action == record.ActionResolve, d.Client.Reopen
-	if resolves {
-		send = d.Client.Resolve
-	}
+	resolves := j.action.Action == record.ActionResolve
 	if d.mayNotResolve != nil {
 		return d.mayNotResolve
 	}
-	err := d.write(ctx, []*job{j}, func([]*job) error { return send(ctx, j.action.Thread) })
+	err := d.write(ctx, []*job{j}, func([]*job) error { return d.Client.SetResolved(ctx, d.target, j.action.Thread, resolves) })
 	if thread := d.thread(j); err == nil && thread != nil {
-		thread.Resolved = resolves
-	} else if api.KindOf(err) == api.Forbidden {
+		thread.Resolved = &resolves
+	} else if forge.Failure(err).Kind == forge.Forbidden {
 		d.mayNotResolve = err
 	}
 	return err
@@ -165,19 +168,19 @@ func (d *delivery) setResolved(ctx context.Context, j *job) error {
 
 func (d *delivery) reply(ctx context.Context, j *job) error {
 	return d.write(ctx, []*job{j}, func([]*job) error {
-		j.mark.Closed = j.mark.Fixed && d.thread(j).Resolved
-		return d.Client.Reply(ctx, j.action.Thread, j.mark.Append(j.action.Body))
+		j.mark.Closed = j.mark.Fixed && d.thread(j).IsResolved()
+		return d.Client.Reply(ctx, d.target, j.action.Thread, j.mark.Append(j.action.Body))
 	})
 }
 
 // summary returns the note that a job is to replace, which has no ID if there is none.
-func (d *delivery) summary(j *job) api.Note {
+func (d *delivery) summary(j *job) forge.Comment {
 	for _, note := range d.pr.Notes {
-		if mark, _, _ := marker.Parse(note.Body); mark.Summary && mark.Name == j.mark.Name {
+		if mark := markOf(note); d.isOwn(note) && mark.Summary && mark.Name == j.mark.Name {
 			return note
 		}
 	}
-	return api.Note{}
+	return forge.Comment{}
 }
 
 // summarise writes the summary comment. That counts on the whole plan, so it is told of the actions that failed.
@@ -192,8 +195,8 @@ func (d *delivery) summarise(ctx context.Context, j *job, failed text.Tally) err
 	body := j.mark.Append(j.action.Body)
 	return d.write(ctx, []*job{j}, func([]*job) error {
 		if earlier := d.summary(j); earlier.ID != "" {
-			return d.Client.EditNote(ctx, earlier.ID, body)
+			return d.Client.Edit(ctx, d.target, "", earlier.ID, body)
 		}
-		return d.Client.AddNote(ctx, d.pr.ID, body)
+		return d.Client.AddNote(ctx, d.target, body)
 	})
 }

@@ -1,4 +1,4 @@
-// Package post carries out a plan on GitHub. Each write is known by the marker
+// Package post carries out a plan on a forge. Each write is known by the marker
 // in its body and preceded by a read, so that nothing is posted twice.
 package post
 
@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"slices"
 
-	"dokimi/internal/github/api"
+	"dokimi/internal/forge"
 	"dokimi/internal/marker"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
@@ -39,14 +39,19 @@ func (j *job) finish(err error) {
 	if err == nil {
 		return
 	}
-	j.result = record.Result{Status: record.ResultFailed, Error: err.Error()}
-	if api.KindOf(err) == api.Forbidden {
-		j.result.Forbidden = true
-		j.result.Error += "; the token needs pull-requests: write"
-		if j.action.Body == "" {
-			j.result.Error += " and contents: write"
-		}
+	j.result = record.Result{Status: record.ResultFailed, Error: err.Error(), Forbidden: forge.Failure(err).Kind == forge.Forbidden}
+}
+
+// explained is the result, with the permission that it failed for.
+func (j *job) explained(dialect forge.Dialect) record.Result {
+	result, needed := j.result, dialect.ToWrite
+	if j.action.Body == "" {
+		needed = dialect.ToResolve
 	}
+	if result.Forbidden {
+		result.Error += "; the token needs " + needed
+	}
+	return result
 }
 
 // Post carries out actions, and returns their results in the same order.
@@ -74,10 +79,9 @@ func (p *Poster) Post(ctx context.Context, actions []record.Action) []record.Res
 
 // postTo is Post for the actions of one pull request and head.
 func (p *Poster) postTo(ctx context.Context, actions []record.Action) []record.Result {
-	d := delivery{Poster: p, target: actions[0].PR, batch: maxBatch}
+	d := delivery{Poster: p, target: actions[0].PR, batch: p.Dialect.Batch}
 	var jobs []*job
 	byKind := map[string][]*job{}
-	d.readsNotes = slices.ContainsFunc(actions, func(a record.Action) bool { return a.Action == record.ActionSummary })
 	d.refresh(ctx)
 	for _, action := range actions {
 		j := newJob(action)
@@ -97,7 +101,7 @@ func (p *Poster) postTo(ctx context.Context, actions []record.Action) []record.R
 	d.carryOut(ctx, byKind)
 	results := make([]record.Result, len(jobs))
 	for i, j := range jobs {
-		results[i] = j.result
+		results[i] = j.explained(p.Dialect)
 	}
 	return results
 }

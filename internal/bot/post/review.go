@@ -6,17 +6,14 @@ import (
 	"errors"
 	"slices"
 
-	"dokimi/internal/github/api"
+	"dokimi/internal/forge"
 	"dokimi/internal/marker"
 	"dokimi/internal/record"
 )
 
-// maxBatch is how many comments go into one review. GitHub refuses one of more than about 30.
-const maxBatch = 20
+var errTooMany = errors.New("the forge does not take so many comments in one review")
 
-var errTooMany = errors.New("GitHub does not take so many comments in one review")
-
-// comment posts jobs, in reviews of a size that GitHub takes.
+// comment posts jobs, in reviews of a size that the forge takes.
 func (d *delivery) comment(ctx context.Context, jobs []*job) {
 	for len(jobs) > 0 {
 		size := min(len(jobs), d.batch)
@@ -26,13 +23,13 @@ func (d *delivery) comment(ctx context.Context, jobs []*job) {
 }
 
 // commentTogether posts jobs as one review. One bad comment fails a whole review, and
-// GitHub does not say which, so a refused review is split.
+// the forge does not say which, so a refused review is split.
 func (d *delivery) commentTogether(ctx context.Context, jobs []*job) {
 	left, err := d.review(ctx, jobs)
 	split := d.maySplit(left, err)
 	if errors.Is(err, errTooMany) {
 		d.batch = (len(jobs) + 1) / 2
-	} else if split && !api.BlamesComment(err) {
+	} else if split && !forge.Failure(err).BlamesOne {
 		left = d.probe(ctx, left, err)
 		split = d.stopped == nil
 	}
@@ -41,24 +38,25 @@ func (d *delivery) commentTogether(ctx context.Context, jobs []*job) {
 		d.comment(ctx, left[len(left)/2:])
 		return
 	}
-	notShown := errors.New("not posted: GitHub accepted the review but does not show this comment")
+	notShown := errors.New("not posted: the forge accepted the review but does not show this comment")
 	for _, j := range left {
 		j.finish(cmp.Or(err, d.stopped, notShown))
 	}
-	if api.KindOf(err) == api.Forbidden {
+	if forge.Failure(err).Kind == forge.Forbidden {
 		d.stopped = err
 	}
 }
 
-// review sends jobs together, and returns those that GitHub does not show afterwards.
+// review sends jobs together, and returns those that the forge does not show afterwards.
 func (d *delivery) review(ctx context.Context, jobs []*job) (left []*job, err error) {
 	if len(jobs) == 0 {
 		return nil, nil
 	}
 	// A second review straight after the first has been refused.
 	const pacesBetweenReviews = 3
-	if d.hasReviewed && d.stopped == nil {
-		d.stopped = sleep(ctx, pacesBetweenReviews*d.Pace)
+	isBatched := d.Dialect.Batch > 1
+	if isBatched && d.hasReviewed && d.stopped == nil {
+		d.stopped = forge.Sleep(ctx, pacesBetweenReviews*d.Pause)
 	}
 	d.hasReviewed = true
 	d.clearPending(ctx)
@@ -67,15 +65,21 @@ func (d *delivery) review(ctx context.Context, jobs []*job) (left []*job, err er
 		if strikes >= 2 && len(unsent) > 1 {
 			return errTooMany
 		}
-		err := d.Client.AddReview(ctx, d.pr.ID, d.target.Head, drafts(unsent))
-		if api.MayBlameSize(err) {
+		err := d.Client.Comment(ctx, d.target, drafts(unsent))
+		failure := forge.Failure(err)
+		// A review that is too large may also meet a limit that names no time, or get no clear answer.
+		if failure.Wait == nil && (failure.Kind == forge.Unsure || failure.Kind == forge.Limited) {
 			strikes++
 		}
-		if err != nil && api.SaysTooQuick(err) && len(unsent) > 1 {
+		if failure.BlamesSize && len(unsent) > 1 {
 			return errTooMany
 		}
 		return err
 	})
+	if err == nil && !isBatched { // the answer was about this very comment
+		jobs[0].finish(nil)
+		return nil, nil
+	}
 	if d.stopped == nil {
 		d.refresh(ctx)
 	}
@@ -90,7 +94,7 @@ func (d *delivery) review(ctx context.Context, jobs []*job) (left []*job, err er
 }
 
 func (d *delivery) maySplit(jobs []*job, err error) bool {
-	return err != nil && api.KindOf(err) == api.Refused && d.stopped == nil && d.pr.Pending == nil && len(jobs) > 1
+	return err != nil && forge.Failure(err).Kind == forge.Refused && d.stopped == nil && d.pr.Pending == nil && len(jobs) > 1
 }
 
 // probe sends the first and the last job alone. If both meet the refusal, it is
@@ -110,15 +114,15 @@ func (d *delivery) probe(ctx context.Context, jobs []*job, refusal error) []*job
 	return jobs
 }
 
-func drafts(jobs []*job) []api.Draft {
-	all := make([]api.Draft, len(jobs))
+func drafts(jobs []*job) []forge.Draft {
+	all := make([]forge.Draft, len(jobs))
 	for i, j := range jobs {
-		all[i] = api.Draft{
+		all[i] = forge.Draft{
 			Path: j.action.Path, Line: j.action.Line,
 			Side: cmp.Or(j.action.Side, record.SideRight), Body: j.mark.Append(j.action.Body),
 		}
 		if j.action.StartLine > 0 && j.action.StartLine < j.action.Line {
-			all[i].StartLine, all[i].StartSide = j.action.StartLine, all[i].Side
+			all[i].StartLine = j.action.StartLine
 		}
 	}
 	return all
@@ -135,11 +139,11 @@ func (d *delivery) clearPending(ctx context.Context) {
 	if review == nil || d.stopped != nil {
 		return
 	}
-	if review.ByPerson && (len(review.Bodies) == 0 || slices.ContainsFunc(review.Bodies, isUnmarked)) {
+	if !d.pr.Viewer.Bot && (len(review.Bodies) == 0 || slices.ContainsFunc(review.Bodies, isUnmarked)) {
 		return
 	}
-	err := d.retry(ctx, func(error) error {
-		return d.paced(ctx, func() error { return d.Client.DeletePending(ctx, review.ID) })
+	err := d.Retry(ctx, func(error) error {
+		return d.paced(ctx, func() error { return d.Client.Discard(ctx, d.target, review.ID) })
 	})
 	if err == nil {
 		d.pr.Pending = nil

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"dokimi/internal/github/markdown"
+	"dokimi/internal/prose/markdown"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 )

@@ -9,8 +9,9 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"dokimi/internal/cli"
-	"dokimi/internal/github"
-	"dokimi/internal/github/saved"
+	"dokimi/internal/forge"
+	"dokimi/internal/forge/forges"
+	"dokimi/internal/forge/github"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 	"dokimi/internal/sys/parallel"
@@ -23,14 +24,14 @@ func Command() cli.Command {
 	last.DefaultText = "all"
 	return cli.Command{
 		Name: "dokimi-mine", Summary: "turn recorded review threads into records", Arguments: "[RECORDING...]",
-		Description: "Reads what gh api wrote, by GraphQL or REST, and makes no call itself. Writes a\n" +
+		Description: "Reads what dokimi-record or gh api wrote, and makes no call itself. Writes a\n" +
 			"record for each thread and review, and one that closes each pull request. A thread\n" +
 			"that is not a reviewer's flows on with the reason in \"skip\".",
 		Example: `dokimi-mine threads.json --where '.type == "thread" and .skip == null' --jq .comment`,
 		Flags: []urfave.Flag{
 			&urfave.StringFlag{Name: "reviewers", Value: mine.Humans, Usage: "whose threads count: `humans`, bots or all"},
 			&urfave.StringSliceFlag{Name: "bot", Usage: "take `LOGIN` for a bot"},
-			&urfave.StringFlag{Name: "from", Usage: "keep only the threads that `LOGIN` opened, such as 'acme[bot]'"},
+			&urfave.StringFlag{Name: "from", Usage: "keep only the threads that `LOGIN` opened, such as 'acme[bot]', or @me for the bot with the recording's token"},
 			last,
 			&urfave.StringFlag{Name: "since", Usage: "keep the pull requests merged on `DATE` or later, such as 2025-01-31"},
 			&urfave.StringFlag{Name: "until", Usage: "keep those merged on `DATE` or earlier"},
@@ -52,30 +53,34 @@ func runMine(call *cli.Call) error {
 	case call.Flags.IsSet("from") && call.Flags.String("from") == "":
 		return cli.Misuse("--from needs a login")
 	case call.Flags.Bool("print-query") && (call.Flags.IsSet("since") || call.Flags.IsSet("until")):
-		return call.Out.WriteText([]byte(saved.PeriodQuery(window.Since, window.Until)))
+		return call.Out.WriteText([]byte(github.PeriodQuery(window.Since, window.Until)))
 	case call.Flags.Bool("print-query"):
-		return call.Out.WriteText([]byte(saved.MergedQuery()))
+		return call.Out.WriteText([]byte(github.MergedQuery()))
 	case call.Flags.Bool("print-pr-query"):
-		return call.Out.WriteText([]byte(saved.SingleQuery()))
+		return call.Out.WriteText([]byte(github.SingleQuery()))
 	}
 	cli.ScheduleAsBatch()
 	rules := mine.Rules{Reviewers: reviewers, Bots: call.Flags.StringSlice("bot"), From: call.Flags.String("from")}
-	recorded, err := saved.Read(call.Objects(call.Inputs()...))
+	spool, err := forge.NewSpool()
 	if err != nil {
 		return err
 	}
-	call.OnExit(recorded.Close)
+	call.OnExit(spool.Close)
+	recorded, err := forges.ReadRecording(call.Objects(call.Inputs()...), spool)
+	if err != nil {
+		return err
+	}
 
-	entries, undated, err := rules.Select(recorded, window)
+	entries, undated, err := rules.Select(recorded.Entries, window)
 	if err != nil {
 		return err
 	}
 	if undated > 0 {
 		call.Say("%s left out, as not merged or with no time of merge", text.Count(undated, "pull request"))
 	}
-	if len(entries) < window.Last || len(entries) == 0 && len(recorded.Entries()) > 0 {
+	if len(entries) < window.Last || len(entries) == 0 && len(recorded.Entries) > 0 {
 		call.Warn("the window holds only %d of the recording's %s",
-			len(entries), text.Count(len(recorded.Entries()), "pull request"))
+			len(entries), text.Count(len(recorded.Entries), "pull request"))
 	}
 
 	summary := mineSummary{rules: rules, problems: call.Warnings(), skipped: text.Tally{}}
@@ -83,9 +88,12 @@ func runMine(call *cli.Call) error {
 		summary.problem(problem)
 	}
 	err = parallel.Map(call.Ctx, call.Jobs(), parallel.Each(entries),
-		func(_ context.Context, entry *saved.Entry) (mine.Result, error) {
-			pr, err := recorded.PullRequest(entry)
-			return rules.Mine(pr), err
+		func(_ context.Context, entry *forge.Entry) (mine.Result, error) {
+			pr, err := entry.Load()
+			if err != nil {
+				return mine.Result{}, err
+			}
+			return rules.Mine(pr)
 		},
 		func(result mine.Result) error {
 			summary.add(result)
@@ -147,7 +155,7 @@ func (s *mineSummary) add(result mine.Result) {
 			continue
 		}
 		s.skipped[string(thread.Skip)]++
-		if thread.Skip == record.SkipNotFrom && github.SameAccount(record.Optional(s.rules.From), thread.Reviewer) {
+		if thread.Skip == record.SkipNotFrom && forge.SameAccount(record.Optional(s.rules.From), thread.Reviewer) {
 			s.namesakes++
 		}
 	}

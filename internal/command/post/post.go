@@ -14,7 +14,8 @@ import (
 	"dokimi/internal/bot/post"
 	"dokimi/internal/bot/workflow"
 	"dokimi/internal/cli"
-	"dokimi/internal/github/api"
+	"dokimi/internal/cli/remote"
+	"dokimi/internal/forge/forges"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 	"dokimi/internal/stream"
@@ -23,13 +24,13 @@ import (
 // Command is dokimi-post.
 func Command() cli.Command {
 	return cli.Command{
-		Name: "dokimi-post", Summary: "carry out a plan on GitHub", Arguments: "[PLAN...]",
+		Name: "dokimi-post", Summary: "carry out a plan on the forge", Arguments: "[PLAN...]",
 		Description: "Posts a plan's comments, replies and summary, resolves and reopens its threads, and writes\n" +
-			"each action with its \"status\". Running a plan again posts nothing twice. Reads GH_TOKEN or\n" +
-			"GITHUB_TOKEN, and GITHUB_GRAPHQL_URL or GH_HOST. Exits 1 if an action failed. At the end of\n" +
+			"each action with its \"status\". Running a plan again posts nothing twice. The token is in\n" +
+			"GH_TOKEN, GITLAB_TOKEN or GITEA_TOKEN. Exits 1 if an action failed. At the end of\n" +
 			"a pipe it also exits 1 if dokimi-dedup did.",
 		Example: "dokimi-post --dry-run plan.ndjson --jq '[.action, .path, .line]'",
-		Flags: []urfave.Flag{
+		Flags: slices.Concat([]urfave.Flag{
 			&urfave.BoolFlag{Name: "dry-run", Usage: "check the plan and send nothing"},
 			&urfave.BoolFlag{Name: "annotations", Usage: "send nothing, and print the standing findings as workflow commands, which need no token"},
 			&urfave.StringFlag{Name: "job-summary", Usage: "append to `FILE`, as Markdown, what was posted, resolved, left open and dropped, and why"},
@@ -37,11 +38,8 @@ func Command() cli.Command {
 				Name:  "workflow",
 				Usage: "be a step of GitHub Actions: print warnings in place of records, set step outputs, and annotate if the token cannot write",
 			},
-			cli.DurationFlag("pace", time.Second, "leave `TIME` between writes, and three times that between reviews"),
-			cli.DurationFlag("backoff", time.Minute, "first wait `TIME` after a rate limit that names no time"),
 			cli.DurationFlag("settle", 10*time.Second, "after a write with no clear answer, look for it for `TIME`"),
-			cli.DurationFlag("timeout", 30*time.Second, "give up on a request after `TIME`"),
-		},
+		}, remote.Flags(), remote.NetworkFlags()),
 		Run: runPost,
 	}
 }
@@ -82,21 +80,48 @@ func carryOut(call *cli.Call, outcome workflow.Outcome) ([]record.Result, error)
 	if call.Flags.Bool("dry-run") || outcome.Annotated || len(outcome.Steps) == 0 {
 		return slices.Repeat([]record.Result{{Status: record.ResultDryRun}}, len(outcome.Steps)), nil
 	}
-	client, err := api.NewClient(os.Getenv, call.Duration("timeout"))
-	if err != nil {
-		return nil, err
-	}
-	poster := &post.Poster{
-		Client: client, Pace: call.Duration("pace"), Backoff: call.Duration("backoff"), Settle: call.Duration("settle"),
-		Waiting: func(wait time.Duration, err error) {
-			call.Say("%v; trying again in %s", err, wait.Round(time.Millisecond))
-		},
-	}
 	actions := make([]record.Action, len(outcome.Steps))
 	for i, step := range outcome.Steps {
 		actions[i] = step.Action
 	}
+	found, err := locate(call, actions)
+	if err != nil {
+		return nil, err
+	}
+	server := found.Connect(call, 20*time.Minute)
+	poster := &post.Poster{
+		Client: found.Forge.NewClient(server), Dialect: found.Forge.Dialect, Retrier: server.Retrier, Settle: call.Duration("settle"),
+	}
 	return poster.Post(call.Ctx, actions), nil
+}
+
+// locate finds the server of a plan, which names its forge and project itself.
+func locate(call *cli.Call, actions []record.Action) (found remote.Remote, err error) {
+	first, query := actions[0].PR, remote.Asked(call, ".")
+	planned, err := forges.Named(first.Forge)
+	if err != nil {
+		return found, err
+	}
+	if first.Forge == "" && query.Forge == "" { // such a plan can be posted from any folder
+		query.Forge, query.Origin = planned.Name, ""
+	}
+	for i := range actions {
+		if pr := &actions[i].PR; pr.Repo == "" {
+			pr.Repo = record.Optional(query.Project)
+		} else if query.Project != "" && !strings.EqualFold(query.Project, string(pr.Repo)) {
+			return found, cli.Misuse("the plan is for %s, not for --project %s", pr.Repo, query.Project)
+		}
+	}
+	query.Project = string(actions[0].PR.Repo)
+	found, err = remote.Locate(query, os.Getenv)
+	switch {
+	case err != nil:
+	case found.Forge.Name != planned.Name:
+		err = fmt.Errorf("the plan is for %s, but %s is %s; give --forge and --forge-url", planned.Title, found.Site.URL, found.Forge.Title)
+	case found.Site.Token == "":
+		err = fmt.Errorf("no token: set %s, or use --dry-run", found.Site.TokenName)
+	}
+	return found, err
 }
 
 // allowForPermissions says once what the token may not do, and shows the findings in another way if it may not write.

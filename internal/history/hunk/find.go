@@ -5,7 +5,6 @@ package hunk
 import (
 	"dokimi/internal/diff"
 	"dokimi/internal/diff/unified"
-	"dokimi/internal/github"
 )
 
 // Find returns the line of text at which the hunk's new side ends. Of several
@@ -17,7 +16,7 @@ func Find(h unified.Hunk, file *diff.File, hints ...int) (line int, found bool) 
 	rows = rows[max(len(rows)-enough, 0):]
 	matched := func(text diff.Text) int { // of the rows, at the end of text
 		n := 0
-		for n < min(len(rows), len(text)) && github.SameAsRecorded(text[len(text)-1-n], rows[len(rows)-1-n].Text) {
+		for n < min(len(rows), len(text)) && SameAsRecorded(text[len(text)-1-n], rows[len(rows)-1-n].Text) {
 			n++
 		}
 		return n

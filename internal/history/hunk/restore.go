@@ -7,7 +7,6 @@ import (
 
 	"dokimi/internal/diff"
 	"dokimi/internal/diff/unified"
-	"dokimi/internal/github"
 )
 
 const (
@@ -56,7 +55,7 @@ func Restore(h unified.Hunk, file *diff.File) Restoration {
 	replaced.Start = min(replaced.Start, len(later)+1)
 	restored := diff.Text{strings.TrimSuffix(file.Content(), file.From(replaced.Start))}
 	for i, row := range rows {
-		if twins[i] >= 0 && github.SameAsRecorded(candidates[twins[i]], row.Text) {
+		if twins[i] >= 0 && SameAsRecorded(candidates[twins[i]], row.Text) {
 			restored = append(restored, candidates[twins[i]])
 		} else {
 			restored = append(restored, row.Text+"\n")
@@ -92,7 +91,7 @@ func fragment(h unified.Hunk) (rows []unified.Row, keys []string) {
 }
 
 // matchKey lets a line be recognised after a change of indentation.
-func matchKey(line string) string { return strings.TrimSpace(github.AsRecorded(line)) }
+func matchKey(line string) string { return strings.TrimSpace(recordedForm(line)) }
 
 // bestEnd returns the line of text at which a fragment most likely ends. Each
 // row found in the text votes for the end that its place implies.
@@ -172,7 +171,7 @@ func placesOf(keys []string, text diff.Text) map[string][]int {
 	toKey := strings.TrimSpace
 	for key := range places {
 		hasLength[byte(len(key))] = true
-		if github.MayBeAltered(key) {
+		if mayBeAltered(key) {
 			toKey = matchKey
 		}
 	}

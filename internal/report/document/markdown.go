@@ -5,8 +5,8 @@ import (
 	"html"
 	"strings"
 
-	"dokimi/internal/github"
-	"dokimi/internal/github/markdown"
+	"dokimi/internal/forge/github"
+	"dokimi/internal/prose/markdown"
 	"dokimi/internal/prose/text"
 )
 
@@ -16,7 +16,7 @@ const markdownCell = 160
 // Markdown renders the document as one comment on GitHub. The longest tables
 // are cut until it fits.
 func (d Document) Markdown() []byte {
-	const room = github.MaxBodyBytes - 500
+	const room = github.MaxBody - 500
 	most := 0
 	for _, section := range d.Sections {
 		most = max(most, len(section.Rows), len(section.Items), len(section.Notes))

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"dokimi/internal/github/saved"
+	"dokimi/internal/forge"
 )
 
 // Window chooses pull requests by the time of their merge.
@@ -15,6 +15,11 @@ type Window struct {
 	Since, Until time.Time
 	// Last, if above 0, keeps only that many of the latest that have a thread which counts.
 	Last int
+}
+
+// Holds reports whether a time is within the bounds.
+func (w Window) Holds(at time.Time) bool {
+	return !at.Before(w.Since) && (w.Until.IsZero() || !at.After(w.Until))
 }
 
 // ParseTime reads a time, or a day in UTC. A day stands for its start, or with atEnd for its end.
@@ -33,42 +38,44 @@ func ParseTime(spelled string, atEnd bool) (time.Time, error) {
 
 // Select returns the pull requests in a window, in the recording's order, and
 // counts those that have no time of merge.
-func (r Rules) Select(recorded *saved.Recording, window Window) (chosen []*saved.Entry, undated int, err error) {
+func (r Rules) Select(recorded []*forge.Entry, window Window) (chosen []*forge.Entry, undated int, err error) {
 	if window == (Window{}) {
-		return recorded.Entries(), 0, nil
+		return recorded, 0, nil
 	}
-	for _, entry := range recorded.Entries() {
+	for _, entry := range recorded {
 		switch at := entry.MergedAt; {
 		case at.IsZero():
 			undated++
-		case !at.Before(window.Since) && (window.Until.IsZero() || !at.After(window.Until)):
+		case window.Holds(at):
 			chosen = append(chosen, entry)
 		}
 	}
-	if undated > 0 && undated == len(recorded.Entries()) {
+	if undated > 0 && undated == len(recorded) {
 		return nil, undated, errors.New(`no pull request of the recording has "mergedAt"; record with the query of dokimi-mine --print-query`)
 	}
 	if window.Last > 0 {
-		chosen, err = r.latest(recorded, chosen, window.Last)
+		chosen, err = r.latest(chosen, window.Last)
 	}
 	return chosen, undated, err
 }
 
-func (r Rules) latest(recorded *saved.Recording, entries []*saved.Entry, count int) ([]*saved.Entry, error) {
+func (r Rules) latest(entries []*forge.Entry, count int) ([]*forge.Entry, error) {
 	newestFirst := slices.Clone(entries)
-	slices.SortStableFunc(newestFirst, func(a, b *saved.Entry) int { return b.MergedAt.Compare(a.MergedAt) })
-	kept := map[*saved.Entry]bool{}
+	slices.SortStableFunc(newestFirst, func(a, b *forge.Entry) int { return b.MergedAt.Compare(a.MergedAt) })
+	kept := map[*forge.Entry]bool{}
 	for _, entry := range newestFirst {
 		if len(kept) == count {
 			break
 		}
-		pr, err := recorded.PullRequest(entry)
+		pr, err := entry.Load()
 		if err != nil {
 			return nil, err
 		}
-		if slices.ContainsFunc(pr.Threads, func(thread saved.Thread) bool { return r.skip(pr.PRRef, thread) == "" }) {
+		if counts, err := r.Counts(pr); err != nil {
+			return nil, err
+		} else if counts {
 			kept[entry] = true
 		}
 	}
-	return slices.DeleteFunc(entries, func(entry *saved.Entry) bool { return !kept[entry] }), nil
+	return slices.DeleteFunc(entries, func(entry *forge.Entry) bool { return !kept[entry] }), nil
 }

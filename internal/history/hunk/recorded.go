@@ -1,4 +1,4 @@
-package github
+package hunk
 
 import (
 	"regexp"
@@ -60,13 +60,13 @@ func isRewritten(r rune) bool {
 	return r < ' ' && r != '\t' && r != '\n' && r != '\r' || r >= 0x80 && r < 0xa0
 }
 
-// AsRecorded returns a file's line as a recorded hunk has it.
-func AsRecorded(line string) string {
+// recordedForm returns a file's line as a recorded hunk has it.
+func recordedForm(line string) string {
 	if isPlain(diff.TrimEnding(line)) {
 		return line
 	}
 	return asRecorded(line)
 }
 
-// MayBeAltered reports whether a recorded line may differ from the file's.
-func MayBeAltered(recorded string) bool { return !isPlain(recorded) || strings.Contains(recorded, "^") }
+// mayBeAltered reports whether a recorded line may differ from the file's.
+func mayBeAltered(recorded string) bool { return !isPlain(recorded) || strings.Contains(recorded, "^") }

@@ -1,4 +1,4 @@
-package saved
+package github
 
 import (
 	"cmp"
@@ -7,12 +7,13 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"dokimi/internal/forge"
 	"dokimi/internal/record"
 )
 
 // restPullRequest reads one object of the pulls endpoint.
-func restPullRequest(n node) PullRequest {
-	pr := PullRequest{NodeID: n.text("node_id"), PRRef: record.PRRef{
+func restPullRequest(n node) pull {
+	pr := forge.PullRequest{NodeID: n.text("node_id"), PRRef: record.PRRef{
 		Title:    n.text("title"),
 		URL:      n.text("html_url"),
 		Author:   n.account("user").Login,
@@ -27,11 +28,11 @@ func restPullRequest(n node) PullRequest {
 		n.require("the pull request", "merge_commit_sha")
 		pr.Merge = n.text("merge_commit_sha")
 	}
-	return pr
+	return pull{PullRequest: pr}
 }
 
-func restComment(n node) Comment {
-	return Comment{
+func restComment(n node) forge.Comment {
+	return forge.Comment{
 		Author:    n.account("user"),
 		Body:      string(n.text("body")),
 		URL:       n.text("html_url"),
@@ -40,13 +41,13 @@ func restComment(n node) Comment {
 	}
 }
 
-func restReview(n node) Review {
-	return Review{restComment(n), n.text("state"), n.text("commit_id")}
+func restReview(n node) forge.Review {
+	return forge.Review{Comment: restComment(n), State: n.text("state"), Commit: n.text("commit_id")}
 }
 
 // restThreads groups comments by in_reply_to_id. It also counts the threads
 // whose first comment is absent: their first reply must not pass for a request.
-func restThreads(comments []node) (threads []Thread, headless int) {
+func restThreads(comments []node) (threads []thread, headless int) {
 	id := func(n node) int64 { return n.get("id").Int() }
 	// Ids rise with time, whatever order the pages were asked in.
 	slices.SortStableFunc(comments, func(a, b node) int { return cmp.Compare(id(a), id(b)) })
@@ -58,11 +59,11 @@ func restThreads(comments []node) (threads []Thread, headless int) {
 		at, known := threadOf[parent]
 		if parent == 0 || !known {
 			at = len(threads)
-			threads = append(threads, restThread(comment))
+			threads = append(threads, thread{Thread: restThread(comment)})
 		}
 		if parent != 0 && !known {
 			threadOf[parent] = at
-			threads[at].Comments = []Comment{{}}
+			threads[at].Comments = []forge.Comment{{}}
 			threads[at].extent.sawMore = true
 			headless++
 		}
@@ -72,9 +73,9 @@ func restThreads(comments []node) (threads []Thread, headless int) {
 	return threads, headless
 }
 
-func restThread(n node) Thread {
+func restThread(n node) forge.Thread {
 	n.require("a comment", "path", "original_commit_id")
-	thread := Thread{
+	thread := forge.Thread{
 		Path:        string(n.text("path")),
 		Side:        string(cmp.Or(n.text("side"), record.SideRight)),
 		Line:        n.line("original_line"),

@@ -1,4 +1,4 @@
-package saved
+package github
 
 import (
 	"cmp"
@@ -6,12 +6,32 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"dokimi/internal/forge"
 	"dokimi/internal/record"
 )
 
 // graphQLPullRequest reads one PullRequest object.
-func graphQLPullRequest(n node) (pr PullRequest, threadCount extent) {
-	pr.PRRef = record.PRRef{
+func graphQLPullRequest(n node) (pr pull, threadCount extent) {
+	pr.PRRef, pr.NodeID = graphQLRef(n), n.text("id")
+	threads, threadCount := n.list("reviewThreads")
+	reviews, _ := n.list("reviews")
+	pr.threads, pr.Reviews = each(threads, graphQLThread), each(reviews, graphQLReview)
+	if n.get("comments").Type == gjson.JSON { // some exports hold only their number
+		notes, _ := n.list("comments")
+		pr.Notes = each(notes, graphQLComment)
+	}
+	return pr, threadCount
+}
+
+func each[T any](nodes []node, read func(node) T) (all []T) {
+	for _, n := range nodes {
+		all = append(all, read(n))
+	}
+	return all
+}
+
+func graphQLRef(n node) record.PRRef {
+	return record.PRRef{
 		Title:    n.text("title"),
 		URL:      n.text("url"),
 		Author:   n.account("author").Login,
@@ -22,22 +42,10 @@ func graphQLPullRequest(n node) (pr PullRequest, threadCount extent) {
 		Merge:    n.commit("mergeCommit"),
 		MergedAt: record.Optional(n.get("mergedAt").Str),
 	}
-	pr.NodeID = n.text("id")
-	threads, threadCount := n.list("reviewThreads")
-	for _, thread := range threads {
-		pr.Threads = append(pr.Threads, graphQLThread(thread))
-	}
-	reviews, _ := n.list("reviews")
-	for _, review := range reviews {
-		pr.Reviews = append(pr.Reviews, Review{graphQLComment(review), review.text("state"), review.commit("commit")})
-	}
-	if n.get("comments").Type == gjson.JSON { // some exports hold only their number
-		comments, _ := n.list("comments")
-		for _, comment := range comments {
-			pr.Comments = append(pr.Comments, graphQLComment(comment))
-		}
-	}
-	return pr, threadCount
+}
+
+func graphQLReview(n node) forge.Review {
+	return forge.Review{Comment: graphQLComment(n), State: n.text("state"), Commit: n.commit("commit")}
 }
 
 // state joins the two ways in which a recording says whether a PR was merged.
@@ -53,7 +61,7 @@ func state(recorded record.Optional, mergedAt gjson.Result) record.Optional {
 	return ""
 }
 
-func graphQLThread(n node) Thread {
+func graphQLThread(n node) thread {
 	comments, size := n.list("comments")
 	first := node{note: n.note}
 	if len(comments) > 0 {
@@ -67,8 +75,8 @@ func graphQLThread(n node) Thread {
 		return n
 	}
 	line := func(name string) record.Line { return either(name).line(name) }
-	thread := Thread{
-		NodeID:      n.text("id"),
+	thread := thread{extent: size, Thread: forge.Thread{
+		ID:          n.text("id"),
 		Path:        string(either("path").text("path")),
 		Side:        string(cmp.Or(n.text("diffSide"), record.SideRight)),
 		Line:        line("originalLine"),
@@ -80,8 +88,7 @@ func graphQLThread(n node) Thread {
 		Outdated:    cmp.Or(n.flag("isOutdated"), first.flag("outdated")),
 		Resolved:    n.flag("isResolved"),
 		ResolvedBy:  n.account("resolvedBy").Login,
-		extent:      size,
-	}
+	}}
 	n.require("a thread", "comments")
 	if n.get("comments").Type == gjson.Null {
 		thread.extent.sawMore = true
@@ -100,8 +107,9 @@ func graphQLThread(n node) Thread {
 	return thread
 }
 
-func graphQLComment(n node) Comment {
-	return Comment{
+func graphQLComment(n node) forge.Comment {
+	return forge.Comment{
+		ID:        n.get("id").Str,
 		Author:    n.account("author"),
 		Body:      string(n.text("body")),
 		URL:       n.text("url"),

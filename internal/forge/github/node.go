@@ -1,4 +1,4 @@
-package saved
+package github
 
 import (
 	"fmt"
@@ -8,13 +8,14 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"dokimi/internal/github"
+	"dokimi/internal/forge"
 	"dokimi/internal/record"
 )
 
 // node is a JSON object split once into its members. Reading a member of the
 // wrong type notes a problem and gives the zero value.
 type node struct {
+	whole   gjson.Result
 	members []member
 	note    func(problem string)
 }
@@ -25,7 +26,7 @@ type member struct {
 }
 
 func newNode(object gjson.Result, note func(string)) node {
-	n := node{note: note}
+	n := node{whole: object, note: note}
 	if object.IsObject() {
 		object.ForEach(func(name, value gjson.Result) bool {
 			n.members = append(n.members, member{name.Str, value})
@@ -111,13 +112,13 @@ func (n node) commit(name string) record.Optional {
 }
 
 // account reads an author object of either API, or the login alone.
-func (n node) account(name string) github.Account {
+func (n node) account(name string) forge.Account {
 	if !n.get(name).IsObject() {
-		return github.ParseAccount(string(n.text(name)), false)
+		return parseAccount(string(n.text(name)), false)
 	}
 	who := n.child(name)
 	isBot := who.text("__typename") == "Bot" || who.text("type") == "Bot" || who.get("is_bot").Bool()
-	return github.ParseAccount(string(who.text("login")), isBot)
+	return parseAccount(string(who.text("login")), isBot)
 }
 
 // list reads a GraphQL connection, by nodes or edges, or a plain array. Null

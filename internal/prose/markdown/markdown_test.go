@@ -35,7 +35,7 @@ func TestMessage(t *testing.T) {
 		"See:\n````go\n@x <y>":                              "See:\n```go\n@x <y>\n```",
 		"- a\n  ```\n  <b>\n  ```\n@c":                      "\\- a\n```\n<b>\n```\n`@c`",
 	} {
-		if got := Message(message); got != want {
+		if got := Write(prose.Split(message)); got != want {
 			t.Errorf("%q gives %q, want %q", message, got, want)
 		}
 	}
@@ -58,7 +58,7 @@ var (
 // checkStaysText renders a message as GitHub would, with a line after it that it must not swallow.
 func checkStaysText(t interface{ Fatalf(string, ...any) }, message string) {
 	var page strings.Builder
-	written := Message(message)
+	written := Write(prose.Split(message))
 	if err := gfm.Convert([]byte(written+"\n\nafter"), &page); err != nil {
 		t.Fatalf("%v", err)
 	}

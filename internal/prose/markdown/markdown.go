@@ -1,37 +1,55 @@
-// Package markdown makes other people's text safe in a comment on GitHub.
+// Package markdown makes other people's text safe in a comment on a forge.
 package markdown
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"dokimi/internal/forge"
 	"dokimi/internal/prose"
 )
 
-// Message returns Markdown that shows a message as it was written, and loads, links
-// and notifies nothing. Its code stays code.
-func Message(message string) string { return Write(prose.Split(message)) }
+// Writer writes Markdown that shows a text as it was written, and loads, links and
+// notifies nothing. Its code stays code. The zero value knows only what all forges act on.
+type Writer struct{ live *regexp.Regexp }
 
-// Line is Message for one line that goes into another, and so can hold no block.
-func Line(line string) string {
+// For returns the writer for one forge.
+func For(dialect forge.Dialect) Writer {
+	if dialect.Live == "" {
+		return Writer{}
+	}
+	return Writer{regexp.MustCompile(live.String() + "|" + dialect.Live)}
+}
+
+// Shorthands for a text that goes to no forge in particular.
+var (
+	Line  = Writer{}.Line
+	Plain = Writer{}.Plain
+	Write = Writer{}.Write
+	Link  = Writer{}.Link
+)
+
+// Line writes one line that goes into another, and so can hold no block.
+func (w Writer) Line(line string) string {
 	if !strings.Contains(line, "`") {
-		return Plain(line)
+		return w.Plain(line)
 	}
 	body := prose.Split(line)
 	if slices.ContainsFunc(body, prose.Segment.IsBlock) {
-		return Plain(line)
+		return w.Plain(line)
 	}
-	return Write(body)
+	return w.Write(body)
 }
 
-// Plain is Message for one line in which not even backticks mean anything.
-func Plain(line string) string { return Write(prose.Body{{Text: line}}) }
+// Plain writes one line in which not even backticks mean anything.
+func (w Writer) Plain(line string) string { return w.Write(prose.Body{{Text: line}}) }
 
-// Write is Message for a text that is taken apart. Each part is written anew, so
-// that it does not matter whether GitHub would have read the original as we do.
-func Write(body prose.Body) string {
+// Write writes a text that is taken apart. Each part is written anew, so
+// that it does not matter whether the forge would have read the original as we do.
+func (w Writer) Write(body prose.Body) string {
 	var written prose.Body
 	for _, segment := range body {
 		switch {
@@ -41,7 +59,7 @@ func Write(body prose.Body) string {
 		case segment.Kind == prose.InlineCode:
 			written = appendCode(written, segment.Text)
 		default:
-			written = appendProse(written, segment.Text)
+			written = w.appendProse(written, segment.Text)
 		}
 	}
 	return written.Markdown()
@@ -58,16 +76,16 @@ func appendCode(body prose.Body, code string) prose.Body {
 	return append(body, prose.Segment{Kind: prose.InlineCode, Text: code})
 }
 
-// live matches what GitHub acts on whatever is escaped: addresses, mentions, references
+// live matches what a forge acts on whatever is escaped: addresses, mentions, references
 // and emoji. Only in code does it leave them alone, and there they can be copied.
 var live = regexp.MustCompile(`(?i)(?:[a-z][a-z+.-]*://|www\.|mailto:|xmpp:)[^\s<>]*[^\s<>.,;:!?)\]'"]|` +
 	`[\w.+-]*@[\w][\w./-]*\w|[\w.+-]*@\w|[\w./-]*#\d+|\bGH-\d+|\B:[a-z0-9_+-]+:\B`)
 
-func appendProse(body prose.Body, text string) prose.Body {
+func (w Writer) appendProse(body prose.Body, text string) prose.Body {
 	from := 0
 	lower := strings.ToLower(text)
-	if strings.ContainsAny(text, "@#:") || strings.Contains(lower, "www.") || strings.Contains(lower, "gh-") {
-		for _, found := range live.FindAllStringIndex(text, -1) {
+	if w.live != nil || strings.ContainsAny(text, "@#:") || strings.Contains(lower, "www.") || strings.Contains(lower, "gh-") {
+		for _, found := range cmp.Or(w.live, live).FindAllStringIndex(text, -1) {
 			body = appendCode(appendEscaped(body, text[from:found[0]]), text[found[0]:found[1]])
 			from = found[1]
 		}
@@ -135,10 +153,10 @@ var inAddress = strings.NewReplacer(
 )
 
 // Link returns plain text that leads to a web address. Any other address is left out.
-func Link(label, address string) string {
+func (w Writer) Link(label, address string) string {
 	isWeb := strings.HasPrefix(address, "https://") || strings.HasPrefix(address, "http://")
 	if !isWeb || strings.ContainsFunc(address, func(r rune) bool { return r <= ' ' }) {
-		return Plain(label)
+		return w.Plain(label)
 	}
-	return "[" + Plain(label) + "](" + inAddress.Replace(address) + ")"
+	return "[" + w.Plain(label) + "](" + inAddress.Replace(address) + ")"
 }

@@ -1,4 +1,4 @@
-package saved_test
+package github_test
 
 import (
 	"bytes"
@@ -11,7 +11,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"dokimi/internal/github/saved"
+	"dokimi/internal/forge"
+	"dokimi/internal/forge/forges"
 	"dokimi/internal/record"
 	"dokimi/internal/stream"
 	"dokimi/internal/threads/mine"
@@ -19,18 +20,26 @@ import (
 
 // mined returns a recording's results, and all that is said to be wrong with it.
 func mined(input string, rules mine.Rules) (results []mine.Result, problems string, err error) {
-	recorded, err := saved.Read(stream.Objects("in.json", strings.NewReader(input)))
+	spool, err := forge.NewSpool()
 	if err != nil {
 		return nil, "", err
 	}
-	defer recorded.Close()
+	defer spool.Close()
+	recorded, err := forges.ReadRecording(stream.Objects("in.json", strings.NewReader(input)), spool)
+	if err != nil {
+		return nil, "", err
+	}
 	all := recorded.Problems
-	for _, entry := range recorded.Entries() {
-		pr, err := recorded.PullRequest(entry)
+	for _, entry := range recorded.Entries {
+		pr, err := entry.Load()
 		if err != nil {
 			return nil, "", err
 		}
-		results, all = append(results, rules.Mine(pr)), append(all, pr.Problems...)
+		result, err := rules.Mine(pr)
+		if err != nil {
+			return nil, "", err
+		}
+		results, all = append(results, result), append(all, pr.Problems...)
 	}
 	return results, strings.Join(all, "\n"), nil
 }

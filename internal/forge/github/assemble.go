@@ -1,20 +1,21 @@
-package saved
+package github
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/tidwall/gjson"
+
+	"dokimi/internal/forge"
 )
 
-// PullRequest joins the pieces of an entry. It is safe for concurrent use.
-func (r *Recording) PullRequest(entry *Entry) (PullRequest, error) {
+// load joins the pieces of an entry.
+func (s *Saved) load(e *entry) (forge.PullRequest, error) {
 	var a assembly
-	a.pr.Repo, a.pr.Number = entry.key.Repo, entry.key.Number
-	for _, piece := range entry.pieces {
-		data := make([]byte, piece.length)
-		if _, err := r.spool.ReadAt(data, piece.offset); err != nil {
-			return PullRequest{}, fmt.Errorf("reading the spooled recording: %w", err)
+	a.pr.Repo, a.pr.Number = e.Key.Repo, e.Key.Number
+	for _, piece := range e.pieces {
+		data, err := s.spool.At(piece.Span)
+		if err != nil {
+			return forge.PullRequest{}, err
 		}
 		a.add(piece, newNode(gjson.ParseBytes(data), a.pr.note))
 	}
@@ -23,7 +24,7 @@ func (r *Recording) PullRequest(entry *Entry) (PullRequest, error) {
 
 // assembly is a pull request while its pieces are read.
 type assembly struct {
-	pr           PullRequest
+	pr           pull
 	graphQL      []node
 	restComments []node
 	hasRESTPull  bool
@@ -44,7 +45,7 @@ func (a *assembly) add(piece spooled, n node) {
 		pr, threadCount := graphQLPullRequest(n)
 		a.pr.join(pr)
 		a.threadCount = a.threadCount.join(threadCount)
-		a.whole = a.whole || piece.failure == "" && threadCount.total > 0 && !threadCount.lacks(len(pr.Threads))
+		a.whole = a.whole || piece.failure == "" && threadCount.total > 0 && !threadCount.lacks(len(pr.threads))
 		a.graphQL = append(a.graphQL, n)
 	case restPull:
 		a.pr.join(restPullRequest(n))
@@ -53,29 +54,31 @@ func (a *assembly) add(piece spooled, n node) {
 	case restPullComment:
 		a.restComments = append(a.restComments, n)
 	case restPullReview:
-		a.pr.join(PullRequest{Reviews: []Review{restReview(n)}})
+		a.pr.Reviews = union(a.pr.Reviews, []forge.Review{restReview(n)}, reviewIdentity, nil)
 	}
 }
 
-func (a *assembly) finish() PullRequest {
+func (a *assembly) finish() forge.PullRequest {
 	pr := &a.pr
 	threads, headless := restThreads(a.restComments)
-	pr.join(PullRequest{Threads: threads})
+	pr.join(pull{threads: threads})
 	if headless > 0 {
 		pr.noteIncomplete("%d threads lack their first comment; record every page of pulls/comments", headless)
 	}
 	if a.failure != "" && !a.whole {
 		pr.noteIncomplete("GitHub's answer has an error: %s; record it again with the query of dokimi-mine --print-pr-query", a.failure)
 	}
-	if a.threadCount.lacks(len(pr.Threads)) {
+	if a.threadCount.lacks(len(pr.threads)) {
 		pr.noteIncomplete("%s; add a recording made with the query of dokimi-mine --print-pr-query and gh api --paginate",
-			a.threadCount.describe(len(pr.Threads), "threads"))
+			a.threadCount.describe(len(pr.threads), "threads"))
 	}
 	comments := 0
-	for i, thread := range pr.Threads {
+	for i, thread := range pr.threads {
 		comments += len(thread.Comments)
+		thread.Incomplete = thread.extent.lacks(len(thread.Comments))
+		pr.Threads = append(pr.Threads, thread.Thread)
 		switch {
-		case !thread.Incomplete():
+		case !thread.Incomplete:
 		case len(thread.Comments) == 0:
 			pr.noteIncomplete("thread %d has no comments; record it again with the query of dokimi-mine --print-pr-query", i+1)
 		case !thread.Headless():
@@ -87,7 +90,7 @@ func (a *assembly) finish() PullRequest {
 		pr.noteIncomplete("%s; record every page of pulls/comments", a.commentCount.describe(comments, "comments"))
 	}
 	a.checkFields()
-	return a.pr
+	return a.pr.PullRequest
 }
 
 // checkFields notes the fields of the pull request itself that no piece has.
