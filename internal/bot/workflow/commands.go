@@ -22,7 +22,7 @@ func (o Outcome) Commands() string {
 	var log strings.Builder
 	used := map[string]int{}
 	for _, warning := range o.Plan.Warnings {
-		fmt.Fprintf(&log, "::warning title=%s::%s\n", escapeProperty(o.title()), escapeData(warning))
+		log.WriteString(Warning(o.title(), warning))
 		used["warning"]++
 	}
 	if !o.Annotated {
@@ -44,6 +44,11 @@ func (o Outcome) Commands() string {
 		fmt.Fprintf(&log, "GitHub has room for %d of the %d findings as annotations.\n", annotated, count)
 	}
 	return log.String()
+}
+
+// Warning returns the workflow command that shows one on the run.
+func Warning(title, warning string) string {
+	return fmt.Sprintf("::warning title=%s::%s\n", escapeProperty(title), escapeData(warning))
 }
 
 func (o Outcome) title() string { return cmp.Or(o.Plan.Name, "Review") }

@@ -49,11 +49,16 @@ func (o Outcome) leftOpen() []record.OpenThread {
 	return threads
 }
 
+// dropped counts the repeats that the pull request does not show at all.
+func (o Outcome) dropped() int {
+	return len(slices.DeleteFunc(slices.Clone(o.Duplicates), func(d record.Duplicate) bool { return d.Listed }))
+}
+
 // Outputs returns the counts, as lines for the file that GITHUB_OUTPUT names.
 func (o Outcome) Outputs() string {
 	return fmt.Sprintf("posted=%d\nresolved=%d\nreopened=%d\nleft-open=%d\ndropped=%d\nstanding=%d\nrun=%s\n",
 		len(o.done(record.ActionComment)), len(o.done(record.ActionResolve)), len(o.done(record.ActionReopen)),
-		len(o.leftOpen()), len(o.Duplicates), o.Plan.Standing, escapeData(string(o.Plan.Run.State)))
+		len(o.leftOpen()), o.dropped(), o.Plan.Standing, escapeData(string(o.Plan.Run.State)))
 }
 
 // Standing counts the findings that stand, and returns the worst. Of a script's plan, those are its comments.
@@ -75,6 +80,8 @@ func (o *Outcome) AddPlan(plan record.Plan) {
 		plan.Name, plan.Run = "", earlier.Run.And(plan.Run)
 		plan.Standing += earlier.Standing
 		plan.GateFailure = cmp.Or(earlier.GateFailure, plan.GateFailure)
+		plan.GateRemedy = cmp.Or(earlier.GateRemedy, plan.GateRemedy)
+		plan.Failing = append(earlier.Failing, plan.Failing...)
 		plan.Worst = append(earlier.Worst, plan.Worst...)
 		plan.LeftOpen = append(earlier.LeftOpen, plan.LeftOpen...)
 		plan.Warnings = append(earlier.Warnings, plan.Warnings...)

@@ -10,7 +10,7 @@ import (
 )
 
 // maxSectionBytes keeps the sections together under the 1 MiB that GitHub takes for a step.
-const maxSectionBytes = 90 << 10
+const maxSectionBytes = 80 << 10
 
 // Summary returns the job summary: what was done and not done, and why.
 func (o Outcome) Summary() string {
@@ -18,6 +18,10 @@ func (o Outcome) Summary() string {
 	fmt.Fprintf(&page, "## %s\n\n%s\n\n", markdown.Plain(text.OneLine(o.title(), 100)), o.headline())
 	if failure := o.Plan.GateFailure; failure != "" {
 		fmt.Fprintf(&page, "**The gate fails:** %s\n\n", inline(failure))
+		section(&page, "Findings that fail the gate", o.Plan.Failing, findingRow)
+		if remedy := o.Plan.GateRemedy; remedy != "" {
+			fmt.Fprintf(&page, "%s\n\n", markdown.Line(remedy))
+		}
 	}
 	for _, warning := range o.Plan.Warnings {
 		fmt.Fprintf(&page, "**Warning:** %s\n\n", inline(warning))
@@ -46,7 +50,7 @@ func (o Outcome) headline() string {
 	}
 	return fmt.Sprintf("%d posted, %d resolved, %d reopened, %d left open, %d dropped as repeats.",
 		len(o.done(record.ActionComment)), len(o.done(record.ActionResolve)), len(o.done(record.ActionReopen)),
-		len(o.leftOpen()), len(o.Duplicates))
+		len(o.leftOpen()), o.dropped())
 }
 
 func (o Outcome) writeActions(page *strings.Builder) {
@@ -75,17 +79,22 @@ var whyDropped = map[string]string{
 
 // writeDropped gives the likenesses a section of their own, since only there can the bot be wrong.
 func (o Outcome) writeDropped(page *strings.Builder) {
-	var alike, verbatim []record.Duplicate
+	var listed, alike, verbatim []record.Duplicate
 	for _, d := range o.Duplicates {
-		if d.Likeness {
+		switch {
+		case d.Listed:
+			listed = append(listed, d)
+		case d.Likeness:
 			alike = append(alike, d)
-		} else {
+		default:
 			verbatim = append(verbatim, d)
 		}
 	}
 	droppedRow := func(d record.Duplicate) string {
 		why, known := whyDropped[d.Reason]
-		if !known {
+		if d.Listed {
+			why = "is like"
+		} else if !known {
 			why = "repeats"
 		}
 		repeated := row("the comment", d.Of.URL, d.Of.About)
@@ -94,6 +103,7 @@ func (o Outcome) writeDropped(page *strings.Builder) {
 		}
 		return findingRow(d.Finding) + "\n  - " + why + " " + repeated
 	}
+	section(page, "Perhaps repeats, listed in the summary comment", listed, droppedRow)
 	section(page, "Dropped as alike", alike, droppedRow)
 	section(page, "Dropped as the same words", verbatim, droppedRow)
 }

@@ -10,6 +10,7 @@ import (
 
 	"dokimi/internal/cli"
 	"dokimi/internal/cli/clone"
+	"dokimi/internal/cli/remote"
 	"dokimi/internal/git"
 	"dokimi/internal/guidance"
 	"dokimi/internal/prose/text"
@@ -27,7 +28,7 @@ func Command() cli.Command {
 		Description: "Sets \"anchor\", the place that a thread is about, and \"task\", its place in the\n" +
 			"revision that a replay task shows. Where there is no task, \"left_out\" says why.",
 		Example: "dokimi-mine threads.json | dokimi-anchor --repo . --fetch --per revision",
-		Flags: []urfave.Flag{
+		Flags: append([]urfave.Flag{
 			clone.Flag(),
 			&urfave.StringFlag{Name: "per", Value: "pr", Usage: "make one task for each `pr`, or for each revision"},
 			&urfave.BoolFlag{Name: "fetch", Usage: "fetch missing commits by SHA, under " + git.FetchNamespace + ", and the history that a shallow clone lacks of them"},
@@ -36,7 +37,7 @@ func Command() cli.Command {
 			&urfave.StringSliceFlag{Name: "guidance", Usage: "files that match `GLOB` are guidance, and stay out of tasks"},
 			&urfave.StringFlag{Name: "eval-dir", Usage: "the evaluation folder `DIR`, which stays out of tasks"},
 			cli.JobsFlag(),
-		},
+		}, remote.Flags()...),
 		Run: runAnchor,
 	}
 }
@@ -112,8 +113,13 @@ func anchorAll(call *cli.Call, repo *git.Repo, perRevision bool, scope func() (g
 }
 
 func newFetcher(call *cli.Call, repo *git.Repo) anchor.Fetcher {
+	origin := git.Remote{Name: call.Flags.String("remote")}
+	// A server that is no known forge gets no token, and is asked with the clone's own credentials.
+	if found, err := remote.Find(call, call.Flags.String("repo")); err == nil {
+		origin = found.Git(origin.Name)
+	}
 	fetcher := anchor.Fetcher{
-		Repo: repo, Remote: git.Remote{Name: call.Flags.String("remote")},
+		Repo: repo, Remote: origin,
 		Fetching: func(commits int) { call.Progress("fetching " + text.Count(commits, "commit")) },
 		Failed:   func(err error) { call.Warn("%v", err) },
 	}
