@@ -21,8 +21,10 @@ type Call struct {
 	Ctx   context.Context
 	Flags *cli.Context
 	Out   *stream.Writer
+	Stdin io.Reader
+	// Stages are those of a front command.
+	Stages *Stages
 
-	stdin  io.Reader
 	stderr io.Writer
 
 	mu            sync.Mutex // guards stderr and what follows
@@ -43,7 +45,7 @@ func newCall(flags *cli.Context, stdin io.Reader, stdout, stderr io.Writer) (*Ca
 		stderr = io.Discard
 	}
 	return &Call{
-		Ctx: flags.Context, Flags: flags, stdin: stdin, stderr: stderr,
+		Ctx: flags.Context, Flags: flags, Stdin: stdin, stderr: stderr,
 		Out: &stream.Writer{Out: stdout, Where: where, Reshape: reshape},
 	}, nil
 }
@@ -70,6 +72,9 @@ func (c *Call) close() {
 // Write writes output records.
 func (c *Call) Write(records ...any) error { return c.Out.Write(c.Ctx, records...) }
 
+// Print writes text to standard output.
+func (c *Call) Print(text string) error { return c.Out.WriteText([]byte(text)) }
+
 // Say prints a line of the summary.
 func (c *Call) Say(format string, args ...any) {
 	c.Progress("")
@@ -81,11 +86,11 @@ func (c *Call) Say(format string, args ...any) {
 // Warn prints a warning.
 func (c *Call) Warn(format string, args ...any) { c.Say("warning: "+format, args...) }
 
-// Progress shows a line that the next one replaces, on a terminal only.
+// Progress shows a line that the next one replaces, where a person watches a terminal.
 func (c *Call) Progress(line string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if (line != "" || c.showsProgress) && isTerminal(c.stderr) {
+	if (line != "" || c.showsProgress) && isWatched(c.stderr) {
 		fmt.Fprint(c.stderr, "\r\x1b[K", text.OneLine(line, 78))
 		c.showsProgress = line != ""
 	}
@@ -94,6 +99,12 @@ func (c *Call) Progress(line string) {
 func say(stderr io.Writer, program, message string) {
 	indented := strings.ReplaceAll(message, "\n", "\n  ")
 	fmt.Fprintln(stderr, text.ForLog(program+": "+indented))
+}
+
+// isWatched tells a person's terminal from the one that a CI gives its steps, which ends up in a log.
+func isWatched(stderr io.Writer) bool {
+	inCI := !slices.Contains([]string{"", "false", "0"}, strings.ToLower(os.Getenv("CI")))
+	return !inCI && os.Getenv("TERM") != "dumb" && isTerminal(stderr)
 }
 
 func isTerminal(stream any) bool {

@@ -38,7 +38,9 @@ type Command struct {
 	Description string
 	Example     string
 	Flags       []cli.Flag
-	Run         func(*Call) error
+	// Front is set for a command that runs others.
+	Front *Front
+	Run   func(*Call) error
 }
 
 type misuse struct{ error }
@@ -58,18 +60,17 @@ func Main(command Command) {
 
 // Execute runs the command on the given streams and returns its exit status.
 func (c Command) Execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	app := c.app(stdin, stdout, stderr)
-	args, err := flagsFirst(app.Flags, args)
-	if err == nil {
-		err = app.RunContext(ctx, append([]string{c.Name}, args...))
-	}
+	err := c.execute(ctx, args, stdin, stdout, stderr)
+	var failed StageError
 	switch {
 	case err == nil, errors.Is(err, stream.ErrClosed):
 		return exitOK
 	case ctx.Err() != nil:
 		say(stderr, c.Name, "interrupted")
+	case errors.As(err, &failed):
+		return failed.Status
 	case errors.As(err, new(misuse)):
-		say(stderr, c.Name, fmt.Sprintf("%v\nsee %s --help", err, c.Name))
+		say(stderr, c.Name, fmt.Sprintf("%v; see %s --help", err, c.Name))
 		return exitMisuse
 	default:
 		say(stderr, c.Name, err.Error())
@@ -77,44 +78,76 @@ func (c Command) Execute(ctx context.Context, args []string, stdin io.Reader, st
 	return exitFailure
 }
 
-func (c Command) app(stdin io.Reader, stdout, stderr io.Writer) *cli.App {
-	return &cli.App{
-		Name:        c.Name,
-		Usage:       c.Summary,
-		UsageText:   c.Name + " [options] " + c.Arguments,
-		Description: c.Description + "\n\nExample:\n  " + c.Example,
-		Version:     buildVersion(),
-		Flags: slices.Concat(c.Flags, []cli.Flag{
-			&cli.StringFlag{Name: "where", Usage: "keep the output records for which the jq `EXPR` holds"},
-			&cli.StringFlag{Name: "jq", Usage: "reshape each output record with the jq `EXPR`"},
-			&cli.BoolFlag{Name: "quiet", Aliases: []string{"q"}, Usage: "print no summary, warning or progress"},
-			&cli.StringFlag{Name: "completion", Usage: "print the completion script for `SHELL`: bash, zsh or fish"},
-			// This is for pipeline.sh, which hands each option to the stages that have it.
-			&cli.BoolFlag{Name: "list-options", Hidden: true},
-			&cli.BoolFlag{Name: "version", Usage: "print the version"},
-		}),
-		Writer: stdout, ErrWriter: stderr,
-		HideHelpCommand:           true,
-		HideVersion:               true,
+func (c Command) execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) error {
+	flags := slices.Concat(c.Flags, c.commonFlags())
+	manual := c.manual(flags)
+	stages, err := findStages(ctx, c.Front, &manual, stderr)
+	if err != nil {
+		return err
+	}
+	own, err := stages.takeOptions(manual, args)
+	if err != nil {
+		return err
+	}
+	if own[0] == "--help" || own[0] == "--help-all" {
+		_, err := io.WriteString(stdout, manual.help(own[0] == "--help-all"))
+		return err
+	}
+	app := &cli.App{
+		Name: c.Name, Flags: flags, Writer: stdout, ErrWriter: stderr,
+		HideHelp: true, HideVersion: true,
 		DisableSliceFlagSeparator: true, // globs hold commas
-		OnUsageError:              func(_ *cli.Context, err error, _ bool) error { return misuse{err} },
-		ExitErrHandler:            func(*cli.Context, error) {},
+		OnUsageError: func(_ *cli.Context, err error, _ bool) error {
+			return Misuse("%s", strings.Replace(err.Error(), " for flag -", " for --", 1))
+		},
+		ExitErrHandler: func(*cli.Context, error) {},
 		Action: func(flags *cli.Context) error {
 			call, err := newCall(flags, stdin, stdout, stderr)
-			switch {
-			case err != nil:
+			if err != nil {
 				return err
-			case flags.Bool("version"):
-				return call.Out.WriteText([]byte(c.Name + " " + flags.App.Version + "\n"))
-			case flags.Bool("list-options"):
-				return listOptions(call)
-			case flags.IsSet("completion"):
-				return printCompletion(call)
 			}
+			call.Stages = stages
 			defer call.close()
-			return untilInterrupted(call, c.Run)
+			return c.act(call, manual)
 		},
 	}
+	return app.RunContext(ctx, append([]string{c.Name}, own...))
+}
+
+// commonFlags are those of every command. A front command leaves --where and --jq to a stage.
+func (c Command) commonFlags() []cli.Flag {
+	flags := []cli.Flag{
+		&cli.StringFlag{Name: "where", Usage: "keep the output records for which the jq `EXPR` holds"},
+		&cli.StringFlag{Name: "jq", Usage: "reshape each output record with the jq `EXPR`"},
+	}
+	if c.Front != nil {
+		flags = []cli.Flag{&cli.BoolFlag{Name: "print-pipe", Usage: "print the same job as a shell pipe, and run nothing"}}
+	}
+	return append(flags,
+		&cli.BoolFlag{Name: "quiet", Usage: "print no summary, warning or progress; -q for short", Hidden: c.Front != nil},
+		&cli.BoolFlag{Name: "help-all", Usage: "list every option"},
+		&cli.BoolFlag{Name: "help", Usage: "list the main options; -h for short", Hidden: true},
+		&cli.BoolFlag{Name: "describe", Usage: "print the command's help and options as JSON", Hidden: true},
+		&cli.BoolFlag{Name: "list-options", Hidden: true},
+		&cli.StringFlag{Name: "completion", Usage: "print the completion script for `SHELL`: bash, zsh or fish", Hidden: true},
+		&cli.BoolFlag{Name: "version", Usage: "print the version", Hidden: true},
+	)
+}
+
+func (c Command) act(call *Call, manual Manual) error {
+	switch flags := call.Flags; {
+	case flags.Bool("describe"):
+		return call.Write(manual)
+	case flags.Bool("list-options"):
+		return listOptions(call, manual)
+	case flags.Bool("version"):
+		return call.Print(c.Name + " " + buildVersion() + "\n")
+	case flags.IsSet("completion"):
+		return printCompletion(call, manual)
+	case c.Front != nil:
+		return untilInterrupted(call, c.Run, 5*grace) // its stages have their own grace first
+	}
+	return untilInterrupted(call, c.Run, grace)
 }
 
 func buildVersion() string {
@@ -124,42 +157,12 @@ func buildVersion() string {
 	return version
 }
 
-// flagsFirst moves the flags ahead of the other arguments, since the flag
-// parser would take a flag after a file name for another file.
-func flagsFirst(known []cli.Flag, args []string) ([]string, error) {
-	takesValue := func(arg string) bool {
-		return slices.ContainsFunc(known, func(flag cli.Flag) bool {
-			_, isSwitch := flag.(*cli.BoolFlag)
-			return !isSwitch && slices.Contains(flag.Names(), strings.TrimLeft(arg, "-"))
-		})
-	}
-	var flags, positional []string
-	for i := 0; i < len(args); i++ {
-		switch arg := args[i]; {
-		case arg == "--":
-			return slices.Concat(flags, []string{"--"}, positional, args[i+1:]), nil
-		case arg == "-" || !strings.HasPrefix(arg, "-"):
-			positional = append(positional, arg)
-		case arg == "--help" || arg == "-h":
-			return []string{"--help"}, nil
-		case !takesValue(arg):
-			flags = append(flags, arg)
-		case i+1 == len(args):
-			return nil, Misuse("%s needs a value", arg)
-		default:
-			flags = append(flags, arg, args[i+1])
-			i++
-		}
-	}
-	return slices.Concat(flags, []string{"--"}, positional), nil
-}
-
 // grace is how long a command has to end by itself after an interrupt.
 const grace = 400 * time.Millisecond
 
 // untilInterrupted gives up on a command that is deep in a computation. Every
 // file is written so that a kill does no harm.
-func untilInterrupted(call *Call, run func(*Call) error) error {
+func untilInterrupted(call *Call, run func(*Call) error, wait time.Duration) error {
 	done := make(chan error, 1)
 	go func() { done <- run(call) }()
 	select {
@@ -170,7 +173,7 @@ func untilInterrupted(call *Call, run func(*Call) error) error {
 	select {
 	case err := <-done:
 		return err
-	case <-time.After(grace):
+	case <-time.After(wait):
 		return call.Ctx.Err()
 	}
 }

@@ -3,48 +3,36 @@ package cli
 import (
 	"fmt"
 	"strings"
-
-	"github.com/urfave/cli/v2"
 )
 
 const (
 	bashCompletion = "complete -o default -W '%[2]s' %[1]s\n"
 	zshCompletion  = "#compdef %[1]s\nif [[ $PREFIX == -* ]]; then compadd -- %[2]s; else _files; fi\n"
+	fishCompletion = "complete -c %[1]s -n 'string match -q -- \"-*\" (commandline -ct)' -a '%[2]s'\n"
 )
 
-func printCompletion(call *Call) error {
+func printCompletion(call *Call, manual Manual) error {
 	shell, err := call.Choice("completion", "bash", "zsh", "fish")
 	if err != nil {
 		return err
 	}
-	app := call.Flags.App
-	var flags []string
-	for _, flag := range app.VisibleFlags() {
-		flags = append(flags, "--"+flag.Names()[0])
+	var names []string
+	for _, option := range manual.Options {
+		names = append(names, "--"+option.Name)
 	}
-	var script string
-	switch shell {
-	case "bash":
-		script = fmt.Sprintf(bashCompletion, app.Name, strings.Join(flags, " "))
-	case "zsh":
-		script = fmt.Sprintf(zshCompletion, app.Name, strings.Join(flags, " "))
-	default:
-		if script, err = app.ToFishCompletion(); err != nil {
-			return err
-		}
-	}
-	return call.Out.WriteText([]byte(script))
+	scripts := map[string]string{"bash": bashCompletion, "zsh": zshCompletion, "fish": fishCompletion}
+	return call.Print(fmt.Sprintf(scripts[shell], manual.Name, strings.Join(names, " ")))
 }
 
 // listOptions prints each option on a line, with "=" after one that takes a value.
-func listOptions(call *Call) error {
+func listOptions(call *Call, manual Manual) error {
 	var lines strings.Builder
-	for _, flag := range call.Flags.App.VisibleFlags() {
-		lines.WriteString("--" + flag.Names()[0])
-		if _, isSwitch := flag.(*cli.BoolFlag); !isSwitch {
+	for _, option := range manual.Options {
+		lines.WriteString("--" + option.Name)
+		if option.Value != "" {
 			lines.WriteString("=")
 		}
 		lines.WriteString("\n")
 	}
-	return call.Out.WriteText([]byte(lines.String()))
+	return call.Print(lines.String())
 }

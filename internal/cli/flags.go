@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"reflect"
 	"runtime"
 	"slices"
 	"strconv"
@@ -11,10 +12,18 @@ import (
 	"github.com/urfave/cli/v2"
 )
 
+// Tuning keeps a flag out of --help, as Hidden does. --help-all lists it.
+func Tuning(flag cli.Flag) cli.Flag {
+	reflect.ValueOf(flag).Elem().FieldByName("Hidden").SetBool(true) // each type of flag has its own
+	return flag
+}
+
 // JobsFlag defaults to more jobs than processors, since a job often waits for
 // git, and to few enough to bound memory on a large machine.
 func JobsFlag() cli.Flag {
-	return CountFlag("jobs", min(4*runtime.GOMAXPROCS(0), 12), 1, "do `N` things at once")
+	flag := CountFlag("jobs", min(4*runtime.GOMAXPROCS(0), 12), 1, "do `N` things at once")
+	flag.DefaultText = "4 for each processor, up to 12"
+	return Tuning(flag)
 }
 
 // CountFlag is a whole number of at least least.
@@ -85,6 +94,7 @@ func (c *Call) List(flag string) []string {
 // PassEnvFlag is --pass-env, for the commands that run a judge or a reviewer.
 func PassEnvFlag() cli.Flag {
 	return &cli.StringSliceFlag{
-		Name: "pass-env", Usage: "hand on the variable `NAME`, though it is withheld, as GH_TOKEN is; may be repeated",
+		Name: "pass-env", Hidden: true,
+		Usage: "hand on the variable `NAME`, though it is withheld, as GH_TOKEN is; may be repeated",
 	}
 }

@@ -56,14 +56,14 @@ func (c *Call) Open(name string) (io.ReadCloser, error) {
 	if name != "-" {
 		return openFile(name)
 	}
-	if isTerminal(c.stdin) {
+	if isTerminal(c.Stdin) {
 		c.Say("reading standard input; --help says what is expected")
 	}
 	// The copy lets an interrupt end a read that would block for ever.
 	reader, writer := io.Pipe()
 	context.AfterFunc(c.Ctx, func() { writer.CloseWithError(c.Ctx.Err()) })
 	go func() {
-		_, err := io.Copy(writer, c.stdin)
+		_, err := io.Copy(writer, c.Stdin)
 		writer.CloseWithError(err)
 	}()
 	return reader, nil

@@ -24,12 +24,12 @@ func Flags() []urfave.Flag {
 		&urfave.StringFlag{Name: "judge-url", Usage: "ask the OpenAI-compatible server at `URL`, with the key in DOKIMI_JUDGE_KEY or OPENAI_API_KEY"},
 		&urfave.StringFlag{Name: "judge-model", Usage: "the server's model `NAME`"},
 		cli.PassEnvFlag(),
-		&urfave.BoolFlag{Name: "judge-dry-run", Usage: "make no call, and count the calls in an estimate record"},
-		cli.DurationFlag("judge-timeout", 2*time.Minute, "give up on a call after `TIME`"),
-		cli.CountFlag("judge-jobs", 4, 1, "make `N` calls at once"),
-		cli.CountFlag("judge-max-calls", 1000, 0, "make at most `N` calls; cached answers are free"),
+		&urfave.BoolFlag{Name: "judge-dry-run", Hidden: true, Usage: "make no call, and count the calls in an estimate record"},
+		cli.Tuning(cli.DurationFlag("judge-timeout", 2*time.Minute, "give up on a call after `TIME`")),
+		cli.Tuning(cli.CountFlag("judge-jobs", 4, 1, "make `N` calls at once")),
+		cli.Tuning(cli.CountFlag("judge-max-calls", 1000, 0, "make at most `N` calls; cached answers are free")),
 		&urfave.StringFlag{
-			Name: "judge-cache", EnvVars: []string{"DOKIMI_JUDGE_CACHE"},
+			Name: "judge-cache", Hidden: true, EnvVars: []string{"DOKIMI_JUDGE_CACHE"},
 			Usage: "keep answers in `DIR`, or nowhere if it is empty", DefaultText: "in the user's cache folder",
 		},
 	}
