@@ -2,6 +2,8 @@ package git
 
 import (
 	"errors"
+	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,9 +16,25 @@ type Lineage struct {
 	Tips []ID
 }
 
-// Deepen gives a shallow clone the history of some lineages, and little more.
-// It fetches below the places where that is cut off, twice as deep each time.
-func (r *Repo) Deepen(remote Remote, lineages ...Lineage) error {
+// Reach fetches what the clone lacks of some lineages. A shallow clone gets little more than that.
+func (r *Repo) Reach(remote Remote, lineages ...Lineage) error {
+	var missing []ID
+	for _, lineage := range lineages {
+		missing = append(append(missing, lineage.Base), lineage.Tips...)
+	}
+	missing = slices.DeleteFunc(missing, func(id ID) bool { return id == "" || r.HasCommit(id) })
+	err := r.Fetch(remote, missing)
+	if err == nil {
+		err = r.deepen(remote, lineages)
+	}
+	if err != nil {
+		return fmt.Errorf("some commits cannot be fetched from %s: %w", remote.Name, err)
+	}
+	return nil
+}
+
+// deepen fetches below the places where the lineages are cut off, twice as deep each time.
+func (r *Repo) deepen(remote Remote, lineages []Lineage) error {
 	asked := map[ID]bool{}
 	for depth := 8; r.shallow; depth *= 2 {
 		cuts, err := r.cuts(lineages)
@@ -32,6 +50,15 @@ func (r *Repo) Deepen(remote Remote, lineages ...Lineage) error {
 		}
 	}
 	return nil
+}
+
+// Unshallow fetches some commits, and with them all the history that a shallow clone lacks.
+func (r *Repo) Unshallow(remote Remote, commits []ID) error {
+	const whole = math.MaxInt32 // the depth that git fetch --unshallow asks for
+	err := r.fetch(remote, commits, whole)
+	_, unlisted := os.Stat(r.shallowFile)
+	r.shallow = unlisted == nil
+	return err
 }
 
 // cuts lists the missing commits that could hide a merge base of the lineages.

@@ -35,10 +35,7 @@ func grow(r *gittest.Repo, parents ...string) string {
 func reach(t *testing.T, clone *gittest.Repo, base, tip string) *git.Repo {
 	t.Helper()
 	repo, origin := clone.Open(), git.Remote{Name: "origin"}
-	if err := repo.Fetch(origin, slices.DeleteFunc([]git.ID{git.ID(base), git.ID(tip)}, repo.HasCommit)); err != nil {
-		t.Fatal(err)
-	}
-	if err := repo.Deepen(origin, git.Lineage{Base: git.ID(base), Tips: []git.ID{git.ID(tip)}}); err != nil {
+	if err := repo.Reach(origin, git.Lineage{Base: git.ID(base), Tips: []git.ID{git.ID(tip)}}); err != nil {
 		t.Fatal(err)
 	}
 	clone.Git("fsck", "--connectivity-only")

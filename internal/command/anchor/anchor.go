@@ -104,10 +104,9 @@ func anchorAll(call *cli.Call, repo *git.Repo, perRevision bool, scope func() (g
 	if err == nil {
 		summary.print(call)
 	}
-	// The bot needs no more history than --fetch gets.
-	if repo.Shallow() && (summary.merged > 0 || !call.Flags.Bool("fetch")) {
+	if repo.Shallow() && !call.Flags.Bool("fetch") {
 		call.Warn("the clone is shallow, so commits and fork points may be out of reach; " +
-			"run git fetch --unshallow, or for an open pull request add --fetch")
+			"run git fetch --unshallow, or add --fetch")
 	}
 	return err
 }

@@ -60,10 +60,10 @@ const maxFetched, maxHeld = 200, 500
 
 // batch is the pull requests that wait for one fetch.
 type batch struct {
-	groups    []stream.Group
-	missing   []git.ID
-	lineages  []git.Lineage
-	hasMerged bool
+	groups          []stream.Group
+	needed, missing []git.ID
+	lineages        []git.Lineage
+	hasMerged       bool
 }
 
 // Ahead holds pull requests back until their missing commits are fetched, many at a time.
@@ -121,6 +121,7 @@ func (f Fetcher) hold(held *batch, group stream.Group) error {
 	}
 	tips := commitIDs(needed)
 	held.groups = append(held.groups, group)
+	held.needed = append(held.needed, tips...)
 	held.missing = append(held.missing, slices.DeleteFunc(slices.Clone(tips), f.Repo.HasCommit)...)
 	held.lineages = append(held.lineages, git.Lineage{Base: git.ParseID(pr.Base), Tips: tips})
 	held.hasMerged = held.hasMerged || len(threads) > 0 && !pr.Unmerged()
@@ -131,16 +132,20 @@ func (f Fetcher) fetch(held batch) error {
 	if len(held.missing) > 0 {
 		f.Fetching(len(held.missing))
 	}
-	err := f.Repo.Fetch(f.Remote, held.missing)
-	if err == nil {
-		err = f.Repo.Deepen(f.Remote, held.lineages...)
-	}
-	switch {
-	case err == nil:
+	if !held.hasMerged {
+		if err := f.Repo.Reach(f.Remote, held.lineages...); err != nil {
+			f.Failed(err)
+		}
 		return nil
-	case held.hasMerged:
+	}
+	var err error
+	if f.Repo.Shallow() { // a verdict also reads what came before the fork, and after the merge
+		err = f.Repo.Unshallow(f.Remote, held.needed)
+	} else {
+		err = f.Repo.Fetch(f.Remote, held.missing)
+	}
+	if err != nil {
 		return fmt.Errorf("--fetch from %s, which --remote changes: %w", f.Remote.Name, err)
 	}
-	f.Failed(fmt.Errorf("some commits cannot be fetched from %s: %w", f.Remote.Name, err))
 	return nil
 }
