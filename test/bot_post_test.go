@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"dokimi/internal/gittest"
+	"dokimi/internal/marker"
 	"dokimi/internal/record"
 )
 
@@ -35,9 +36,9 @@ func TestPostLosesNothingAndDoublesNothing(t *testing.T) {
 	if out := b.run(`GH_TOKEN= GITHUB_TOKEN= dokimi-post --dry-run "$FILES/plan"`); strings.Count(out, `"status":"dry_run"`) != 3 {
 		t.Errorf("a dry run gives %s", out)
 	}
-	b.github.draft = "User"
+	b.github.draft = "Half a thought."
 	b.postFails("pending review")
-	b.github.draft = "Bot"
+	b.github.draft = marker.Marker{Key: "left"}.Append("Left behind.")
 	b.github.faults["review"] = []fault{
 		answer(200, `{"data": {"addPullRequestReview": {"pullRequestReview": {"id": "R"}}}}`),
 	}

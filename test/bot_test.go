@@ -2,7 +2,6 @@ package test
 
 import (
 	"fmt"
-	"net/http/httptest"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -35,12 +34,8 @@ func newBot(t *testing.T) *bot {
 	r := gittest.New(t, gittest.Files{"a.go": gittest.Numbered(1, 120), "b.go": gittest.Numbered(1, 40)})
 	changed := strings.NewReplacer("step(13)", "open(path)", "step(43)", "lock(table)").Replace(r.Read("a.go"))
 	b := &bot{PR: r.OpenPR(gittest.Files{"a.go": changed}), files: t.TempDir(), before: strings.Repeat("0", 40)}
-	b.github = &standIn{t: t, pr: b.PR, faults: map[string][]fault{}}
-	server := httptest.NewServer(b.github)
-	t.Cleanup(server.Close)
-	b.shell = shell{
-		TB: t, dir: r.Dir, env: []string{"GITHUB_GRAPHQL_URL=" + server.URL, "GH_TOKEN=" + token, "FILES=" + b.files},
-	}
+	b.github = &standIn{t: t, pr: b.PR}
+	b.shell = shell{TB: t, dir: r.Dir, env: append(b.github.serve(), "FILES="+b.files)}
 	return b
 }
 
@@ -106,6 +101,9 @@ func (b *bot) expect(want string) {
 	b.Helper()
 	var got []string
 	for _, t := range b.github.threads {
+		if t.deleted {
+			continue
+		}
 		place := fmt.Sprintf("%s:%d-%d", t.path, t.start, t.line)
 		got = append(got, strings.Replace(place, ":0-", ":", 1)+strings.Repeat("+", len(t.bodies)-1)+strings.Repeat("x", t.resolves)+strings.Repeat("o", t.reopenings))
 	}

@@ -5,32 +5,38 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 
 	"dokimi/internal/gittest"
 )
 
-// standIn plays GitHub for one pull request.
+// standIn plays GitHub for the project acme/shop: for one pull request that takes writes, and any number of merged ones.
 type standIn struct {
 	t  *testing.T
 	pr *gittest.PR
+	// merged are PullRequest objects, as in a recording made with gh.
+	merged []object
+	// viewer is the token's account, if that is not the bot acme.
+	viewer string
 
-	mu              sync.Mutex
-	threads         []*standInThread
-	notes           []object
-	reviews, writes int
-	// draft is the kind of account that has a pending review, if one has.
+	mu                        sync.Mutex
+	threads                   []*standInThread
+	notes                     []object
+	reviews, writes, requests int
+	// draft is the text of the account's pending review, if it has one.
 	draft string
 	// largest is the most comments that a review may have, if there is a limit.
 	largest int
-	// faults spoil the next requests of each kind: read, review, reply, resolve, reopen, delete or note.
+	// faults spoil the next requests of each kind: read, review, reply, resolve, reopen, edit, delete, discard, note or list.
 	faults map[string][]fault
 }
 
@@ -40,6 +46,7 @@ type standInThread struct {
 	authors, bodies      []string
 	resolvedBy           string
 	resolves, reopenings int
+	deleted              bool
 }
 
 // fault answers a request in its own way, and may have it carried out.
@@ -66,6 +73,14 @@ func badGatewayAfterwards(w http.ResponseWriter, _ *http.Request, carryOut func(
 	w.WriteHeader(http.StatusBadGateway)
 }
 
+// serve starts the server, and returns the variables that lead to it.
+func (g *standIn) serve() []string {
+	g.faults = map[string][]fault{}
+	server := httptest.NewServer(g)
+	g.t.Cleanup(server.Close)
+	return []string{"GITHUB_GRAPHQL_URL=" + server.URL, "GH_TOKEN=" + token, "DOKIMI_RECORD_CACHE=" + g.t.TempDir()}
+}
+
 func (g *standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
 	query, variables := gjson.GetBytes(body, "query").Str, gjson.GetBytes(body, "variables")
@@ -81,7 +96,15 @@ func (g *standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case strings.Contains(query, "addPullRequestReview("):
 		kind, handle = "review", g.review
 	case strings.Contains(query, "deletePullRequestReview("):
-		kind, handle = "delete", g.deleteDraft
+		kind, handle = "discard", g.deleteDraft
+	case strings.Contains(query, "updatePullRequestReviewComment("):
+		kind, handle = "edit", g.edit
+	case strings.Contains(query, "deletePullRequestReviewComment("), strings.Contains(query, "deleteIssueComment("):
+		kind, handle = "delete", g.remove
+	case strings.Contains(query, "pullRequests("):
+		kind, handle = "list", g.list
+	case strings.Contains(query, "associatedPullRequests("):
+		kind, handle = "list", g.brought
 	case strings.Contains(query, "unresolveReviewThread("):
 		kind, handle = "reopen", g.reopen
 	case strings.Contains(query, "resolveReviewThread("):
@@ -95,7 +118,8 @@ func (g *standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return handle(variables)
 	}
 	g.mu.Lock()
-	if kind != "read" {
+	g.requests++
+	if strings.HasPrefix(query, "mutation") {
 		g.writes++
 	}
 	var spoil fault
@@ -110,55 +134,34 @@ func (g *standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// paged gives two nodes at a time, so that every cursor is put to use.
-func paged(nodes []object, cursor string) object {
-	start, _ := strconv.Atoi(cursor)
-	start = min(start, len(nodes))
-	end := min(start+2, len(nodes))
-	return object{"nodes": append([]object{}, nodes[start:end]...), "pageInfo": object{
-		"hasNextPage": end < len(nodes), "endCursor": fmt.Sprint(end),
-	}}
-}
-
-func (g *standIn) read(variables gjson.Result) object {
-	cursor := variables.Get("after").Str
-	if thread := g.thread(variables.Get("id")); thread != nil {
-		return object{"data": object{"node": object{"comments": paged(thread.comments(), cursor)}}}
-	}
-	pr := g.pullRequest(func(nodes []object) object { return paged(nodes, "") })
-	pr["reviewThreads"] = paged(pr["reviewThreads"].(object)["nodes"].([]object), cursor)
-	pr["comments"] = paged(g.notes, cursor)
-	pr["reviews"] = paged(nil, "")
-	viewer := object{"login": "acme[bot]"}
-	if g.draft != "" {
-		pr["pending"] = object{"nodes": []object{{"id": "D"}}}
-	}
-	if g.draft == "User" {
-		viewer["login"] = "acme"
-	}
-	return object{"data": object{"viewer": viewer, "node": pr, "repository": object{"pullRequest": pr}}}
-}
-
 func (g *standIn) pullRequest(connect func([]object) object) object {
 	threads := []object{}
 	for i, t := range g.threads {
+		if t.deleted {
+			continue
+		}
 		threads = append(threads, object{
 			"id": fmt.Sprint("T", i), "path": t.path, "originalLine": t.line,
 			"originalStartLine": t.start, "isOutdated": false,
 			"originalCommit": object{"oid": t.commit}, "isResolved": t.resolvedBy != "",
 			"resolvedBy": object{"login": t.resolvedBy},
-			"comments":   connect(t.comments()),
+			"comments":   connect(t.comments(i)),
 		})
 	}
-	return object{
-		"id": "PR", "number": 1, "state": "OPEN", "author": object{"login": "author"},
+	pr := object{
+		"id": "PR", "url": "https://github.com/acme/shop/pull/1", "number": 1, "state": "OPEN", "author": object{"login": "author"},
 		"mergeCommit": nil, "baseRefName": "main",
 		"baseRefOid": g.pr.Ref.Base, "headRefOid": g.pr.Head(),
 		"reviewThreads": object{"nodes": threads}, "comments": object{"nodes": g.notes},
 	}
+	if ref := g.pr.Ref; ref.Merge != "" {
+		pr["state"], pr["headRefOid"], pr["mergeCommit"] = "MERGED", ref.Head, object{"oid": ref.Merge}
+		pr["mergedAt"] = g.pr.Now.Format(time.RFC3339)
+	}
+	return pr
 }
 
-func (t *standInThread) comments() []object {
+func (t *standInThread) comments(place int) []object {
 	var comments []object
 	for i, body := range t.bodies {
 		author := object{"login": t.authors[i], "__typename": "User"}
@@ -166,7 +169,7 @@ func (t *standInThread) comments() []object {
 			author["__typename"] = "Bot"
 		}
 		comments = append(comments, object{
-			"author": author, "body": body, "createdAt": "2024-01-01T00:00:00Z", "state": "SUBMITTED",
+			"id": fmt.Sprint("C", place, "-", i), "author": author, "body": body, "createdAt": "2024-01-01T00:00:00Z", "state": "SUBMITTED",
 		})
 	}
 	return comments
@@ -215,7 +218,7 @@ func (g *standIn) review(variables gjson.Result) object {
 		if t.start >= t.line || !g.inDiff(t.path, cmp.Or(t.start, t.line), t.line) || len(draft.Get("body").Str) > 65536 {
 			return object{"errors": []object{{"type": "UNPROCESSABLE", "message": "Line could not be resolved"}}}
 		}
-		t.say("acme", draft.Get("body").Str)
+		t.say(g.login(), draft.Get("body").Str)
 		added = append(added, t)
 	}
 	g.threads, g.reviews = append(g.threads, added...), g.reviews+1
@@ -223,7 +226,7 @@ func (g *standIn) review(variables gjson.Result) object {
 }
 
 func (g *standIn) reply(variables gjson.Result) object {
-	g.thread(variables.Get("input.pullRequestReviewThreadId")).say("acme", variables.Get("input.body").Str)
+	g.thread(variables.Get("input.pullRequestReviewThreadId")).say(g.login(), variables.Get("input.body").Str)
 	return object{
 		"data": object{"addPullRequestReviewThreadReply": object{"comment": object{"id": "C", "state": "SUBMITTED"}}},
 	}
@@ -231,7 +234,7 @@ func (g *standIn) reply(variables gjson.Result) object {
 
 func (g *standIn) resolve(variables gjson.Result) object {
 	thread := g.thread(variables.Get("input.threadId"))
-	thread.resolvedBy, thread.resolves = "acme[bot]", thread.resolves+1
+	thread.resolvedBy, thread.resolves = cmp.Or(g.viewer, "acme[bot]"), thread.resolves+1
 	return object{"data": object{"resolveReviewThread": object{"thread": object{"isResolved": true}}}}
 }
 
@@ -244,9 +247,9 @@ func (g *standIn) note(variables gjson.Result) object {
 	if i, err := strconv.Atoi(strings.TrimPrefix(input.Get("id").Str, "N")); err == nil {
 		g.notes[i]["body"] = body
 	} else {
-		author := object{"login": "acme", "__typename": "Bot"}
+		author := object{"login": cmp.Or(g.viewer, "acme[bot]")}
 		g.notes = append(g.notes, object{
-			"id": fmt.Sprint("N", len(g.notes)), "body": body, "author": author, "viewerDidAuthor": true,
+			"id": fmt.Sprint("N", len(g.notes)), "body": body, "author": author,
 		})
 	}
 	return object{"data": object{}}
@@ -260,5 +263,35 @@ func (g *standIn) reopen(variables gjson.Result) object {
 
 func (g *standIn) deleteDraft(gjson.Result) object {
 	g.draft = ""
+	return object{"data": object{}}
+}
+
+func (g *standIn) login() string { return cmp.Or(g.viewer, "acme") }
+
+// comment finds a comment of a thread by its id.
+func (g *standIn) comment(id gjson.Result) (thread *standInThread, place int) {
+	var i int
+	if _, err := fmt.Sscanf(id.Str, "C%d-%d", &i, &place); err != nil {
+		return nil, 0
+	}
+	return g.threads[i], place
+}
+
+func (g *standIn) edit(variables gjson.Result) object {
+	thread, place := g.comment(variables.Get("input.pullRequestReviewCommentId"))
+	thread.bodies[place] = variables.Get("input.body").Str
+	return object{"data": object{}}
+}
+
+func (g *standIn) remove(variables gjson.Result) object {
+	id := variables.Get("input.id")
+	switch thread, place := g.comment(id); {
+	case thread == nil:
+		g.notes = slices.DeleteFunc(g.notes, func(note object) bool { return note["id"] == id.Str })
+	case place == 0:
+		thread.deleted = true
+	case place < len(thread.bodies):
+		thread.authors, thread.bodies = slices.Delete(thread.authors, place, place+1), slices.Delete(thread.bodies, place, place+1)
+	}
 	return object{"data": object{}}
 }

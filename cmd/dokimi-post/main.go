@@ -1,4 +1,4 @@
-// Command dokimi-post carries out a plan on GitHub.
+// Command dokimi-post carries out a plan on the forge.
 package main
 
 import (

@@ -37,10 +37,15 @@ func Acknowledged(thread *record.Mined) Acknowledgement {
 			Given: mark.Fixed, Seen: mark.Seen, Contested: mark.Fixed && (answered || reopened), Count: said.Count + 1,
 		}
 	}
-	// GitHub may name nobody where an app has resolved a thread.
-	byNobody := thread.ResolvedBy == "" && said.Count > 0
-	// An account that is no bot's may be a person's too, whose own resolve leaves no reply.
-	byOpener := forge.SameAccount(thread.ResolvedBy, thread.Reviewer) && (thread.Bot || said.Count > 0)
+	// Where no reply says that we resolved the thread, its first comment does.
+	first, _, _ := Parse(thread.Comment)
+	said.Contested = said.Contested || first.Closed && !thread.IsResolved()
+	saysSo := said.Count > 0 || first.Closed
+	// A forge may name nobody where an app has resolved a thread.
+	byNobody := thread.ResolvedBy == "" && saysSo
+	// An account that is no bot's may be a person's too, whose own resolve leaves no mark.
+	isOnlyOurs := thread.Bot && !thread.Borrowed
+	byOpener := forge.SameAccount(thread.ResolvedBy, thread.Reviewer) && (isOnlyOurs || saysSo)
 	said.ClosedByOpener = thread.IsResolved() && (byNobody || byOpener)
 	return said
 }

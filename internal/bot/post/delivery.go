@@ -10,7 +10,6 @@ import (
 	"dokimi/internal/forge"
 	"dokimi/internal/git"
 	"dokimi/internal/marker"
-	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 )
 
@@ -24,6 +23,10 @@ type delivery struct {
 	hasReviewed bool
 	// mayNotResolve is the forge's refusal to let this token resolve or reopen.
 	mayNotResolve error
+	// saysClosed holds the threads that got a reply whose marker says that we resolved them.
+	saysClosed map[string]bool
+	// blocked is why no comment or reply may be written.
+	blocked error
 	// stopped is why no more may be written.
 	stopped error
 }
@@ -67,7 +70,7 @@ func (d *delivery) isDone(j *job) bool {
 		return false
 	case j.action.Action == record.ActionResolve:
 		// An open thread of which our last word is that we closed it was reopened by a person.
-		return thread.IsResolved() || lastWord(thread).Closed
+		return thread.IsResolved() || lastWord(thread).Closed || !thread.Headless() && markOf(thread.Comments[0]).Closed
 	case j.action.Action == record.ActionReopen:
 		return !thread.IsResolved() || isResolvedByOther(thread)
 	default:
@@ -149,54 +152,4 @@ func final(err error) error {
 		return err
 	}
 	return errors.New(err.Error())
-}
-
-// setResolved resolves or reopens. After one refusal for want of permission it asks no more.
-func (d *delivery) setResolved(ctx context.Context, j *job) error {
-	resolves := j.action.Action == record.ActionResolve
-	if d.mayNotResolve != nil {
-		return d.mayNotResolve
-	}
-	err := d.write(ctx, []*job{j}, func([]*job) error { return d.Client.SetResolved(ctx, d.target, j.action.Thread, resolves) })
-	if thread := d.thread(j); err == nil && thread != nil {
-		thread.Resolved = &resolves
-	} else if forge.Failure(err).Kind == forge.Forbidden {
-		d.mayNotResolve = err
-	}
-	return err
-}
-
-func (d *delivery) reply(ctx context.Context, j *job) error {
-	return d.write(ctx, []*job{j}, func([]*job) error {
-		j.mark.Closed = j.mark.Fixed && d.thread(j).IsResolved()
-		return d.Client.Reply(ctx, d.target, j.action.Thread, j.mark.Append(j.action.Body))
-	})
-}
-
-// summary returns the note that a job is to replace, which has no ID if there is none.
-func (d *delivery) summary(j *job) forge.Comment {
-	for _, note := range d.pr.Notes {
-		if mark := markOf(note); d.isOwn(note) && mark.Summary && mark.Name == j.mark.Name {
-			return note
-		}
-	}
-	return forge.Comment{}
-}
-
-// summarise writes the summary comment. That counts on the whole plan, so it is told of the actions that failed.
-func (d *delivery) summarise(ctx context.Context, j *job, failed text.Tally) error {
-	if len(failed) > 0 {
-		j.action.Body += "\n\n**The count above is off**, since these actions failed: " + failed.String() + "."
-		j.mark.Key = marker.SummaryKey(j.mark.Name, j.action.Body)
-	}
-	if d.isDone(j) {
-		return nil
-	}
-	body := j.mark.Append(j.action.Body)
-	return d.write(ctx, []*job{j}, func([]*job) error {
-		if earlier := d.summary(j); earlier.ID != "" {
-			return d.Client.Edit(ctx, d.target, "", earlier.ID, body)
-		}
-		return d.Client.AddNote(ctx, d.target, body)
-	})
 }

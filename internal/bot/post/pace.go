@@ -27,3 +27,8 @@ func (p *Poster) paced(ctx context.Context, write func() error) error {
 	defer func() { p.lastWrite = time.Now() }()
 	return write()
 }
+
+// repeatable makes a write that does no harm if it lands twice.
+func (p *Poster) repeatable(ctx context.Context, write func() error) error {
+	return p.Retry(ctx, func(error) error { return p.paced(ctx, write) })
+}

@@ -79,7 +79,7 @@ func (p *Poster) Post(ctx context.Context, actions []record.Action) []record.Res
 
 // postTo is Post for the actions of one pull request and head.
 func (p *Poster) postTo(ctx context.Context, actions []record.Action) []record.Result {
-	d := delivery{Poster: p, target: actions[0].PR, batch: p.Dialect.Batch}
+	d := delivery{Poster: p, target: actions[0].PR, batch: p.Dialect.Batch, saysClosed: map[string]bool{}}
 	var jobs []*job
 	byKind := map[string][]*job{}
 	d.refresh(ctx)
@@ -108,27 +108,22 @@ func (p *Poster) postTo(ctx context.Context, actions []record.Action) []record.R
 
 // carryOut writes in an order that is safe to be cut off in.
 func (d *delivery) carryOut(ctx context.Context, byKind map[string][]*job) {
-	comments, replies := byKind[record.ActionComment], byKind[record.ActionReply]
-	if len(comments)+len(replies) > 0 {
-		d.clearPending(ctx)
-	}
-	if d.stopped == nil && d.pr.Pending != nil {
-		for _, j := range slices.Concat(comments, replies) {
-			j.finish(errDraft)
-		}
-		comments, replies = nil, nil
-	}
-	d.comment(ctx, comments)
+	d.comment(ctx, byKind[record.ActionComment])
 	// A resolve goes before its reply, whose marker says what came of it. A reopening goes
 	// after its reply, without which it would look like a person's.
 	for _, j := range byKind[record.ActionResolve] {
 		j.finish(d.setResolved(ctx, j))
 	}
-	for _, j := range replies {
+	for _, j := range byKind[record.ActionReply] {
 		j.finish(d.reply(ctx, j))
 	}
+	for _, j := range byKind[record.ActionResolve] {
+		if j.result.Status == record.ResultDone && !d.saysClosed[j.action.Thread] {
+			j.finish(d.markClosed(ctx, j, true))
+		}
+	}
 	for _, j := range byKind[record.ActionReopen] {
-		j.finish(d.setResolved(ctx, j))
+		j.finish(d.reopen(ctx, j))
 	}
 	failed := text.Tally{}
 	inOrder := slices.Concat(byKind[record.ActionComment], byKind[record.ActionResolve], byKind[record.ActionReopen])
@@ -140,4 +135,5 @@ func (d *delivery) carryOut(ctx context.Context, byKind map[string][]*job) {
 	for _, j := range byKind[record.ActionSummary] {
 		j.finish(d.summarise(ctx, j, failed))
 	}
+	d.removeTwins(ctx, byKind)
 }

@@ -26,6 +26,9 @@ func (d *delivery) comment(ctx context.Context, jobs []*job) {
 // the forge does not say which, so a refused review is split.
 func (d *delivery) commentTogether(ctx context.Context, jobs []*job) {
 	left, err := d.review(ctx, jobs)
+	if err != nil && d.isInTheWay() { // it was begun after our last look
+		left, err = d.review(ctx, left)
+	}
 	split := d.maySplit(left, err)
 	if errors.Is(err, errTooMany) {
 		d.batch = (len(jobs) + 1) / 2
@@ -49,8 +52,8 @@ func (d *delivery) commentTogether(ctx context.Context, jobs []*job) {
 
 // review sends jobs together, and returns those that the forge does not show afterwards.
 func (d *delivery) review(ctx context.Context, jobs []*job) (left []*job, err error) {
-	if len(jobs) == 0 {
-		return nil, nil
+	if len(jobs) == 0 || d.blocked != nil {
+		return jobs, d.blocked
 	}
 	// A second review straight after the first has been refused.
 	const pacesBetweenReviews = 3
@@ -59,7 +62,9 @@ func (d *delivery) review(ctx context.Context, jobs []*job) (left []*job, err er
 		d.stopped = forge.Sleep(ctx, pacesBetweenReviews*d.Pause)
 	}
 	d.hasReviewed = true
-	d.clearPending(ctx)
+	if d.clearPending(ctx); d.blocked != nil {
+		return jobs, d.blocked
+	}
 	strikes := 0
 	err = d.write(ctx, jobs, func(unsent []*job) error {
 		if strikes >= 2 && len(unsent) > 1 {
@@ -94,7 +99,7 @@ func (d *delivery) review(ctx context.Context, jobs []*job) (left []*job, err er
 }
 
 func (d *delivery) maySplit(jobs []*job, err error) bool {
-	return err != nil && forge.Failure(err).Kind == forge.Refused && d.stopped == nil && d.pr.Pending == nil && len(jobs) > 1
+	return err != nil && forge.Failure(err).Kind == forge.Refused && d.stopped == nil && d.blocked == nil && len(jobs) > 1
 }
 
 // probe sends the first and the last job alone. If both meet the refusal, it is
@@ -128,24 +133,33 @@ func drafts(jobs []*job) []forge.Draft {
 	return all
 }
 
-// clearPending deletes a pending review that a bot has left behind, since nobody can log
-// in to do it. It would block a review and swallow a reply. What a person wrote stays.
+// clearPending waits for the account's pending review to go, since that would block a review and swallow
+// a reply. Another workflow may be writing it. Only one that holds nothing but our comments is deleted.
 func (d *delivery) clearPending(ctx context.Context) {
+	const looks = 6
+	for look := 0; look < looks && d.isInTheWay(); look++ {
+		if d.stopped = forge.Sleep(ctx, d.Settle); d.stopped == nil {
+			d.refresh(ctx)
+		}
+		if review := d.pr.Pending; review != nil && d.stopped == nil && isOurs(review) {
+			if d.repeatable(ctx, func() error { return d.Client.Discard(ctx, d.target, review.ID) }) == nil {
+				d.pr.Pending = nil
+			}
+		}
+	}
+	if d.isInTheWay() {
+		d.blocked = errDraft
+	}
+}
+
+func (d *delivery) isInTheWay() bool {
+	return d.pr.Pending != nil && d.stopped == nil && d.blocked == nil
+}
+
+func isOurs(review *forge.Pending) bool {
 	isUnmarked := func(body string) bool {
 		_, _, marked := marker.Parse(body)
 		return !marked
 	}
-	review := d.pr.Pending
-	if review == nil || d.stopped != nil {
-		return
-	}
-	if !d.pr.Viewer.Bot && (len(review.Bodies) == 0 || slices.ContainsFunc(review.Bodies, isUnmarked)) {
-		return
-	}
-	err := d.Retry(ctx, func(error) error {
-		return d.paced(ctx, func() error { return d.Client.Discard(ctx, d.target, review.ID) })
-	})
-	if err == nil {
-		d.pr.Pending = nil
-	}
+	return len(review.Bodies) > 0 && !slices.ContainsFunc(review.Bodies, isUnmarked)
 }

@@ -46,10 +46,10 @@ func Command() cli.Command {
 
 func runMine(call *cli.Call) error {
 	reviewers, err := call.Choice("reviewers", mine.Humans, mine.Bots, mine.All)
-	window, windowErr := readWindow(call)
+	window, windowErr := mine.ParseWindow(call.Flags.String("since"), call.Flags.String("until"), call.Flags.Int("last"))
 	switch {
 	case err != nil || windowErr != nil:
-		return cmp.Or(err, windowErr)
+		return cli.Misuse("%w", cmp.Or(err, windowErr))
 	case call.Flags.IsSet("from") && call.Flags.String("from") == "":
 		return cli.Misuse("--from needs a login")
 	case call.Flags.Bool("print-query") && (call.Flags.IsSet("since") || call.Flags.IsSet("until")):
@@ -108,24 +108,6 @@ func runMine(call *cli.Call) error {
 			text.Count(summary.problems.Count, "problem"), summary.firstProblem)
 	}
 	return nil
-}
-
-func readWindow(call *cli.Call) (window mine.Window, err error) {
-	window.Last = call.Flags.Int("last")
-	if call.Flags.IsSet("since") {
-		if window.Since, err = mine.ParseTime(call.Flags.String("since"), false); err != nil {
-			return window, cli.Misuse("--since %w", err)
-		}
-	}
-	if call.Flags.IsSet("until") {
-		if window.Until, err = mine.ParseTime(call.Flags.String("until"), true); err != nil {
-			return window, cli.Misuse("--until %w", err)
-		}
-		if window.Until.Before(window.Since) {
-			return window, cli.Misuse("--until is before --since")
-		}
-	}
-	return window, nil
 }
 
 type mineSummary struct {

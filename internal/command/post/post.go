@@ -38,7 +38,7 @@ func Command() cli.Command {
 				Name:  "workflow",
 				Usage: "be a step of GitHub Actions: print warnings in place of records, set step outputs, and annotate if the token cannot write",
 			},
-			cli.DurationFlag("settle", 10*time.Second, "after a write with no clear answer, look for it for `TIME`"),
+			cli.DurationFlag("settle", 10*time.Second, "look for `TIME` for a write that got no clear answer, and wait six times that for a pending review to go"),
 		}, remote.Flags(), remote.NetworkFlags()),
 		Run: runPost,
 	}

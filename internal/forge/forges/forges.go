@@ -34,3 +34,11 @@ func Names() string {
 	}
 	return strings.Join(names, ", ")
 }
+
+// InRecords is a forge's name in a record, which Named reads.
+func InRecords(f forge.Forge) string {
+	if f.Name == github.Forge.Name {
+		return ""
+	}
+	return f.Name
+}

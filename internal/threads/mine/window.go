@@ -22,15 +22,30 @@ func (w Window) Holds(at time.Time) bool {
 	return !at.Before(w.Since) && (w.Until.IsZero() || !at.After(w.Until))
 }
 
-// ParseTime reads a time, or a day in UTC. A day stands for its start, or with atEnd for its end.
-func ParseTime(spelled string, atEnd bool) (time.Time, error) {
+// ParseWindow reads --since, --until and --last. An empty time is no bound.
+func ParseWindow(since, until string, last int) (window Window, err error) {
+	window.Last = last
+	if window.Since, err = parseTime(since, false); err != nil {
+		return window, fmt.Errorf("--since %w", err)
+	}
+	if window.Until, err = parseTime(until, true); err != nil {
+		return window, fmt.Errorf("--until %w", err)
+	}
+	if until != "" && window.Until.Before(window.Since) {
+		return window, errors.New("--until is before --since")
+	}
+	return window, nil
+}
+
+// parseTime reads a time, or a day in UTC. A day stands for its start, or with atEnd for its end.
+func parseTime(spelled string, atEnd bool) (time.Time, error) {
 	if day, err := time.Parse(time.DateOnly, spelled); err == nil && atEnd {
 		return day.Add(24*time.Hour - time.Second), nil
 	} else if err == nil {
 		return day, nil
 	}
 	at, err := time.Parse(time.RFC3339, spelled)
-	if err != nil {
+	if err != nil && spelled != "" {
 		return at, fmt.Errorf("must be a date such as 2025-01-31 or 2025-01-31T12:00:00Z, not %q", spelled)
 	}
 	return at, nil
@@ -51,7 +66,7 @@ func (r Rules) Select(recorded []*forge.Entry, window Window) (chosen []*forge.E
 		}
 	}
 	if undated > 0 && undated == len(recorded) {
-		return nil, undated, errors.New(`no pull request of the recording has "mergedAt"; record with the query of dokimi-mine --print-query`)
+		return nil, undated, errors.New(`no pull request of the recording has "mergedAt"; record with dokimi-record`)
 	}
 	if window.Last > 0 {
 		chosen, err = r.latest(chosen, window.Last)
