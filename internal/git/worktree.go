@@ -93,3 +93,6 @@ func copyIfThere(from, to string) error {
 	}
 	return errors.Join(err, os.WriteFile(to, content, 0o666))
 }
+
+// Environ is the environment for a program that finds its repository by its folder, even from within a git hook.
+func Environ() []string { return cloneEnviron() }

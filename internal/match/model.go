@@ -14,6 +14,8 @@ type Model struct {
 	Weights map[string]float64 `json:"weights"`
 	// Same is the score from which a pair counts as the same, with no judge.
 	Same float64 `json:"same"`
+	// Alike is the lower score from which the bot lists a finding beside an open comment.
+	Alike float64 `json:"alike,omitempty"`
 }
 
 // Models is one model for each use, since the two meet different texts and pay

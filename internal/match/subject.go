@@ -40,11 +40,13 @@ func (p Pair) IsTwoFindings() bool {
 }
 
 // NamesTwoThings reports whether each text names code that the other does not
-// mention: first of all, or as all that it names, or on its own lines.
+// mention: first of all, or as NamesOtherCode has it.
 func (p Pair) NamesTwoThings() bool {
-	if p.A.leadIsNotIn(p.B) && p.B.leadIsNotIn(p.A) {
-		return true
-	}
+	return p.A.leadIsNotIn(p.B) && p.B.leadIsNotIn(p.A) || p.NamesOtherCode()
+}
+
+// NamesOtherCode is the surer sign: the other text mentions none of a text's names, or not one that is on its lines.
+func (p Pair) NamesOtherCode() bool {
 	ownA, ownB := p.A.subjectsNotIn(p.B), p.B.subjectsNotIn(p.A)
 	if len(ownA) == 0 || len(ownB) == 0 {
 		return false

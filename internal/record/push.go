@@ -29,7 +29,7 @@ type ThreadPush struct {
 	Deleted bool `json:"deleted,omitempty"`
 	// Undone says that the commented code is there, and that no change stands which could be the comment's fix.
 	Undone bool `json:"undone,omitempty"`
-	// FixSeen says of a thread which the author resolved that the code shows its fix.
+	// FixSeen says that the code shows the fix, also of a thread that the author has resolved.
 	FixSeen bool `json:"fix_seen,omitempty"`
 	// Newer says that the comment was written after this push.
 	Newer  bool       `json:"newer,omitempty"`
@@ -47,4 +47,9 @@ type Push struct {
 	// Before is null on a first push, and when the clone lacks it.
 	Before Optional `json:"before"`
 	After  string   `json:"after"`
+}
+
+// ResolvedByReviewer reports whether a thread was resolved by somebody known not to be the pull request's author.
+func (m *Mined) ResolvedByReviewer() bool {
+	return m.ResolvedBy != "" && m.PR.Author != "" && !SameLogin(m.ResolvedBy, m.PR.Author)
 }

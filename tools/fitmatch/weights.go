@@ -51,9 +51,9 @@ var (
 	}
 )
 
-// repeatsFound is the share of reworded repeats that the bot is to drop. Each one
-// more costs new findings, which are the greater loss.
-const repeatsFound = 0.64
+// The shares of reworded repeats that the bot is to know. It lists a finding beside an open comment, which
+// costs little if it is wrong. It asks for more before it reopens a thread, or sets a finding beside a dismissed one.
+const listedFound, sameFound = 0.88, 0.64
 
 func writeWeights(corpus, threads, tasks string) error {
 	pairs, pairsErr := readPairs(corpus)
@@ -78,17 +78,23 @@ func fitRepeat(pairs, repeats []*example) (match.Model, error) {
 	if err != nil {
 		return model, err
 	}
-	for _, e := range all {
-		e.heldOut = without[e.group].Score(e.Pair)
-		if e.IsTwoFindings() || e.NamesTwoThings() { // which the bot never drops on a likeness
-			e.heldOut = math.Inf(-1)
+	// threshold scores the pairs that a rule does not tell apart, and finds a share of the repeats.
+	threshold := func(name string, share float64, areTwo func(match.Pair) bool) float64 {
+		for _, e := range all {
+			e.heldOut = without[e.group].Score(e.Pair)
+			if e.IsTwoFindings() || areTwo(e.Pair) {
+				e.heldOut = math.Inf(-1)
+			}
 		}
+		from := quantile(pairs, true, 1-share)
+		for _, set := range [][]*example{pairs, repeats} {
+			fmt.Printf("%-8s %s: %s of the same, and %s of the different\n",
+				set[0].set, name, above(set, true, from), above(set, false, from))
+		}
+		return from
 	}
-	model.Same = quantile(pairs, true, 1-repeatsFound)
-	for _, set := range [][]*example{pairs, repeats} {
-		fmt.Printf("%-8s dropped %s of the same, and %s of the different\n",
-			set[0].set, above(set, true, model.Same), above(set, false, model.Same))
-	}
+	model.Alike = threshold("alike", listedFound, match.Pair.NamesOtherCode)
+	model.Same = threshold("same", sameFound, match.Pair.NamesTwoThings)
 	return model, nil
 }
 

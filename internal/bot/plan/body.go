@@ -10,61 +10,63 @@ import (
 	"dokimi/internal/record"
 )
 
-// maxPart bounds a message and a suggestion, so that a body stays under GitHub's
-// limit of 65,536 bytes.
+// maxPart bounds a message and a suggestion, so that a body stays under 65,536 bytes, the lowest limit of any forge.
 const maxPart = 28_000
 
-// body writes a tool's finding as a comment. A suggestion that is not clickable becomes plain code.
-func body(finding record.Finding, tool string, clickable func(suggestion string) bool) string {
-	parts := []string{fitting(said(finding), clickable)}
+// writer writes findings as one forge's Markdown.
+type writer struct{ md markdown.Writer }
+
+// fencer labels a suggestion that is safe to apply with a click. For any other it returns "", which makes plain code.
+type fencer func(suggestion string) string
+
+func plainCode(string) string { return "" }
+
+// body writes a tool's finding as a comment.
+func (w writer) body(finding record.Finding, tool string, fence fencer) string {
+	parts := []string{w.fitting(said(finding), fence)}
 	if code := finding.Suggestion; code != nil {
-		block := prose.Segment{Kind: prose.CodeBlock, Text: *code}
-		if clickable(*code) {
-			block.Language = "suggestion"
-		}
+		block := prose.Segment{Kind: prose.CodeBlock, Language: fence(*code), Text: *code}
 		if written := block.Markdown(); len(written) <= maxPart && block.Language+block.Text != "" {
 			parts = append(parts, written)
 		}
 	}
-	if label := labelOf(finding, tool); label != "" {
+	if label := w.labelOf(finding, tool); label != "" {
 		parts = append(parts, "<sub>"+label+"</sub>")
 	}
 	return strings.TrimLeft(strings.Join(parts, "\n\n"), "\n")
 }
 
 // fitting returns a message as safe Markdown of at most maxPart bytes.
-func fitting(message string, clickable func(string) bool) string {
+func (w writer) fitting(message string, fence fencer) string {
 	for limit := maxPart; ; limit = limit * 3 / 4 {
 		shown, isCut := text.Cut(message, limit), len(message) > limit
 		if isCut {
-			shown += "…"
+			shown, fence = shown+"…", plainCode // a cut may fall within a suggestion
 		}
 		segments := prose.Split(shown)
 		for i, segment := range segments {
-			// A cut may fall within a suggestion.
-			isSuggestion := strings.HasPrefix(strings.ToLower(segment.Language), "suggestion")
-			if isSuggestion && (isCut || !clickable(segment.Text)) {
-				segments[i].Language = ""
+			if strings.HasPrefix(strings.ToLower(segment.Language), "suggestion") {
+				segments[i].Language = fence(segment.Text)
 			}
 		}
-		if safe := markdown.Write(segments); len(safe) <= maxPart {
+		if safe := w.md.Write(segments); len(safe) <= maxPart {
 			return safe
 		}
 	}
 }
 
 // labelOf is a finding's severity, its rule with a link to the help, and its tool.
-func labelOf(finding record.Finding, tool string) string {
+func (w writer) labelOf(finding record.Finding, tool string) string {
 	const maxName, maxAddress = 100, 500
-	label := markdown.Plain(text.OneLine(finding.Severity, maxName))
+	label := w.md.Plain(text.OneLine(finding.Severity, maxName))
 	if len(finding.HelpURL) > maxAddress {
 		finding.HelpURL = ""
 	}
 	if finding.Rule != "" {
-		label += " " + markdown.Link(text.OneLine(finding.Rule, maxName), finding.HelpURL)
+		label += " " + w.md.Link(text.OneLine(finding.Rule, maxName), finding.HelpURL)
 	}
 	if tool != "" {
-		label += " from " + markdown.Plain(text.OneLine(tool, maxName))
+		label += " from " + w.md.Plain(text.OneLine(tool, maxName))
 	}
 	return strings.TrimSpace(label)
 }

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"strings"
 
 	"dokimi/internal/diff"
 	"dokimi/internal/forge"
@@ -21,6 +22,8 @@ const (
 	closedAsFixed
 	// dismissed comments were resolved by a person, who left the code as it was.
 	dismissed
+	// closedUnseen comments were resolved by the author, after a change or with word of a fix.
+	closedUnseen
 )
 
 // comment is a thread that a finding can repeat.
@@ -33,15 +36,15 @@ type comment struct {
 	// span is its lines at the head, and line that of the finding that it was made for.
 	span diff.Range
 	line int
-	// unnamed says that it was posted before the tool had a name. It may be
-	// another tool's, and so only keeps its very finding from being posted again.
-	unnamed bool
+	// foreign says that it may be another job's: it has no name, or another working directory.
+	// It only keeps its very finding from being posted again.
+	foreign bool
 
 	// owner is the finding that says its very sentence. repeated says that any finding repeats it,
-	// and repeatedAs is the worst severity of those that count.
+	// and repeatedAs is the greatest weight of those that count.
 	owner      *finding
 	repeated   bool
-	repeatedAs string
+	repeatedAs int
 	// unjudged says that the judge failed on a finding near it.
 	unjudged bool
 	// compared counts the findings that were set against it.
@@ -62,8 +65,12 @@ func (p *planner) readComments(threads []record.Thread) {
 		if c == nil {
 			continue
 		}
-		p.comments = append(p.comments, c)
-		if c.state == open && !c.unnamed {
+		if c.state == closedUnseen {
+			p.closedByAuthor = append(p.closedByAuthor, c)
+		} else {
+			p.comments = append(p.comments, c)
+		}
+		if c.state == open && !c.foreign {
 			p.countOpen(c.thread.Repinned, 1)
 		}
 		if judged := c.thread.Push.Judge; judged != nil && judged.Error != "" {
@@ -79,33 +86,40 @@ func (p *planner) countOpen(repinned bool, change int) {
 	}
 }
 
-// commentOf returns nil for a thread that no finding can repeat: somebody else's,
-// or one that a person closed for a fix or on code that has changed since.
+// commentOf returns nil for a thread that is somebody else's, or that
+// a reviewer closed for a fix or on code that has changed since.
 func (p *planner) commentOf(thread *record.Thread) *comment {
 	if thread.Skip != "" || thread.Push == nil {
 		return nil
 	}
 	mark, body, marked := marker.Parse(thread.Comment)
+	if !marked && !thread.Bot { // the bot may post with a person's token
+		return nil
+	}
 	c := &comment{thread: thread, mark: mark, body: body, said: marker.Acknowledged(&thread.Mined)}
 	if thread.IsResolved() {
 		p.resolvedKeys[mark.Key] = true
 	}
-	c.unnamed = p.Name != "" && marked && mark.Name == ""
-	if p.Name != "" && mark.Name != p.Name && !c.unnamed {
+	isUnnamed := p.Name != "" && marked && mark.Name == ""
+	if p.Name != "" && mark.Name != p.Name && !isUnnamed {
 		return nil
 	}
+	c.foreign = isUnnamed || !p.answersFor(mark, thread.Push.File)
+	last := int(thread.Push.Line)
+	c.span = diff.Span(last-thread.LinesAbove(), last)
 	switch {
 	case !thread.IsResolved():
 		c.state = open
-	case c.said.ClosedByOpener && !c.unnamed:
+	case c.said.ClosedByOpener && !c.foreign:
 		c.state = closedAsFixed
-	case c.isDismissal():
+	case !c.wasClosedForFix() && p.codeRemains(c):
 		c.state = dismissed
+	case !thread.ResolvedByReviewer():
+		c.state = closedUnseen
 	default:
 		return nil
 	}
-	last := int(thread.Push.Line)
-	c.span, c.line = diff.Span(last-thread.LinesAbove(), last), last-mark.Above
+	c.line = c.span.Last() - mark.Above
 	if mark.Message == "" {
 		c.mark.Message = marker.Digest(messageOf(body))
 	}
@@ -113,11 +127,39 @@ func (p *planner) commentOf(thread *record.Thread) *comment {
 	return c
 }
 
-// isDismissal reports whether a resolved thread was closed with its problem still there.
-func (c *comment) isDismissal() bool {
+// answersFor reports whether a comment is of this job's working directory. An early marker names none.
+func (p *planner) answersFor(mark marker.Marker, file string) bool {
+	if mark.Dir != "" {
+		return mark.Dir == cmp.Or(p.tool.Dir, ".")
+	}
+	return p.isInDir(file)
+}
+
+func (p *planner) isInDir(file string) bool {
+	return p.tool.Dir == "" || strings.HasPrefix(file, p.tool.Dir+"/")
+}
+
+// wasClosedForFix reports whether the words in a resolved thread say that its problem is gone.
+func (c *comment) wasClosedForFix() bool {
 	stance := prose.ReadReplies(&c.thread.Mined).Stance
-	closedForFix := stance == prose.Done || c.said.Given || forge.SameAccount(c.thread.ResolvedBy, c.thread.Reviewer)
-	return c.thread.Push.Unchanged && (stance == prose.Declined || !closedForFix)
+	byOpener := !c.thread.Borrowed && forge.SameAccount(c.thread.ResolvedBy, c.thread.Reviewer)
+	return stance != prose.Declined && (stance == prose.Done || c.said.Given || byOpener)
+}
+
+// codeRemains reports whether the commented code is still there, and moves the comment's span to it.
+func (p *planner) codeRemains(c *comment) bool {
+	if c.thread.Push.Unchanged {
+		return true
+	}
+	change := p.follow(c)
+	if change == nil {
+		return false
+	}
+	lines, lives := livesOnAt(change)
+	if lives {
+		c.span, c.thread.Push.Deleted = lines, false
+	}
+	return lives
 }
 
 // about is what it says, in a line.

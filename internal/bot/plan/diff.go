@@ -10,17 +10,17 @@ import (
 
 	"dokimi/internal/diff"
 	"dokimi/internal/diff/unified"
-	"dokimi/internal/findings"
-	"dokimi/internal/forge/github"
+	"dokimi/internal/forge"
 	"dokimi/internal/git"
 	"dokimi/internal/history"
 	"dokimi/internal/record"
 )
 
-// pullDiff is a pull request's diff, on whose lines GitHub takes a comment.
+// pullDiff is a pull request's diff, on whose lines the forge takes a comment.
 type pullDiff struct {
-	// tree has the files of the head, and those that the pull request deletes.
-	tree findings.Tree
+	fork git.ID
+	// paths are the files of the head, and those that the pull request deletes.
+	paths []string
 	// files are the changed ones, and hosts those of them that take comments.
 	files map[string]*fileDiff
 	hosts []*fileDiff
@@ -34,7 +34,7 @@ type fileDiff struct {
 	takesComment bool
 }
 
-func readDiff(pr *history.PR, head string) (*pullDiff, error) {
+func readDiff(pr *history.PR, head string, dialect forge.Dialect) (*pullDiff, error) {
 	if pr.Head != git.ParseID(head) {
 		return nil, fmt.Errorf("the head %s is %w", head, git.ErrMissing)
 	}
@@ -53,20 +53,20 @@ func readDiff(pr *history.PR, head string) (*pullDiff, error) {
 	if err := cmp.Or(pathsErr, err); err != nil {
 		return nil, err
 	}
-	d := &pullDiff{files: map[string]*fileDiff{}}
+	d := &pullDiff{fork: fork, files: map[string]*fileDiff{}}
 	for _, change := range changes {
 		if !change.New.Exists() {
 			paths = append(paths, change.Path)
 		}
 		d.files[change.Path] = &fileDiff{path: change.Path}
 	}
-	d.tree = findings.NewTree(paths)
+	d.paths = paths
 	patch, err := patching()
 	if err != nil {
 		patch, err = patchWithoutMissing(pr, fork, changes)
 	}
 	for _, file := range unified.ParsePatch(patch) {
-		read := readFileDiff(file)
+		read := readFileDiff(file, dialect)
 		d.files[file.Path] = read
 		if read.takesComment {
 			d.hosts = append(d.hosts, read)
@@ -88,7 +88,7 @@ func patchWithoutMissing(pr *history.PR, fork git.ID, changes []git.Change) (str
 	return pr.Repo.Patch(fork, pr.Head, missing, false)
 }
 
-func readFileDiff(patch unified.FilePatch) *fileDiff {
+func readFileDiff(patch unified.FilePatch, dialect forge.Dialect) *fileDiff {
 	file := &fileDiff{path: patch.Path, side: record.SideRight}
 	lines, bytes := 0, 0
 	for _, hunk := range patch.Hunks {
@@ -105,7 +105,7 @@ func readFileDiff(patch unified.FilePatch) *fileDiff {
 			lines, bytes = lines+1, bytes+len(row.Text)+len("+\n")
 		}
 	}
-	file.takesComment = lines > 0 && github.Forge.TakesComments(lines, bytes)
+	file.takesComment = lines > 0 && dialect.TakesComments(lines, bytes)
 	return file
 }
 
@@ -126,11 +126,6 @@ func (d *pullDiff) adds(path string, span diff.Range) bool {
 func (d *pullDiff) shows(path string, span diff.Range) bool {
 	file := d.files[path]
 	return file != nil && file.side == record.SideRight && len(touching(file.hunks, span)) > 0
-}
-
-// takes reports whether a comment can go on one of some lines.
-func (d *pullDiff) takes(path string, span diff.Range) bool {
-	return d.shows(path, span) && d.files[path].takesComment
 }
 
 // closestHunk returns the hunk that takes a comment and is closest to a finding.

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
@@ -14,6 +15,7 @@ import (
 
 // The values of Options.Only.
 const (
+	OnlyNew   = "new"
 	OnlyAdded = "added"
 	OnlyDiff  = "diff"
 	OnlyFiles = "files"
@@ -22,10 +24,10 @@ const (
 // finding is one finding on its way to a comment, the summary, or nowhere.
 type finding struct {
 	record.Finding
-	tool      string
-	fix       findings.Fix
-	stopsTool bool
-	span      diff.Range
+	// read is the finding in the lines of the checkout, which may be a trial merge.
+	read *findings.Finding
+	span diff.Range
+	age  age
 	// position is its place in the review, and rank that of its severity.
 	position, rank int
 	// digest is that of its message, less any notes.
@@ -33,6 +35,8 @@ type finding struct {
 	// inTree says that its file is known. placeless says that it is about the
 	// whole file, and that its line is only a stand-in.
 	inTree, placeless bool
+	// onBaseLines says that it is on code which only a trial merge has.
+	onBaseLines bool
 	// counts says that the options let it be posted. One that does not count
 	// still keeps its comment open.
 	counts bool
@@ -41,46 +45,48 @@ type finding struct {
 	repeats    *original
 	reason     string
 	onLikeness bool
-	// unplaced says that it goes into the summary.
-	unplaced bool
+	// unplaced says that it goes into the summary for want of a place, and listed for being like a comment.
+	unplaced, listed bool
 	// compared counts the later findings that were set against it.
 	compared int
 	text     *match.Text // filled in on first use
 }
 
-func (p *planner) readFindings(found []findings.Finding) {
-	unknown, recounter := map[string]bool{}, findings.NewRecounter(p.content)
-	for i, read := range found {
-		f := p.findingOf(read, recounter)
+func (p *planner) readFindings(ctx context.Context) {
+	unknown := map[string]bool{}
+	for i := range p.tool.Findings {
+		f := p.findingOf(&p.tool.Findings[i])
 		f.position = i
 		p.findings = append(p.findings, f)
-		if !f.inTree && f.File != "" && !unknown[f.File] {
+		if !f.inTree && !f.onBaseLines && f.File != "" && !unknown[f.File] {
 			unknown[f.File] = true
 			p.unknownFiles = append(p.unknownFiles, f.File)
 		}
 	}
-	p.caps = capsOf(p.findings)
+	if p.Only == OnlyNew && len(p.findings) > 0 {
+		p.dateFindings(ctx)
+	}
+	for _, f := range p.findings {
+		f.counts = p.counts(f)
+	}
 	p.sortWorstFirst()
 }
 
-func (p *planner) findingOf(read findings.Finding, recounter findings.Recounter) *finding {
-	file, inTree := p.diff.tree.Find(read)
-	if inTree && read.NeedsFile() {
-		read.LocateIn(p.content(file))
-	} else if inTree {
-		recounter.Recount(&read, file)
-	}
+func (p *planner) findingOf(read *findings.Finding) *finding {
 	f := &finding{
-		Finding: read.Finding, tool: read.Tool, fix: read.Fix, stopsTool: read.StopsTool,
+		read: read, inTree: p.checked.locate(read),
 		rank: record.SeverityRank(read.Severity), digest: marker.Digest(cmp.Or(read.Headline, said(read.Finding))),
-		inTree: inTree, placeless: read.Line == 0,
 	}
-	f.File = file
+	f.Finding, f.placeless = read.Finding, read.Line == 0
+	if f.inTree {
+		carried, exact := p.carry(read.Finding)
+		f.Finding, f.onBaseLines = carried, !exact
+		f.inTree = exact || p.head.content(f.File).Len() > 0
+	}
 	if f.placeless && f.inTree {
-		f.Line, f.Suggestion, f.fix = 1, nil, findings.Fix{}
+		f.Line, f.Suggestion = 1, nil
 	}
 	f.span = diff.Span(f.Span())
-	f.counts = !read.InBaseline && p.counts(f)
 	return f
 }
 
@@ -111,11 +117,16 @@ func (p *planner) sortWorstFirst() {
 func said(f record.Finding) string { return cmp.Or(strings.TrimSpace(f.Message), f.Rule) }
 
 func (p *planner) counts(f *finding) bool {
-	if p.MinSeverity != "" && f.rank < record.SeverityRank(p.MinSeverity) {
-		return false
-	}
 	switch {
+	case f.read.InBaseline, f.age == inBase, p.MinSeverity != "" && !reaches(f.Severity, p.MinSeverity):
+		return false
+	case f.age == notInBase:
+		return true
+	case f.onBaseLines: // unless its range takes in the pull request's own lines too
+		return f.span.Len() > 1 && p.diff.adds(f.File, f.span)
 	case p.Only == "", f.File == "": // what is said of the whole change is about it
+		return true
+	case f.read.StopsTool && p.diff.files[f.File] != nil: // a missing bracket is often reported lines away
 		return true
 	case !f.inTree:
 		return p.diff.mayChange(f.File)
@@ -138,21 +149,8 @@ func (p *planner) findingText(f *finding) *match.Text {
 	return f.text
 }
 
-// content is a file of the head, which is empty if it cannot be read.
-func (p *planner) content(path string) *diff.File {
-	file, err := p.pr.File(p.pr.Head, path)
-	if err != nil {
-		return diff.NewFile("")
-	}
-	content, err := p.pr.Text(file)
-	if err != nil {
-		return diff.NewFile("")
-	}
-	return content
-}
-
 func (p *planner) code(path string, span diff.Range) string {
-	return p.content(path).Slice(span).String()
+	return p.head.content(path).Slice(span).String()
 }
 
 // codeDigest stands for a finding's own line.

@@ -2,84 +2,103 @@ package plan
 
 import (
 	"fmt"
+	"strings"
 
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 )
 
-// gateFailure says why a gate fails, and is empty if it is passed. Only a whole run can pass one.
-func gateFailure(failOn string, run record.Run, standing []record.Finding) string {
-	if failOn == "" {
-		return ""
+// This file decides whether a change may pass. It reads nothing but its arguments.
+
+// charge is something that was found: a finding of this run, a comment, or a row of the summary.
+type charge struct {
+	record.Finding
+	// reported says that this run has found it.
+	reported bool
+	// dismissed says that somebody other than the pull request's author has resolved its thread.
+	dismissed bool
+	// countedAlready says that another charge, which is no less severe, stands for it.
+	countedAlready bool
+	// fixIsSeen says that the code shows its fix, and silenceIsProof that the tool would report it if it were there.
+	fixIsSeen, silenceIsProof bool
+	// remedy says how it can be dismissed.
+	remedy string
+}
+
+// How a charge is dismissed.
+const (
+	byResolving = "Anyone with write access but the pull request's author can dismiss a finding: " +
+		"resolve its thread, reopening it first if the author has resolved it, and run this check again."
+	byDeletingRow = "A finding that only the summary comment remembers is dismissed by deleting its row there."
+	bySilencing   = "A finding with no thread must be fixed, or silenced in the tool."
+)
+
+// gate is the outcome of --fail-on. It is passed if failure is empty.
+type gate struct {
+	// standing are the charges of any severity, and failing those of them that fail it. The worst are first.
+	standing, failing []record.Finding
+	failure, remedy   string
+}
+
+// stands holds until something shows that a charge is gone. A model may only have forgotten it.
+func (c charge) stands() bool {
+	switch {
+	case c.dismissed, c.countedAlready:
+		return false
+	case c.reported:
+		return true
 	}
-	failing := 0
-	for _, f := range standing {
-		if record.SeverityRank(f.Severity) >= record.SeverityRank(failOn) {
-			failing++
+	return !c.fixIsSeen && !c.silenceIsProof
+}
+
+// reaches reports whether a severity is at least another. One that is missing or not known may be the worst.
+func reaches(severity, least string) bool {
+	_, isKnown := record.ParseSeverity(severity)
+	return !isKnown || record.SeverityRank(severity) >= record.SeverityRank(least)
+}
+
+func failsGate(severity, failOn string) bool { return failOn != "" && reaches(severity, failOn) }
+
+// decideGate passes only a whole run. capped, if set, says that a limit of the tool's may hide findings.
+func decideGate(failOn string, run record.Run, capped string, charges []charge) gate {
+	var g gate
+	remedies := map[string]bool{}
+	for _, c := range charges {
+		if !c.stands() {
+			continue
+		}
+		g.standing = append(g.standing, c.Finding)
+		if failsGate(c.Severity, failOn) {
+			g.failing, remedies[c.remedy] = append(g.failing, c.Finding), true
+		}
+	}
+	record.SortWorstFirst(g.standing)
+	record.SortWorstFirst(g.failing)
+	for _, remedy := range []string{byResolving, byDeletingRow, bySilencing} {
+		if remedies[remedy] {
+			g.remedy = strings.TrimSpace(g.remedy + " " + remedy)
 		}
 	}
 	switch {
+	case failOn == "":
 	case run.State == record.RunPartial:
-		return "the tool's run is partial: " + run.Reason
-	case failing > 0:
-		return fmt.Sprintf("%s of severity %s or worse", text.Count(failing, "finding"), failOn)
+		g.failure = "the tool's run is partial: " + run.Reason
+	case len(g.failing) > 0:
+		g.failure = describeFailing(g.failing, failOn)
 	case !run.IsWhole():
-		return run.Reason + "; " + emptyRemedy
+		g.failure = run.Reason + "; " + emptyRemedy
+	default:
+		g.failure = capped
 	}
-	return ""
+	return g
 }
 
-// closeGate sets what stands after the plan against the gate.
-func (p *planner) closeGate(stillListed []row) {
-	var standing []record.Finding
-	for _, f := range p.findings {
-		if p.findingStands(f) {
-			standing = append(standing, f.asReported())
+func describeFailing(failing []record.Finding, failOn string) string {
+	described := fmt.Sprintf("%s of severity %s or worse", text.Count(len(failing), "finding"), failOn)
+	for _, f := range failing {
+		if _, isKnown := record.ParseSeverity(f.Severity); !isKnown {
+			return described + ", or of no known severity"
 		}
 	}
-	for _, c := range p.comments {
-		if c.standsByItself() {
-			pushed := c.thread.Push
-			standing = append(standing, record.Finding{
-				File: pushed.File, Line: pushed.Line, Severity: c.mark.Severity, Rule: c.mark.Rule, Message: c.about(),
-			})
-		}
-	}
-	for _, listed := range stillListed {
-		if listed.unchanged {
-			standing = append(standing, listed.Finding)
-		}
-	}
-	record.SortWorstFirst(standing)
-	p.Closing.Standing = len(standing)
-	p.Closing.Worst = append(p.Closing.Worst, standing[:min(len(standing), record.MaxWorst)]...)
-	p.Closing.GateFailure = gateFailure(p.FailOn, p.Closing.Run, standing)
-}
-
-// findingStands is false of a finding that another stands for, or that somebody but the author has dismissed.
-func (p *planner) findingStands(f *finding) bool {
-	if !f.counts {
-		return f.stopsTool
-	}
-	if c := f.comment(); c != nil && c.state == dismissed && isOtherPerson(c.thread.ResolvedBy, p.pull.Author) {
-		return false
-	}
-	if f.repeats == nil || f.repeats.finding == nil {
-		return true
-	}
-	other := f.repeats.finding
-	return !other.counts || f.rank > other.rank
-}
-
-func isOtherPerson(login, author record.Optional) bool {
-	return login != "" && author != "" && !record.SameLogin(login, author)
-}
-
-// standsByItself reports whether an open comment counts though no finding of its severity repeats it.
-// A tool that is not exhaustive may only have forgotten it.
-func (c *comment) standsByItself() bool {
-	staysOpen := c.state == open && c.verdict.claim == noClaim || c.verdict.claim == back
-	isCounted := c.repeatedAs != "" && record.SeverityRank(c.repeatedAs) >= record.SeverityRank(c.mark.Severity)
-	isThere := c.facts.linesAsCommented || c.facts.linesLiveOn
-	return staysOpen && !c.unnamed && isThere && !c.facts.silenceIsProof() && !isCounted
+	return described
 }

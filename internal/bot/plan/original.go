@@ -39,8 +39,8 @@ func (f *finding) drop(repeats original, reason string) {
 		return
 	}
 	c.repeated = true
-	if f.counts && (c.repeatedAs == "" || f.rank > record.SeverityRank(c.repeatedAs)) {
-		c.repeatedAs = record.Severities[f.rank]
+	if f.counts {
+		c.repeatedAs = max(c.repeatedAs, weight(f.Severity))
 	}
 }
 
@@ -61,7 +61,7 @@ func (f *finding) isWorseThan(c *comment) bool { return f.rank > record.Severity
 
 func (f *finding) duplicate() record.Duplicate {
 	duplicate := record.Duplicate{
-		Type: record.TypeDuplicate, Finding: f.Finding, Reason: f.reason, Likeness: f.onLikeness,
+		Type: record.TypeDuplicate, Finding: f.Finding, Reason: f.reason, Likeness: f.onLikeness, Listed: f.listed,
 	}
 	c := f.comment()
 	if c == nil {

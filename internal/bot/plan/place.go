@@ -21,7 +21,7 @@ func (p *planner) placeNew() {
 		if !f.counts || f.repeats != nil {
 			continue
 		}
-		repinned := !p.diff.takes(f.File, f.span)
+		repinned := !p.takesComment(f)
 		if reason := p.whyUnplaced(f, repinned); reason != "" {
 			f.unplaced = true
 			p.Unplaced = append(p.Unplaced, record.Unplaced{
@@ -60,12 +60,23 @@ func (p *planner) whyUnplaced(f *finding, repinned bool) string {
 	return ""
 }
 
+// takesComment reports whether a comment can go on one of a finding's lines.
+func (p *planner) takesComment(f *finding) bool {
+	file := p.diff.files[f.File]
+	if file == nil || !file.takesComment {
+		return false
+	}
+	return p.diff.shows(f.File, f.span) || p.dialect.AnyLine && p.head.content(f.File).All().Contains(f.span.Last())
+}
+
 // commentOn puts a finding on the diff: on its own lines, or as close as can be.
 func (p *planner) commentOn(f *finding) record.Action {
 	shown, isSafe := p.withSuggestion(f)
-	isNever := func(string) bool { return false }
-	tool := cmp.Or(p.Name, f.tool)
+	tool := cmp.Or(p.Name, f.read.Tool)
 	file, hunk := p.diff.closestHunk(f.Finding)
+	if p.dialect.AnyLine && p.takesComment(f) {
+		hunk = p.head.content(f.File).All()
+	}
 	action := record.Action{
 		Type: record.TypeAction, Action: record.ActionComment, PR: p.target,
 		Path: file.path, Side: file.side, Line: hunk.Start, About: gist(said(f.Finding)),
@@ -75,34 +86,42 @@ func (p *planner) commentOn(f *finding) record.Action {
 		action.Line = max(min(span.Last(), hunk.Last()), hunk.Start)
 	}
 	mark := marker.Marker{
-		Key: p.keyOf(f), Rule: f.Rule,
-		Name: p.Name, Message: f.digest, Code: p.codeDigest(f), Severity: record.Severities[f.rank],
+		Key: p.keyOf(f), Rule: f.Rule, Name: p.Name, Dir: cmp.Or(p.tool.Dir, "."),
+		Message: f.digest, Code: p.codeDigest(f),
 	}
-	if !p.diff.takes(f.File, f.span) {
+	if severity, isKnown := record.ParseSeverity(f.Severity); isKnown {
+		mark.Severity = severity
+	}
+	if !p.takesComment(f) {
 		place := marker.Place{Path: f.File, Line: int(f.Line)}
-		action.Body = mark.Append(marker.Repin(place, body(shown, tool, isNever)))
+		action.Body = mark.Append(marker.Repin(place, p.body(shown, tool, plainCode)))
 		return action
 	}
 	commented := span.Intersect(hunk)
-	if commented.Len() > 1 {
+	if commented.Len() > 1 && p.dialect.Ranges {
 		action.StartLine = commented.Start
 	}
 	mark.Above = action.Line - int(f.Line)
-	if commented != span || f.placeless { // a click would replace other lines
-		isSafe = isNever
+	fence := func(suggestion string) string {
+		replacesOtherLines := commented != span || f.placeless
+		if replacesOtherLines || !isSafe(suggestion) {
+			return ""
+		}
+		return p.dialect.Fence(span.Len() - 1)
 	}
-	action.Body = mark.Append(body(shown, tool, isSafe))
+	action.Body = mark.Append(p.body(shown, tool, fence))
 	return action
 }
 
 // withSuggestion returns a finding with its fix as a suggestion, and a test of whether one is safe to click.
 func (p *planner) withSuggestion(f *finding) (shown record.Finding, isSafe func(suggestion string) bool) {
-	file := p.content(f.File)
-	if len(f.fix.Edits) == 0 {
+	if len(f.read.Fix.Edits) == 0 || f.placeless {
+		file := p.head.content(f.File)
 		return f.Finding, func(suggestion string) bool { return findings.Fits(suggestion, file, f.span) }
 	}
-	shown, fixIsSafe := f.fix.Suggest(f.Finding, file)
-	return shown, func(suggestion string) bool { return fixIsSafe && suggestion == *shown.Suggestion }
+	suggesting, fixIsSafe := f.read.Fix.Suggest(f.read.Finding, p.checked.content(f.read.File))
+	shown, exact := p.carry(suggesting)
+	return shown, func(suggestion string) bool { return fixIsSafe && exact && suggestion == *shown.Suggestion }
 }
 
 // keyOf identifies a finding's comment. The same finding may have a resolved comment

@@ -6,12 +6,14 @@ package plan
 import (
 	"context"
 	"fmt"
-	"sync"
 
 	"dokimi/internal/findings"
+	"dokimi/internal/forge"
+	"dokimi/internal/forge/forges"
 	"dokimi/internal/git"
 	"dokimi/internal/history"
 	"dokimi/internal/judge"
+	"dokimi/internal/prose/markdown"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 )
@@ -24,6 +26,9 @@ type Options struct {
 	Exhaustive bool
 	// Only and MinSeverity say which findings count. Empty means all.
 	Only, MinSeverity string
+	// RunOnBase runs the tool on a commit, for OnlyNew. StoredBase returns what it said there on an earlier push.
+	RunOnBase  func(context.Context, git.ID) (findings.Report, error)
+	StoredBase func(git.ID) (findings.Report, bool)
 	// FailOn is the severity from which the gate fails. Empty means no gate.
 	FailOn string
 	// Distance is how many lines a finding may have moved from its comment.
@@ -56,11 +61,21 @@ type planner struct {
 	Options
 	Plan
 	Push
+	writer
 	target record.Target
-	caps   caps
+	tool   ToolRun
+	caps   findings.Caps
+	// checked is the head, or a trial merge of it. base is the commit that lacks just the pull request.
+	head, checked revision
+	base          git.ID
+	// broken says why the tool could not check some files. brokenInBase are those that it could not before.
+	broken       map[string]string
+	brokenInBase map[string]bool
 	// comments are the threads that a finding can repeat. findings are worst first.
 	comments []*comment
 	findings []*finding
+	// closedByAuthor are the other threads that the gate must still see fixed.
+	closedByAuthor []*comment
 	// resolvedKeys are those of our resolved comments.
 	resolvedKeys map[string]bool
 	// unknownFiles are the paths that name no one file of the head.
@@ -76,52 +91,54 @@ type Push struct {
 	pull    *record.PR
 	threads []record.Thread
 	pr      *history.PR
+	dialect forge.Dialect
 	// diff is needed only if there are findings, and so diffErr waits for them.
 	diff    *pullDiff
 	diffErr error
-	// uncommitted are the files that differ from the head where it is checked out.
-	uncommitted map[string]bool
 }
 
 // ReadPush reads what a plan needs of the clone.
 func ReadPush(repo *git.Repo, pull *record.PR, threads []record.Thread) (Push, error) {
+	host, err := forges.Named(pull.Forge)
+	if err != nil {
+		return Push{}, err
+	}
 	ref := pull.PRRef
 	ref.Head = record.Optional(pull.Push.After)
-	uncommitted := sync.OnceValues(func() (map[string]bool, error) {
-		tree, err := repo.WorkTree()
-		if err != nil || tree.Head != git.ParseID(pull.Push.After) {
-			return nil, err
-		}
-		return repo.Uncommitted(tree)
-	})
-	go uncommitted() //nolint:errcheck // the second call gets the error
 	pr, err := history.Load(repo, ref)
 	if err != nil {
 		return Push{}, err
 	}
-	push := Push{pull: pull, threads: threads, pr: pr}
-	push.diff, push.diffErr = readDiff(pr, pull.Push.After)
-	push.uncommitted, err = uncommitted()
-	return push, err
+	push := Push{pull: pull, threads: threads, pr: pr, dialect: host.Dialect}
+	if push.diff, push.diffErr = readDiff(pr, pull.Push.After, host.Dialect); push.diffErr != nil {
+		push.diff = &pullDiff{}
+	}
+	return push, nil
 }
 
 // Make plans one push.
-func Make(ctx context.Context, push Push, report findings.Report, options Options) (Plan, error) {
-	if len(report.Findings) > 0 && push.diffErr != nil {
+func Make(ctx context.Context, push Push, tool ToolRun, options Options) (Plan, error) {
+	if len(tool.Findings) > 0 && push.diffErr != nil {
 		return Plan{}, push.diffErr
 	}
 	pull := push.pull
 	p := planner{
-		Options: options, Push: push, resolvedKeys: map[string]bool{}, judgeFailures: text.Tally{},
-		target: record.Target{Repo: pull.Repo, Number: pull.Number, NodeID: pull.NodeID, Head: pull.Push.After},
+		Options: options, Push: push, tool: tool, caps: tool.Caps(), writer: writer{markdown.For(push.dialect)},
+		brokenInBase: map[string]bool{}, resolvedKeys: map[string]bool{}, judgeFailures: text.Tally{},
+		target: record.Target{Forge: pull.Forge, Repo: pull.Repo, Number: pull.Number, NodeID: pull.NodeID, Head: pull.Push.After},
 	}
 	p.Closing = record.Plan{
 		Type: record.TypePlan, PR: p.target, Name: p.Name,
 		Worst: []record.Finding{}, LeftOpen: []record.OpenThread{}, Warnings: []string{},
 	}
+	if err := p.readCheckout(); err != nil {
+		return Plan{}, err
+	}
 	p.readComments(p.threads)
-	p.readFindings(report.Findings)
-	p.Closing.Run = report.Run.And(p.checkedRun())
+	p.readFindings(ctx)
+	p.broken = p.checked.brokenFiles(tool.Report)
+	p.tool.Run = tool.Run.And(p.checkedRun())
+	p.Closing.Run = p.tool.Run.And(p.newlyBroken())
 
 	p.dropCopies()
 	p.pairSameSentences(true)
@@ -135,8 +152,8 @@ func Make(ctx context.Context, push Push, report findings.Report, options Option
 	p.recordDropped()
 
 	stillListed := p.stillListed()
-	p.summarise(stillListed)
 	p.closeGate(stillListed)
+	p.summarise(stillListed)
 	p.warnOfRun()
 	return p.Plan, ctx.Err()
 }
@@ -159,14 +176,15 @@ func (p *planner) warn(format string, args ...any) {
 func (p *planner) warnOfRun() {
 	switch {
 	case p.Closing.Run.State == record.RunPartial:
-		p.warn("the tool's run is partial, so nothing is resolved: %s", p.Closing.Run.Reason)
+		p.warn("the tool's run is partial, so %s: %s", p.whatStaysOpen(), p.Closing.Run.Reason)
 	case p.Closing.Run.State == record.RunEmpty && p.Exhaustive:
 		p.warn("%s, so nothing is resolved; %s", p.Closing.Run.Reason, emptyRemedy)
 	case p.Closing.Run.State == record.RunEmpty:
 		p.warn("%s; did the tool run?", p.Closing.Run.Reason)
-	case p.Exhaustive && p.caps.reached && p.caps.known:
-		p.warn("golangci-lint may have left findings out; run it with " +
-			"--max-same-issues 0 --max-issues-per-linter 0 --uniq-by-line=false")
+	case p.tool.Unproven != "" && len(p.Closing.LeftOpen) > 0:
+		p.warn("nothing is resolved: %s", p.tool.Unproven)
+	case p.caps.Reached != "":
+		p.warn("%s", p.caps.Reached)
 	}
 	if len(p.judgeFailures) > 0 {
 		p.warn("the judge failed on %s, so those findings are posted and those comments stay open: %s",
@@ -181,4 +199,12 @@ func (p *planner) warnOfRun() {
 	}
 }
 
-const emptyRemedy = `if the tool prints nothing when all is well, write [] in its place`
+// whatStaysOpen is the cost of a partial run.
+func (p *planner) whatStaysOpen() string {
+	if p.tool.Run.IsWhole() {
+		return "nothing is resolved in the file that it could not check"
+	}
+	return "nothing is resolved"
+}
+
+const emptyRemedy = `if the tool prints nothing when all is well, give it to --run, or write [] in its place`

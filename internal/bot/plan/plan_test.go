@@ -29,11 +29,14 @@ func TestWhatIsResolved(t *testing.T) {
 	named := func(o *Options) { o.Name = "lint" }
 	newStage(t).play([]scene{
 		{name: "a suggestion applied", head: "mended", comments: opened(suggestive), want: resolvedWords},
-		{name: "a model's silence", head: "mended", comments: opened(leak), want: "0"},
+		{name: "a model's silence", head: "mended", comments: opened(leak), want: "1"},
 		{name: "a linter's silence", head: "mended", comments: opened(leak), options: asLinter, want: resolvedWords},
 		{name: "the same lines", comments: opened(leak), options: asLinter, want: "reply t1 elsewhere, resolve t1, 0"},
 		{name: "a change beside", head: "near", comments: opened(leak), options: asLinter, want: "reply t1 elsewhere, resolve t1, 0"},
 		{name: "the same file", head: "other file", comments: opened(leak), options: asLinter, want: "0"},
+		{name: "a fix in another file", head: "other file", comments: opened(leak), options: asLinter, watched: true, want: "reply t1 elsewhere, resolve t1, 0"},
+		{name: "a flaky tool", head: "first", comments: opened(leak), options: asLinter, watched: true, want: "0"},
+		{name: "a model that we ran", head: "other file", comments: opened(leak), watched: true, want: "1"},
 		{name: "a partial run", head: "mended", comments: opened(suggestive), run: record.RunPartial, want: "summary, 0"},
 		{name: "an empty run", comments: opened(leak), run: record.RunEmpty, options: asLinter, want: "1"},
 		{name: "said again", head: "mended", comments: opened(suggestive), found: all(leak), want: "same_line t1, 1"},
@@ -88,6 +91,8 @@ func TestAReplyClaimsWhatIsKnown(t *testing.T) {
 	s := newStage(t)
 	for want, c := range map[string]scene{
 		"This looks fixed":           {head: "mended", comments: opened(suggestive)},
+		"This was silenced":          {head: "silenced", comments: opened(leak), options: asLinter},
+		"This was silenced in":       {head: "disabled", comments: opened(leak), options: asLinter},
 		"This is no longer reported": {head: "mended", comments: opened(leak), options: asLinter},
 	} {
 		if got := s.plan(c).Actions[0].Body; !strings.HasPrefix(got, want) {
@@ -135,15 +140,13 @@ func TestWhatALimitMayHide(t *testing.T) {
 		{name: "two of its text", tool: findings.GolangCI, found: same(2), want: resolved},
 		{name: "three of its text", tool: findings.GolangCI, found: same(3), want: "1"},
 		{name: "a raised limit", tool: findings.GolangCI, found: same(7), want: "1"},
-		{name: "three, and changed lines", head: "mended", tool: findings.GolangCI, found: same(3), want: "0"},
+		{name: "three, and changed lines", head: "mended", tool: findings.GolangCI, found: same(3), want: "1"},
 		{name: "seven, and changed lines", head: "mended", tool: findings.GolangCI, found: same(7), want: resolvedWords},
 		{name: "three, and deleted lines", head: "deleted", tool: findings.GolangCI, found: same(3), want: resolvedWords},
 		{name: "three of another text", tool: findings.GolangCI, found: old(3, "other"), want: resolved},
 		{name: "49 of its rule", tool: findings.GolangCI, found: old(49, "call N"), want: resolved},
 		{name: "50 of its rule", tool: findings.GolangCI, found: old(50, "call N"), want: "1"},
-		{name: "an unknown tool's three", found: same(3), want: "1"},
-		{name: "an unknown tool's four", found: same(4), want: resolved},
-		{name: "and changed lines", head: "mended", found: same(3), want: resolvedWords},
+		{name: "another tool, and changed lines", head: "mended", found: same(3), want: resolvedWords},
 		{name: "a tool with no limit", tool: "ruff", found: same(3), want: resolved},
 		{name: "one on its line", tool: findings.GolangCI, found: all(ruled("gosec", says(13, "Tainted"))), want: "comment 13, 2"},
 	}
@@ -178,14 +181,14 @@ func TestWhatIsDropped(t *testing.T) {
 		{name: "a linter's next line", head: "other file", comments: opened(leak), found: all(says(14, leakWords)), options: asLinter, want: "comment 14, 1"},
 		{name: "there and beside", comments: opened(leak), found: all(says(14, leakWords), leak), want: "comment 14, same_line t1, 2"},
 		{name: "another measure", comments: opened(complexity("12")), found: all(complexity("13")), want: "same_line t1, 1"},
-		{name: "reworded", comments: opened(leak), found: all(says(13, leakReworded)), want: "same_line t1, 1"},
+		{name: "reworded", comments: opened(leak), found: all(says(13, leakReworded)), want: "summary a.go:13, same_line t1, 1"},
 		{name: "reworded, at the distance", comments: opened(leak), found: all(says(23, leakReworded)), options: yes, want: "judge t1, 1"},
 		{name: "reworded, past it", comments: opened(leak), found: all(says(24, leakReworded)), options: yes, want: "comment 24, 2"},
-		{name: "reworded, beside the same words", comments: opened(leak), found: all(leak, says(13, leakReworded)), want: "same_line t1, same_line t1, 1"},
+		{name: "reworded, beside the same words", comments: opened(leak), found: all(leak, says(13, leakReworded)), want: "summary a.go:13, same_line t1, same_line t1, 2"},
 		{name: "another point", comments: opened(leak), found: all(says(13, otherWords)), want: "comment 13, 2"},
 		{name: "a line is enough", comments: opened(leak), found: all(says(13, otherWords)), options: sameLine, want: "same_line t1, 1"},
 		{name: "but not the next", comments: opened(leak), found: all(says(14, otherWords)), options: sameLine, want: "comment 14, 2"},
-		{name: "nor a deleted one", head: "deleted", comments: opened(leak), found: all(says(13, otherWords)), options: sameLine, want: "comment 13, 1"},
+		{name: "nor a deleted one", head: "deleted", comments: opened(leak), found: all(says(13, otherWords)), options: sameLine, want: "comment 13, 2"},
 		{name: "nor under two rules", comments: opened(ruled("a", leak)), found: all(ruled("b", says(13, otherWords))), options: sameLine, want: "comment 13, 2"},
 		{name: "a line is enough in one review", found: all(leak, says(13, otherWords), says(14, "Slow.")), options: sameLine, want: "comment 13, comment 14, same_line, 2"},
 		{name: "a model's new name for a rule", comments: opened(ruled("leak", leak)), found: all(ruled("close", leak)), want: "same_line t1, 1"},
@@ -193,7 +196,7 @@ func TestWhatIsDropped(t *testing.T) {
 		{name: "two rules with few words", comments: opened(ruled("a", says(13, "Bad"))), found: all(ruled("b", says(13, "Bad"))), want: "comment 13, 2"},
 		{name: "two advisories", found: all(says(13, "CVE-2031-1111 in this package"), says(13, "CVE-2032-2468 in this package")), options: yes, want: "comment 13, comment 13, 2"},
 		{name: "twice in a review", found: all(leak, leak), want: "comment 13, same_line, 1"},
-		{name: "twice, reworded", found: all(leak, says(13, leakReworded)), want: "comment 13, same_line, 1"},
+		{name: "twice, reworded", found: all(leak, says(13, leakReworded)), want: "comment 13, summary a.go:13, same_line, 2"},
 		{name: "twice, under two rules", found: all(ruled("A1", leak), ruled("B2", says(13, leakReworded))), want: "comment 13, comment 13, 2"},
 		{name: "twice, by a linter", found: all(leak, says(13, leakReworded)), options: asLinter, want: "comment 13, comment 13, 2"},
 		{name: "of two places", found: all(leak, says(15, leakWords)), want: "comment 13, comment 15, 2"},
@@ -207,7 +210,7 @@ func TestWhatIsDropped(t *testing.T) {
 			options: judgeSays(`{"duplicate": true, "of": 2}`), want: "judge t1, 2",
 		},
 		{name: "or the first", comments: opened(leak), found: all(says(13, leakReworded)), options: judgeSays(`{"duplicate": true, "of": 1}`), want: "judge t1, 1"},
-		{name: "a linter's new words", head: "other file", comments: opened(leak), found: all(says(13, leakReworded)), options: asLinter, want: "same_line t1, 1"},
+		{name: "a linter's new words", head: "other file", comments: opened(leak), found: all(says(13, leakReworded)), options: asLinter, want: "summary a.go:13, same_line t1, 1"},
 		{name: "on another line", head: "other file", comments: opened(leak), found: all(says(14, leakReworded)), options: both(asLinter, yes), want: "comment 14, 1"},
 		{name: "reworded, and moved with its code", head: "moved", comments: opened(leak), found: all(says(60, leakReworded)), options: yes, want: "judge t1, 1"},
 		{name: "of two places, whatever a judge says", found: all(leak, says(15, leakWords)), options: yes, want: "comment 13, comment 15, 2"},
@@ -227,10 +230,13 @@ func TestWhatADismissalCovers(t *testing.T) {
 	dismissed := closed(leak, "owner")
 	newStage(t).play([]scene{
 		{name: "the same", comments: dismissed, found: all(leak), want: "dismissed t1, 0"},
-		{name: "reworded", comments: dismissed, found: all(says(13, leakReworded)), want: "dismissed t1, 0"},
+		{name: "reworded", comments: dismissed, found: all(says(13, leakReworded)), want: "summary a.go:13, dismissed t1, 1"},
 		{name: "a lesser one", comments: dismissed, found: all(rated("nit", leak)), want: "dismissed t1, 0"},
 		{name: "a worse one", comments: dismissed, found: all(rated("major", leak)), want: "comment 13, 1"},
 		{name: "a worse one, reworded", comments: dismissed, found: all(rated("major", says(13, leakReworded))), want: "comment 13, 1"},
+		{name: "moved", head: "moved", comments: dismissed, found: all(says(60, leakWords)), want: "dismissed t1, 0"},
+		{name: "given a type", head: "typed", comments: dismissed, found: all(leak), want: "dismissed t1, 0"},
+		{name: "given more to do", head: "widened", comments: dismissed, found: all(leak), want: "comment 13, 1"},
 		{name: "changed lines", head: "mended", comments: dismissed, found: all(leak), want: "comment 13, 1"},
 		{name: "new code beside", head: "near", comments: dismissed, found: all(says(14, leakReworded)), options: judgeSays(`{"duplicate": true}`), want: "comment 14, 1"},
 		{name: "old code beside", comments: dismissed, found: all(says(14, leakReworded)), options: judgeSays(`{"duplicate": true}`), want: "dismissed t1, 0"},
@@ -258,15 +264,16 @@ func TestWhatCounts(t *testing.T) {
 	})
 }
 
+func rowAt(place, code string) string {
+	return "- `" + place + "` Leaks. <sub>major</sub> <!-- " + marker.Digest(code) + " -->\n"
+}
+
 func TestWhatStands(t *testing.T) {
-	row := func(place, code string) string {
-		return "- `" + place + "` Leaks. <sub>major</sub> <!-- " + marker.Digest(code) + " -->\n"
-	}
 	noRoom := func(o *Options) { o.MaxComments = 0 }
 	onlyAdded := func(o *Options) { o.Only = OnlyAdded }
-	listed := row("a.go:13", flawed)
+	listed := rowAt("a.go:13", flawed)
 	var manyOfARule []record.Finding
-	for i := range sameRuleCap {
+	for i := range 50 {
 		manyOfARule = append(manyOfARule, record.Finding{File: "old.go", Line: 1, Rule: "errcheck", Message: fmt.Sprint("call ", i)})
 	}
 	newStage(t).play([]scene{
@@ -279,23 +286,23 @@ func TestWhatStands(t *testing.T) {
 		{name: "no room", found: all(leak), options: noRoom, want: "summary a.go:13, 1"},
 		{name: "no room beside an open one", comments: opened(leak), found: all(says(40, otherWords)), options: func(o *Options) { o.MaxComments = 1 }, want: "summary a.go:40, 2"},
 		{name: "room beside a dismissed one", comments: closed(leak, "owner"), found: all(says(40, otherWords)), options: func(o *Options) { o.MaxComments = 1 }, want: "comment 40, 1"},
-		{name: "said again as a nit, and reworded", comments: opened(rated("blocker", leak)), found: all(rated("nit", leak), rated("blocker", says(13, leakReworded))), want: "same_line t1, same_line t1, 2"},
+		{name: "said again as a nit, and reworded", comments: opened(rated("blocker", leak)), found: all(rated("nit", leak), rated("blocker", says(13, leakReworded))), want: "summary a.go:13, same_line t1, same_line t1, 2"},
 		{name: "listed, and a linter may have met its limit", summary: listed, found: manyOfARule, tool: findings.GolangCI, options: both(asLinter, onlyAdded), want: "summary a.go:13, 1"},
-		{name: "two are listed", summary: listed + row("a.go:14", "step(14)\n"), want: "summary a.go:13 a.go:14, 2"},
+		{name: "two are listed", summary: listed + rowAt("a.go:14", "step(14)\n"), want: "summary a.go:13 a.go:14, 2"},
 		{name: "changed, and said at the distance", head: "mended", run: record.RunPartial, summary: listed, found: all(rated("major", says(23, "Leaks."))), want: "comment 23, summary, 1"},
-		{name: "changed, and said above it", head: "mended", run: record.RunPartial, summary: listed, found: all(rated("major", says(2, "Leaks."))), want: "comment 2, summary a.go:13, 1"},
+		{name: "changed, and said above it", head: "mended", run: record.RunPartial, summary: listed, found: all(rated("major", says(2, "Leaks."))), want: "comment 2, summary a.go:13, 2"},
 		{name: "listed", summary: listed, want: "summary a.go:13, 1"},
 		{name: "listed, and shifted", head: "shifted", summary: listed, want: "summary a.go:15, 1"},
-		{name: "listed, and further down", summary: row("a.go:40", flawed), want: "summary a.go:13, 1"},
+		{name: "listed, and further down", summary: rowAt("a.go:40", flawed), want: "summary a.go:13, 1"},
 		{name: "listed, and renamed", head: "renamed", summary: listed, want: "summary c.go:13, 1"},
 		{name: "listed, and changed", head: "mended", summary: listed, want: "summary, 0"},
-		{name: "changed in a partial run", head: "mended", run: record.RunPartial, summary: listed, want: "summary a.go:13, 0"},
+		{name: "changed in a partial run", head: "mended", run: record.RunPartial, summary: listed, want: "summary a.go:13, 1"},
 		{name: "listed, and a linter is silent", summary: listed, options: asLinter, want: "summary, 0"},
 		{name: "listed, and posted now", summary: listed, found: all(rated("major", says(13, "Leaks."))), want: "comment 13, summary, 1"},
 		{name: "listed, and a lesser one posted", summary: listed, found: all(says(13, "Leaks.")), want: "comment 13, summary a.go:13, 2"},
 		{name: "listed, and said of another line", summary: listed, found: all(rated("major", says(15, "Leaks."))), want: "comment 15, summary a.go:13, 2"},
 		{name: "listed, and another point", summary: listed, found: all(rated("major", says(13, otherWords))), want: "comment 13, summary a.go:13, 2"},
-		{name: "listed on no file", summary: row("absent.go:1", ""), want: "summary absent.go:1, 0"},
+		{name: "listed on no file", summary: rowAt("absent.go:1", ""), want: "summary absent.go:1, 1"},
 	})
 }
 
@@ -308,7 +315,7 @@ func TestASummaryIsReadBack(t *testing.T) {
 		{leak, "shifted", "summary a.go:15, 1"},
 		{leak, "mended", "summary, 0"},
 		{says(0, leakWords), "other file", "summary a.go, 1"},
-		{says(0, leakWords), "mended", "summary a.go, 0"},
+		{says(0, leakWords), "mended", "summary a.go, 1"},
 	} {
 		first := s.plan(scene{found: all(rated("major", c.finding)), head: "first", options: func(o *Options) { o.MaxComments = 0 }})
 		next := s.plan(scene{head: c.head, summary: first.Actions[0].Body})

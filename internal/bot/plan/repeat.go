@@ -82,7 +82,7 @@ func (p *planner) compareWithComment(f *finding, c *comment) (candidate, bool) {
 	}
 	apart := f.span.Distance(c.span)
 	switch {
-	case c.unnamed, c.compared >= maxCompared:
+	case c.foreign, c.compared >= maxCompared:
 		return candidate{}, false
 	case apart > p.Distance && (p.Judge == nil || p.fit(c, f) == elsewhere):
 		return candidate{}, false
@@ -163,20 +163,33 @@ func (p *planner) mayRepeat(f *finding, c candidate) bool {
 	return dismissal == nil || !c.pair.NamesTwoThings() && !c.pair.SwapsAWord()
 }
 
-// dropIfAlike drops a finding whose words alone show it to be a repeat.
+// dropIfAlike keeps a finding from a comment of its own, if its words alone make it look like a repeat.
+// Words can deceive, so it is then listed in the summary.
 func (p *planner) dropIfAlike(f *finding, candidates []candidate) {
 	sortLikeliestFirst(candidates)
 	for _, c := range candidates {
-		if c.score < match.Shipped().Repeat.Same {
-			return
-		}
-		// One sentence at another place is another finding.
-		isAlike := math.IsInf(c.score, 1) || c.pair.Wording() == match.OwnWords && !c.pair.NamesTwoThings()
-		if isAlike && p.mayRepeat(f, c) {
+		isByLine := math.IsInf(c.score, 1)
+		if (isByLine || p.isAlike(f, c)) && p.mayRepeat(f, c) {
 			f.dropAsLike(c.original, reasonFor(c.pair.Lines))
+			f.listed = f.counts && !isByLine
 			return
 		}
 	}
+}
+
+func (p *planner) isAlike(f *finding, c candidate) bool {
+	model, thread := match.Shipped().Repeat, c.thread()
+	switch {
+	case c.score < model.Alike:
+		return false
+	case c.pair.Wording() != match.OwnWords, c.pair.NamesOtherCode(): // one sentence at another place is another finding
+		return false
+	case thread == nil || thread.state == open:
+		return true
+	case thread.state == dismissed && failsGate(f.Severity, p.FailOn): // it needs a thread in which to be dismissed
+		return false
+	}
+	return c.score >= model.Same && !c.pair.NamesTwoThings()
 }
 
 func sortLikeliestFirst(candidates []candidate) {

@@ -11,6 +11,8 @@ import (
 type facts struct {
 	run        record.RunState
 	exhaustive bool
+	// watched says that we ran the tool, and so know that it was meant to cover the comment's file.
+	watched bool
 
 	// reported says that a finding repeats it, and mayBeReported that one could
 	// not be compared with it: the judge failed, or the finding's path names no one file.
@@ -20,12 +22,12 @@ type facts struct {
 
 	// codeIsFixed says that its suggestion was applied, or that a judge sees the fix.
 	codeIsFixed bool
-	// fileChanged and linesChanged are since it was written. They are false where that cannot be seen.
-	fileChanged, linesChanged bool
+	// These are since it was written. They are false where that cannot be seen.
+	treeChanged, fileChanged, linesChanged bool
+	// silenced says that the code now turns the tool's rule off there.
+	silenced bool
 	// linesAsCommented and fixIsGone are seen too: the second says that no change stands which could be its fix.
 	linesAsCommented, fixIsGone bool
-	// linesLiveOn says that they changed in nothing but their place, or the space at their ends.
-	linesLiveOn bool
 
 	// contested says that a person has reopened it, or answered our word that it is fixed.
 	contested bool
@@ -65,17 +67,19 @@ func decideOpen(f facts) verdict {
 	case f.newer:
 		return stays("it was written after this push")
 	case f.run == record.RunPartial:
-		return stays("the tool's run was partial")
+		return stays("an error may have kept the tool from checking it")
 	case f.run == record.RunEmpty && f.exhaustive:
 		return stays("the tool printed nothing, as after a crash")
 	case f.mayBeReported:
 		return stays("a finding that could not be compared may repeat it")
-	case !f.fileChanged:
+	case !f.fileChanged && !f.mayBeFixedElsewhere():
 		return stays("its file is not known to have changed")
 	case f.mayBeCapped && (!f.codeIsFixed || !f.linesChanged):
 		return stays("a limit of the tool's may have hidden it")
 	case f.codeIsFixed:
 		return verdict{fixed, "the code shows the fix"}
+	case f.exhaustive && f.silenced:
+		return verdict{unreported, "it was silenced in the code"}
 	case f.exhaustive:
 		return verdict{unreported, "it is no longer reported"}
 	}
@@ -102,4 +106,26 @@ func decideClosed(f facts, seen marker.Seen) verdict {
 // silenceIsProof reports whether the tool would have reported the comment's finding if it were there.
 func (f facts) silenceIsProof() bool {
 	return f.exhaustive && f.run == record.RunWhole && !f.mayBeCapped && !f.mayBeReported
+}
+
+// mayBeFixedElsewhere reports whether the tool's silence holds for a file that has not changed.
+func (f facts) mayBeFixedElsewhere() bool { return f.exhaustive && f.watched && f.treeChanged }
+
+// rowFacts are all that is known of a row of the summary comment that no finding repeats.
+type rowFacts struct {
+	facts
+	failsGate bool
+	// commentIsOver says that the comment which it resembles was fixed or closed.
+	commentIsOver bool
+}
+
+// endRow says whether a row is forgotten. No judge sees a row, so one that fails the gate waits for a person.
+func (f rowFacts) endRow() bool {
+	switch {
+	case f.silenceIsProof(), f.commentIsOver:
+		return true
+	case f.failsGate, f.run != record.RunWhole:
+		return false
+	}
+	return f.linesChanged
 }

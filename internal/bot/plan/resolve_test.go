@@ -75,24 +75,3 @@ func TestDecideClosed(t *testing.T) {
 		}
 	}
 }
-
-func TestGateFailure(t *testing.T) {
-	major := []record.Finding{{Severity: record.Major}}
-	for _, c := range []struct {
-		failOn   string
-		run      record.RunState
-		standing []record.Finding
-		fails    bool
-	}{
-		{"", record.RunPartial, major, false},
-		{record.Major, record.RunWhole, nil, false},
-		{record.Major, record.RunWhole, major, true},
-		{record.Blocker, record.RunWhole, major, false},
-		{record.Blocker, record.RunPartial, nil, true},
-		{record.Blocker, record.RunEmpty, nil, true},
-	} {
-		if got := gateFailure(c.failOn, record.Run{State: c.run}, c.standing); (got != "") != c.fails {
-			t.Errorf("%+v gives %q", c, got)
-		}
-	}
-}

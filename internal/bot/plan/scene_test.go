@@ -48,6 +48,10 @@ func newStage(t *testing.T) stage {
 		"deleted":    with(flawed, ""),
 		"moved":      with(flawed, "", "step(60)\n", "step(60)\n"+flawed),
 		"shifted":    with("step(2)\n", "step(2)\none()\ntwo()\n"),
+		"typed":      with(flawed, "file: TextIO = open(path, mode)\n"),
+		"widened":    with(flawed, "file = open(root + path, mode)\n"),
+		"silenced":   with(flawed, "file = open(path, mode)  # noqa: SIM115\n"),
+		"disabled":   with("step(2)\n", "step(2)\n/* eslint-disable */\n"),
 		"renamed":    {"a.go": gittest.Gone, "c.go": first},
 	} {
 		p.Git("switch", "--detach", string(s.heads["first"]))
@@ -82,7 +86,7 @@ func (s stage) thread(number int, c posted) record.Thread {
 		PR: s.ref, Path: c.File, Line: c.Line,
 		Commit: record.Optional(s.heads["first"]), Reviewer: "acme",
 		Bot: true, Resolved: new(c.resolvedBy != ""), ResolvedBy: c.resolvedBy,
-		Comment: mark.Append(body(c.Finding, c.name, func(string) bool { return true })),
+		Comment: mark.Append(writer{}.body(c.Finding, c.name, func(string) string { return "suggestion" })),
 	}}
 	thread.Anchor = &record.Anchor{Method: record.ByCommit, File: c.File, Line: int(c.Line)}
 	ours := map[string]marker.Marker{
@@ -111,6 +115,7 @@ type scene struct {
 	found        []record.Finding
 	tool         string
 	run          record.RunState
+	watched      bool
 	summary      string
 	options      func(*Options)
 	// want has each action, each dropped finding's reason, and the number that stands for a gate.
@@ -147,6 +152,7 @@ func (s stage) plan(c scene) Plan {
 		threads[i].Pushed = result.Pushed
 		if comment := c.comments[i]; comment.judged != nil {
 			threads[i].Push.Judge, threads[i].Push.Status = comment.judged, cmp.Or(comment.status, record.StillPresent)
+			threads[i].Push.FixSeen = comment.status == record.StatusFixed
 		}
 	}
 	pull := &record.PR{PRRef: s.ref}
@@ -162,7 +168,7 @@ func (s stage) plan(c scene) Plan {
 	if err != nil {
 		s.Fatal(err)
 	}
-	plan, err := Make(s.Context(), read, report, options)
+	plan, err := Make(s.Context(), read, ToolRun{Report: report, Watched: c.watched}, options)
 	if err != nil {
 		s.Fatal(err)
 	}
@@ -201,7 +207,7 @@ func (s stage) play(scenes []scene) {
 }
 
 func says(line int, message string) record.Finding {
-	return record.Finding{File: "a.go", Line: record.Line(line), Message: message}
+	return record.Finding{File: "a.go", Line: record.Line(line), Severity: record.Minor, Message: message}
 }
 
 func ruled(rule string, f record.Finding) record.Finding {

@@ -4,6 +4,7 @@ package plan
 // says one sentence of many places, so here the place decides.
 
 import (
+	"cmp"
 	"slices"
 
 	"dokimi/internal/diff"
@@ -58,7 +59,7 @@ func (p *planner) pairSameSentences(verbatim bool) {
 	type pair struct {
 		comment  *comment
 		finding  *finding
-		distance []int
+		distance distance
 	}
 	var pairs []pair
 	byFile := p.findingsByFile()
@@ -67,12 +68,12 @@ func (p *planner) pairSameSentences(verbatim bool) {
 			if c.owner != nil || verbatim != (f.digest == c.mark.Message) {
 				continue
 			}
-			if distance := p.distance(c, f); distance != nil {
+			if distance, fits := p.distance(c, f); fits {
 				pairs = append(pairs, pair{c, f, distance})
 			}
 		}
 	}
-	slices.SortStableFunc(pairs, func(a, b pair) int { return slices.Compare(a.distance, b.distance) })
+	slices.SortStableFunc(pairs, func(a, b pair) int { return a.distance.compare(b.distance) })
 	for _, pair := range pairs {
 		if pair.comment.owner == nil && pair.finding.repeats == nil {
 			pair.comment.owner = pair.finding
@@ -93,22 +94,38 @@ func (p *planner) findingsByFile() map[string][]*finding {
 	return byFile
 }
 
-// distance orders the findings that a comment may have been made for. It is nil for any other.
-func (p *planner) distance(c *comment, f *finding) []int {
+// distance is how far a finding is from being the one that a comment was made for.
+type distance struct {
+	place              int
+	otherRule, foreign bool
+	// state puts an open comment before a closed one, so that it stays open.
+	state state
+	lines int
+}
+
+func (d distance) compare(other distance) int {
+	return cmp.Or(
+		d.place-other.place,
+		rank(d.otherRule)-rank(other.otherRule),
+		int(d.state-other.state),
+		rank(d.foreign)-rank(other.foreign),
+		d.lines-other.lines,
+	)
+}
+
+func (p *planner) distance(c *comment, f *finding) (d distance, fits bool) {
 	verbatim := f.digest == c.mark.Message
-	apart := f.span.Distance(c.span)
-	if !verbatim && apart > p.Distance {
-		return nil
+	d = distance{otherRule: rulesDiffer(f.Rule, c.mark.Rule), foreign: c.foreign, state: c.state, lines: f.span.Distance(c.span)}
+	if !verbatim && d.lines > p.Distance {
+		return d, false
 	}
-	place := p.fit(c, f)
-	if place == elsewhere || !p.rulesAllow(f, c.mark.Rule) {
-		return nil
+	switch d.place = p.fit(c, f); {
+	case d.place == elsewhere, !p.rulesAllow(f, c.mark.Rule):
+		return d, false
+	case c.state == dismissed && f.isWorseThan(c):
+		return d, false
 	}
-	if c.state == dismissed && f.isWorseThan(c) || !verbatim && !p.isSameSentence(c, f) {
-		return nil
-	}
-	// An open comment comes before a closed one, so that it stays open.
-	return []int{place, rank(rulesDiffer(f.Rule, c.mark.Rule)), int(c.state), rank(c.unnamed), apart}
+	return d, verbatim || p.isSameSentence(c, f)
 }
 
 // isSameSentence lets a measure change, as in "too complex (12 > 10)".

@@ -4,11 +4,8 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"strings"
 
-	"dokimi/internal/diff"
 	"dokimi/internal/git"
-	"dokimi/internal/history"
 	"dokimi/internal/marker"
 	"dokimi/internal/record"
 )
@@ -19,32 +16,33 @@ func (p *planner) factsOn(c *comment) facts {
 	pushed := c.thread.Push
 	mayBeItsFile := func(file string) bool { return path.Base(file) == path.Base(pushed.File) }
 	f := facts{
-		run: p.Closing.Run.State, exhaustive: p.Exhaustive,
+		run: p.runOn(pushed.File), exhaustive: p.Exhaustive, watched: p.tool.Watched,
 		reported: c.repeated, mayBeReported: c.unjudged || slices.ContainsFunc(p.unknownFiles, mayBeItsFile),
 		codeIsFixed: pushed.Status == record.StatusFixed, linesAsCommented: pushed.Unchanged, fixIsGone: pushed.Undone,
 		contested: c.said.Contested, repliesMissing: p.pull.Incomplete || c.thread.Incomplete, newer: pushed.Newer,
 	}
 	if change := p.follow(c); change != nil && !change.Blind {
 		f.linesChanged = !pushed.Unchanged
-		f.linesLiveOn = livesOn(change)
+		f.silenced = p.Exhaustive && !c.repeated && isSilenced(change, c.mark.Rule)
 		// Of a commit that is gone, the hunk shows too little to tell, unless a judge has seen the push.
 		f.fileChanged = len(change.Edits) > 0 || change.Restored && f.codeIsFixed
 	}
-	f.mayBeCapped = p.Exhaustive && p.caps.mayHide(c, f.linesChanged)
+	f.treeChanged = p.hasChangedSince(c.thread.Commit)
+	f.mayBeCapped = p.Exhaustive && !pushed.Deleted && p.mayBeCapped(c, f.linesChanged)
 	return f
 }
 
-// livesOn reports whether the commented lines have only moved within their file, or have other space at their ends.
-func livesOn(change *history.ThreadChange) bool {
-	trimmed := func(text diff.Text) string {
-		var lines strings.Builder
-		for _, line := range text {
-			lines.WriteString("\n" + strings.TrimSpace(line))
-		}
-		return lines.String() + "\n"
-	}
-	commented := trimmed(change.Before.Slice(change.Range))
-	return !diff.IsTrivial(commented) && strings.Contains(trimmed(change.Edits.Added(change.After)), commented)
+// hasChangedSince reports whether the head's files differ from a commit's. One that is gone was pushed over.
+func (p *planner) hasChangedSince(commit record.Optional) bool {
+	then, _ := p.pr.Repo.TreeOf(git.ParseID(commit))
+	now, err := p.pr.Repo.TreeOf(p.pr.Head)
+	return err == nil && commit != "" && then != now
+}
+
+func (p *planner) mayBeCapped(c *comment, linesChanged bool) bool {
+	isOnItsLine := func(f *finding) bool { return f.File == c.thread.Push.File && int(f.Line) == c.line }
+	lineIsTaken := p.caps.OnePerLine && slices.ContainsFunc(p.findings, isOnItsLine)
+	return lineIsTaken || p.caps.MayHide(c.mark.Rule, c.mark.Message, linesChanged)
 }
 
 // settleComments returns what is to be done on the threads that exist.
@@ -52,7 +50,7 @@ func (p *planner) settleComments() []record.Action {
 	var actions []record.Action
 	resolves := 0
 	for _, c := range p.comments {
-		if c.unnamed || c.state == dismissed {
+		if c.foreign || c.state == dismissed {
 			continue
 		}
 		c.facts = p.factsOn(c)
@@ -84,8 +82,7 @@ func (p *planner) verdictOn(c *comment) verdict {
 		v.reason = cmp.Or(pushed.Reason, v.reason)
 	}
 	if v.claim != noClaim && c.thread.NodeID == "" {
-		p.warn("cannot act on %s: the recording has no thread ids; record with dokimi-mine --print-pr-query",
-			c.thread.URL)
+		p.warn("cannot act on %s: the recording has no thread ids; record with dokimi-record", c.thread.URL)
 		return verdict{noClaim, "the recording has no id for it"}
 	}
 	return v
@@ -135,6 +132,8 @@ func (p *planner) fixedReply(c *comment) string {
 	}
 	head := git.ID(p.target.Head).Short()
 	switch {
+	case c.verdict.claim == unreported && c.facts.silenced:
+		return mark.Append("This was silenced in the code, and so is no longer reported as of " + head + ".")
 	case c.verdict.claim == unreported:
 		return mark.Append("This is no longer reported as of " + head + ".")
 	case c.facts.linesChanged:

@@ -6,32 +6,43 @@ import (
 	"slices"
 	"strings"
 
-	"dokimi/internal/forge/github"
 	"dokimi/internal/marker"
-	"dokimi/internal/prose/markdown"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 )
 
-// lastSummary has no Key if there is none.
-func (p *planner) lastSummary() record.Summary {
-	for _, summary := range p.pull.Summaries {
-		if summary.Name == p.Name {
-			return summary
-		}
+// jobName tells apart the summaries of two jobs that have one name.
+func (p *planner) jobName() string {
+	if p.tool.Dir == "" {
+		return p.Name
 	}
-	return record.Summary{}
+	return cmp.Or(p.Name, "Review") + " in " + p.tool.Dir
 }
 
-// summarise plans the one comment that lists what has no comment of its own, and tells of a partial run.
+// lastSummary has no Key if there is none. An early one names no folder, and is ours if its rows are.
+func (p *planner) lastSummary() record.Summary {
+	last := record.Summary{Name: p.jobName()}
+	isElsewhere := func(listed row) bool { return !p.isInDir(listed.File) }
+	for _, summary := range p.pull.Summaries {
+		if summary.Name == p.jobName() {
+			return summary
+		}
+		if rows := rowsIn(summary.Body); summary.Name == p.Name && len(rows) > 0 && !slices.ContainsFunc(rows, isElsewhere) {
+			last = summary
+		}
+	}
+	return last
+}
+
+// summarise plans the one comment that lists what has no comment of its own, and tells of a partial run or a failed gate.
 func (p *planner) summarise(stillListed []row) {
 	last := p.lastSummary()
-	hasNews := len(p.Unplaced) > 0 || p.Closing.Run.State == record.RunPartial
+	hasNews := len(p.reasonsToList(0)) > 0 || p.Closing.Run.State == record.RunPartial || p.Closing.GateFailure != ""
 	if !hasNews && last.Key == "" && !p.Summary {
 		return
 	}
 	body := p.summaryBody(stillListed)
-	mark := marker.Marker{Key: marker.SummaryKey(p.Name, body), Name: p.Name, Summary: true}
+	mark := marker.Marker{Key: marker.SummaryKey(last.Name, body), Name: last.Name, Summary: true}
 	if mark.Key != last.Key {
 		action := record.Action{
 			Type: record.TypeAction, Action: record.ActionSummary, PR: p.target, Body: mark.Append(body),
@@ -42,14 +53,15 @@ func (p *planner) summarise(stillListed []row) {
 
 // summaryBody tells how things stand after the plan, so that a rerun edits nothing.
 func (p *planner) summaryBody(stillListed []row) string {
-	title := "**" + markdown.Plain(text.OneLine(cmp.Or(p.Name, "Review"), 100)) + "**: "
+	title := "**" + p.md.Plain(text.OneLine(cmp.Or(p.jobName(), "Review"), 100)) + "**: "
 	threads := text.Count(p.open, "open thread")
-	listed := len(p.Unplaced) + len(stillListed)
+	reasons := p.reasonsToList(len(stillListed))
+	listed := reasons.Total()
 	var paragraphs []string
 	switch {
 	case listed > 0:
 		paragraphs = append(paragraphs, fmt.Sprintf("%s%s, and %s without a comment on the code (%s).",
-			title, threads, text.Count(listed, "finding"), p.reasonsToList(len(stillListed))))
+			title, threads, text.Count(listed, "finding"), reasons))
 	case p.open == 0 && len(p.comments) == 0 && p.Closing.Run.IsWhole():
 		paragraphs = append(paragraphs, title+"no findings.")
 	default:
@@ -57,22 +69,42 @@ func (p *planner) summaryBody(stillListed []row) string {
 	}
 	if !p.Closing.Run.IsWhole() {
 		paragraphs = append(paragraphs, fmt.Sprintf("**The last run was %s**, so findings may be missing. %s",
-			p.Closing.Run.State, markdown.Line(text.OneLine(p.whatTheRunCost(), 400))))
+			p.Closing.Run.State, p.md.Line(text.OneLine(p.whatTheRunCost(), 400))))
+	}
+	if p.Closing.GateFailure != "" {
+		paragraphs = append(paragraphs, p.gateSection())
 	}
 	if rules := p.frequentRules(); rules != "" {
 		paragraphs = append(paragraphs, "Most frequent: "+rules+".")
 	}
 	if listed > 0 {
-		paragraphs = append(paragraphs, p.list(stillListed))
+		const forTheRest = 2000
+		room := p.dialect.MaxBody - len(strings.Join(paragraphs, "\n\n")) - forTheRest
+		paragraphs = append(paragraphs, p.list(stillListed, listed, room))
 	}
 	return strings.Join(paragraphs, "\n\n")
 }
 
 func (p *planner) whatTheRunCost() string {
 	if p.Closing.Run.State == record.RunPartial {
-		return "Nothing is resolved until this is mended: " + p.Closing.Run.Reason
+		return "Until this is mended, " + p.whatStaysOpen() + ": " + p.Closing.Run.Reason
 	}
 	return "The tool printed nothing."
+}
+
+// gateSection is a numbered list, which is not read back as rows.
+func (p *planner) gateSection() string {
+	const most = 20
+	closing := p.Closing
+	var section strings.Builder
+	section.WriteString("**The gate fails:** " + p.md.Line(text.OneLine(closing.GateFailure, 400)) + "\n")
+	for i, f := range closing.Failing[:min(len(closing.Failing), most)] {
+		fmt.Fprintf(&section, "\n%d. %s %s", i+1, quotePlace(f), p.saidInRow(f))
+	}
+	if len(closing.Failing) > most {
+		fmt.Fprintf(&section, "\n\nThese are the worst %d. The job's log has more.", most)
+	}
+	return strings.TrimSpace(section.String() + "\n\n" + closing.GateRemedy)
 }
 
 var whyUnplaced = map[string]string{
@@ -87,6 +119,11 @@ func (p *planner) reasonsToList(fromEarlier int) text.Tally {
 	reasons := text.Tally{}
 	for _, unplaced := range p.Unplaced {
 		reasons[whyUnplaced[unplaced.Reason]]++
+	}
+	for _, duplicate := range p.Duplicates {
+		if duplicate.Listed {
+			reasons["like another comment"]++
+		}
 	}
 	if fromEarlier > 0 {
 		reasons["from an earlier run"] = fromEarlier
@@ -103,17 +140,17 @@ func (p *planner) frequentRules() string {
 	}
 	var counts []string
 	for _, rule := range rules.Names()[:min(len(rules), 5)] {
-		counts = append(counts, fmt.Sprintf("%d %s", rules[rule], markdown.Plain(text.OneLine(rule, 100))))
+		counts = append(counts, fmt.Sprintf("%d %s", rules[rule], p.md.Plain(text.OneLine(rule, 100))))
 	}
 	return strings.Join(counts, ", ")
 }
 
 // list has as many rows as fit, the worst first, and folds a long list away.
-func (p *planner) list(stillListed []row) string {
-	const room, shortestRow, unfolded = github.MaxBody - 10_000, 40, 10
+func (p *planner) list(stillListed []row, total, room int) string {
+	const shortestRow, unfolded = 40, 10
 	rows := slices.Clone(stillListed)
 	for _, f := range p.findings {
-		if f.unplaced && len(rows) < len(stillListed)+room/shortestRow {
+		if (f.unplaced || f.listed) && len(rows) < len(stillListed)+room/shortestRow {
 			rows = append(rows, p.rowOf(f))
 		}
 	}
@@ -134,8 +171,8 @@ func (p *planner) list(stillListed []row) string {
 		return strings.TrimSpace(list.String())
 	}
 	folded := "<details><summary>The list, worst first</summary>\n\n" + list.String() + "\n</details>"
-	if leftOut := len(p.Unplaced) + len(stillListed) - shown; leftOut > 0 {
-		folded += fmt.Sprintf("\n\nThe list shows %d. The other %d are left out, and are `unplaced` records of the plan.", shown, leftOut)
+	if leftOut := total - shown; leftOut > 0 {
+		folded += fmt.Sprintf("\n\nThe list shows %d. The other %d are left out, and are records of the plan.", shown, leftOut)
 	}
 	return folded
 }

@@ -74,7 +74,10 @@ func ruled(push record.ThreadPush, answer judge.Answer[judge.YesNo]) *record.Thr
 	push.Judge = &record.Judgement{Reason: answer.Value.Reason}
 	if answer.Err != nil {
 		push.Judge.Error = answer.Err.Error()
-	} else if answer.Value.Yes {
+		return &push
+	}
+	push.FixSeen = answer.Value.Yes
+	if push.FixSeen && push.Status != record.StatusResolved {
 		push.Status = record.StatusFixed
 	}
 	return &push

@@ -106,9 +106,13 @@ func (c *comment) examine() error {
 		return err
 	}
 	c.request = prose.ReadRequest(c.thread.Comment)
-	mayBeFixed := c.proof(now) != "" || len(c.mayFix(now.Change, now.Range)) > 0
+	proof, edits := c.proof(now), c.mayFix(now.Change, now.Range)
+	mayBeFixed := proof != "" || len(edits) > 0
+	c.result.FixSeen = proof != ""
 	c.result.Undone = c.result.Unchanged && !mayBeFixed && !now.Restored
 	switch {
+	case mayBeFixed && c.isClosedByAuthor() && !marker.Acknowledged(&c.thread.Mined).Given:
+		return c.candidate(proof, now, edits)
 	case c.Before == "":
 		c.stays(record.StillPresent, "the head before the push is not known")
 	case c.pr.Present(c.thread.Commit) == c.After:
@@ -117,6 +121,12 @@ func (c *comment) examine() error {
 		return c.examinePush(now)
 	}
 	return nil
+}
+
+// isClosedByAuthor is true of a thread whose fix the gate has yet to see, whichever push brought it.
+func (c *comment) isClosedByAuthor() bool {
+	byUs := marker.Acknowledged(&c.thread.Mined).ClosedByOpener
+	return c.thread.IsResolved() && !byUs && !c.thread.ResolvedByReviewer()
 }
 
 // locate finds the comment's lines at the new head.
@@ -233,7 +243,7 @@ func (c *comment) candidate(proof string, change *history.ThreadChange, edits di
 		result.Status, result.Reason = record.StatusFixed, proof
 	case c.Name != "" && mark.Name != c.Name:
 		result.Reason = "it is another tool's comment"
-	case c.Judged && !c.thread.IsResolved():
+	case c.Judged && (!c.thread.IsResolved() || c.isClosedByAuthor()):
 		c.question, err = c.questionOn(change, edits)
 	}
 	return err

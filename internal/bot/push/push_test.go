@@ -110,7 +110,10 @@ func TestWhatAPushDidToAComment(t *testing.T) {
 			func(_ *push.Push, t *record.Thread) { t.Incomplete = true }, candidate + "13",
 		},
 		"resolved": {
-			"Hm.", []gittest.Files{fix}, func(_ *push.Push, t *record.Thread) { t.Resolved = new(true) }, "resolved 13",
+			"Hm.", []gittest.Files{fix}, func(_ *push.Push, t *record.Thread) { t.Resolved, t.ResolvedBy = new(true), "owner" }, "resolved 13",
+		},
+		"resolved by the author": {
+			"Hm.", []gittest.Files{fix}, func(_ *push.Push, t *record.Thread) { t.Resolved, t.ResolvedBy = new(true), "author" }, "resolved 13 asks",
 		},
 		"no head before": {
 			suggestion, []gittest.Files{fix},

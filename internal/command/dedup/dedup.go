@@ -2,11 +2,10 @@
 package dedup
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"slices"
-	"sync"
+	"strings"
+	"time"
 
 	urfave "github.com/urfave/cli/v2"
 
@@ -14,7 +13,7 @@ import (
 	"dokimi/internal/cli"
 	"dokimi/internal/cli/clone"
 	"dokimi/internal/cli/judging"
-	"dokimi/internal/findings"
+	"dokimi/internal/git"
 	"dokimi/internal/record"
 )
 
@@ -22,19 +21,22 @@ import (
 func Command() cli.Command {
 	return cli.Command{
 		Name: "dokimi-dedup", Summary: "plan which findings to post and which threads to resolve",
-		Arguments: "--findings FILE [RECORDS...]",
+		Arguments: "--run CMD [RECORDS...]",
 		Description: "Reads one pull request's records, after dokimi-addressed --push, and a review's\n" +
 			"findings. Writes an action record for each thing to do, and a duplicate or unplaced\n" +
 			"record for each finding that gets no comment, and last a plan record. It changes nothing.",
 		Example: "dokimi-mine --from 'acme[bot]' pr.json | dokimi-anchor | dokimi-addressed --push A..B |\n" +
-			"    dokimi-dedup --findings findings.sarif | dokimi-post",
+			"    dokimi-dedup --run 'ruff check' --name ruff --exhaustive --only new | dokimi-post",
 		Flags: append([]urfave.Flag{
 			clone.Flag(),
-			&urfave.StringSliceFlag{Name: "findings", Usage: "the review's findings in `FILE`, such as SARIF or JSON; may be repeated"},
+			&urfave.StringFlag{Name: "run", Usage: "run the tool as `CMD`, without the forge's tokens, and read its output and exit status"},
+			cli.DurationFlag("run-timeout", 30*time.Minute, "end the tool after `TIME`"),
+			&urfave.StringSliceFlag{Name: "findings", Usage: "in place of --run, read the tool's output from `FILE`; may be repeated"},
+			&urfave.StringFlag{Name: "format", Usage: "read the output as the format `NAME`, or with the jq program in a file NAME.jq", DefaultText: "told from the output"},
 			&urfave.StringSliceFlag{Name: "errorformat", Usage: "read the findings as text by Vim's `PATTERN`, such as '%f:%l: %m'; may be repeated"},
 			&urfave.StringFlag{Name: "name", Usage: "sign the comments as `TOOL`, and leave those of other tools alone"},
 			&urfave.BoolFlag{Name: "exhaustive", Usage: "the findings are all that the tool sees, so one that is gone is resolved; needs --name"},
-			&urfave.StringFlag{Name: "only", Usage: "count only the findings on `added` lines, in the diff, or in changed files", DefaultText: "all"},
+			&urfave.StringFlag{Name: "only", Usage: "count only the findings in `SCOPE`: new (the base lacks them; needs --run), added (on added lines), diff or files", DefaultText: "all"},
 			&urfave.StringFlag{Name: "min-severity", Usage: "count only the findings of `SEVERITY` or worse: nit, minor, major or blocker", DefaultText: "all"},
 			&urfave.StringFlag{Name: "fail-on", Usage: "write the plan, then exit 1 if a finding of `SEVERITY` or worse stands, or the run is not whole", DefaultText: "never"},
 			cli.CountFlag("max-comments", 100, 0, "keep at most `N` comments open; the rest go into the summary"),
@@ -59,34 +61,36 @@ func runDedup(call *cli.Call) error {
 	if err != nil {
 		return err
 	}
-	// The findings are read while the stages before are still at work.
-	reading := sync.OnceValues(func() (findings.Report, error) { return readReport(call, repo) })
-	go reading() //nolint:errcheck // the second call gets the error
+	source, err := openSource(call, repo)
+	if err != nil {
+		return err
+	}
 	in, err := readInput(call)
 	if err != nil {
 		return err
 	}
-	push, pushErr := plan.ReadPush(repo, in.pr, in.threads)
-	report, err := reading()
-	if err := cmp.Or(err, pushErr); err != nil {
+	push, err := plan.ReadPush(repo, in.pr, in.threads)
+	if err != nil {
 		return err
 	}
-	made, err := plan.Make(call.Ctx, push, report, options)
+	run, err := source.read(push, git.ParseID(in.pr.Push.After))
+	if err != nil {
+		return err
+	}
+	options.RunOnBase, options.StoredBase = source.runOnBase, source.StoredBase
+	made, err := plan.Make(call.Ctx, push, run, options)
 	if err != nil {
 		return fmt.Errorf("%s: %w", in.pr.Key(), err)
 	}
 	made.Closing.Warnings = append(made.Closing.Warnings, accountWarnings(in.pr, in.threads)...)
-	warnOfFindings(call, report)
+	warnOfFindings(call, run.Report)
 	if options.Judge != nil {
 		call.Say("%s", options.Judge.Summary())
 	}
 	if err := writePlan(call, in.foreign, made); err != nil {
 		return err
 	}
-	if failure := made.Closing.GateFailure; failure != "" {
-		return errors.New("--fail-on: " + failure)
-	}
-	return nil
+	return gateError(made.Closing)
 }
 
 func readOptions(call *cli.Call) (options plan.Options, err error) {
@@ -100,15 +104,19 @@ func readOptions(call *cli.Call) (options plan.Options, err error) {
 	}
 	files := flags.StringSlice("findings")
 	switch {
-	case len(files) == 0 || slices.Contains(files, ""):
-		return options, cli.Misuse("--findings is required")
+	case flags.String("run") != "" && len(files) > 0:
+		return options, cli.Misuse("give --run or --findings, not both")
+	case strings.TrimSpace(flags.String("run")) == "" && len(files) == 0, slices.Contains(files, ""):
+		return options, cli.Misuse("--run or --findings is required")
+	case flags.String("only") == plan.OnlyNew && len(files) > 0:
+		return options, cli.Misuse("--only new runs the tool on the base too, and so needs --run in place of --findings")
 	case slices.Contains(files, "-") && slices.Contains(call.Inputs(), "-"):
 		return options, cli.Misuse("the records and --findings cannot both come from standard input")
 	case options.Exhaustive && options.Name == "":
 		return options, cli.Misuse("--exhaustive needs --name, or it would resolve the comments of every tool that posts as this account")
 	}
 	if flags.IsSet("only") {
-		if options.Only, err = call.Choice("only", plan.OnlyAdded, plan.OnlyDiff, plan.OnlyFiles); err != nil {
+		if options.Only, err = call.Choice("only", plan.OnlyNew, plan.OnlyAdded, plan.OnlyDiff, plan.OnlyFiles); err != nil {
 			return options, err
 		}
 	}

@@ -1,52 +1,14 @@
 package dedup
 
 import (
-	"bytes"
 	"errors"
-	"fmt"
-	"path/filepath"
-	"slices"
 
 	"dokimi/internal/cli"
-	"dokimi/internal/findings"
 	"dokimi/internal/git"
-	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 	"dokimi/internal/stream"
 	"dokimi/internal/threads"
 )
-
-// readReport reads the files of findings as one run of a tool.
-func readReport(call *cli.Call, repo *git.Repo) (findings.Report, error) {
-	reader := findings.Reader{ErrorFormats: call.Flags.StringSlice("errorformat")}
-	for _, dir := range slices.Backward(repo.Dirs()) {
-		if root, err := filepath.Abs(dir); err == nil {
-			reader.Roots = append(reader.Roots, root)
-		}
-	}
-	report := findings.Report{Run: record.WholeRun}
-	for _, name := range call.Flags.StringSlice("findings") {
-		content, err := call.ReadText(name, findings.MaxSize)
-		if err != nil {
-			return report, err
-		}
-		if len(bytes.TrimSpace(content)) == 0 {
-			report.Run = report.Run.And(record.Run{
-				State: record.RunEmpty, Reason: "a file of findings is empty, as after a crash",
-			})
-			continue
-		}
-		part, err := reader.Read(string(content))
-		if errors.Is(err, findings.ErrNone) {
-			return report, fmt.Errorf("%s: %w\nit starts: %s",
-				name, err, text.OneLine(text.Cut(string(content), 400), 120))
-		} else if err != nil {
-			return report, fmt.Errorf("%s: %w", name, err)
-		}
-		report.Add(part)
-	}
-	return report, nil
-}
 
 // input is one pull request, and the records of other types that came with it.
 type input struct {

@@ -1,8 +1,10 @@
 package dedup
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"dokimi/internal/bot/plan"
 	"dokimi/internal/cli"
@@ -47,7 +49,7 @@ func warnOfFindings(call *cli.Call, report findings.Report) {
 		call.Warn("some findings lack a field: %s", lacking)
 	}
 	if len(unknown) > 0 {
-		call.Warn("some findings have a severity that is not known, and count as minor: %s", unknown.Top(5))
+		call.Warn("some findings have a severity that is not known, and so fail any gate: %s", unknown.Top(5))
 	}
 }
 
@@ -61,7 +63,9 @@ func writePlan(call *cli.Call, records []any, made plan.Plan) error {
 	}
 	for _, duplicate := range made.Duplicates {
 		records = append(records, duplicate)
-		if duplicate.Likeness {
+		if duplicate.Listed {
+			call.Say("listed %s\nin the summary comment, as like %s", duplicate.Finding.Gist(), duplicate.Of.Gist())
+		} else if duplicate.Likeness {
 			call.Say("dropped %s\nas a repeat of %s", duplicate.Finding.Gist(), duplicate.Of.Gist())
 		}
 	}
@@ -82,4 +86,16 @@ func writePlan(call *cli.Call, records []any, made plan.Plan) error {
 			text.Count(len(made.Unplaced), "finding"), made.Uncounted)
 	}
 	return nil
+}
+
+// gateError lists just what fails the gate, and how to dismiss that.
+func gateError(closing record.Plan) error {
+	if closing.GateFailure == "" {
+		return nil
+	}
+	lines := []string{"--fail-on: " + closing.GateFailure}
+	for _, f := range closing.Failing {
+		lines = append(lines, f.Gist())
+	}
+	return errors.New(strings.TrimSpace(strings.Join(append(lines, closing.GateRemedy), "\n")))
 }
