@@ -118,7 +118,7 @@ func said(f record.Finding) string { return cmp.Or(strings.TrimSpace(f.Message),
 
 func (p *planner) counts(f *finding) bool {
 	switch {
-	case f.read.InBaseline, f.age == inBase, p.MinSeverity != "" && !reaches(f.Severity, p.MinSeverity):
+	case f.read.InBaseline, f.age == inBase, p.isTooSlight(f):
 		return false
 	case f.age == notInBase:
 		return true
@@ -136,6 +136,17 @@ func (p *planner) counts(f *finding) bool {
 		return p.diff.shows(f.File, f.span)
 	}
 	return p.diff.adds(f.File, f.span)
+}
+
+// isTooSlight takes a finding of no known severity for a minor one, unless that would slip it past a gate.
+func (p *planner) isTooSlight(f *finding) bool {
+	switch {
+	case p.MinSeverity == "":
+		return false
+	case p.FailOn != "":
+		return !reaches(f.Severity, p.MinSeverity)
+	}
+	return f.rank < record.SeverityRank(p.MinSeverity)
 }
 
 func (p *planner) findingText(f *finding) *match.Text {
