@@ -37,6 +37,7 @@ func TestARulesNameIsNotEnoughToPostAFinding(t *testing.T) {
 func TestAJudgeSeesAllThatIsNearAFinding(t *testing.T) {
 	b := newBot(t)
 	money, docs := finding("a.go", 13, "Using float for money loses cents"), finding("a.go", 15, "Add a docstring.")
+	money.Severity = "minor"
 	b.push("a.go:13 a.go:15", money, docs)
 	b.github.threads[1].say("author", "Not for private functions.")
 	b.github.threads[1].resolvedBy = "author"
