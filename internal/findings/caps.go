@@ -2,9 +2,27 @@ package findings
 
 import (
 	"cmp"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
 
 	"dokimi/internal/marker"
 )
+
+// GolangCI is the Tool of golangci-lint's findings.
+const GolangCI = "golangci-lint"
+
+// capOptions are a tool's limits on how many findings it shows of one text, of one rule and on one line.
+type capOptions struct {
+	Text, Rule, Line struct {
+		Option  string
+		Default int
+	}
+	Lift     string
+	Settings []string
+	Chosen   *pattern
+}
 
 // Caps tells which findings a tool's limits may have kept out of a run. No tool says that it has met one.
 type Caps struct {
@@ -19,22 +37,55 @@ type Caps struct {
 
 // Caps counts the findings against their tool's limits.
 func (r Report) Caps() Caps {
-	c := Caps{full: map[string]bool{}, top: map[string]bool{}}
+	var capping *tool
 	texts, rules := map[string]int{}, map[string]int{}
 	for _, f := range r.Findings {
-		if f.Tool == GolangCI {
+		if maker := toolNamed(f.Tool); maker.Caps != nil {
+			capping = maker
 			texts[marker.Digest(cmp.Or(f.Headline, f.Message))]++
 			rules[f.Rule]++
-			c.OnePerLine = true
 		}
 	}
-	c.count(texts, 3)
-	c.count(rules, 50)
+	if capping == nil {
+		return Caps{}
+	}
+	options := capping.Caps
+	settings := r.command + "\n" + options.settingsOf(r.command, r.dir)
+	c := Caps{full: map[string]bool{}, top: map[string]bool{}}
+	c.OnePerLine = limitIn(settings, options.Line.Option, options.Line.Default) > 0
+	c.count(texts, limitIn(settings, options.Text.Option, options.Text.Default))
+	c.count(rules, limitIn(settings, options.Rule.Option, options.Rule.Default))
 	if len(c.full) > 0 {
-		c.Reached = "golangci-lint shows just as many findings as its limits allow, and may hide more; " +
-			"run it with --max-same-issues 0 --max-issues-per-linter 0 --uniq-by-line=false"
+		c.Reached = capping.name + " shows just as many findings as its limits allow, and may hide more; run it with " + options.Lift
 	}
 	return c
+}
+
+// settingsOf returns the file of settings that the command chooses, or else the nearest one.
+func (o *capOptions) settingsOf(command, dir string) string {
+	names := o.Settings
+	if chosen, isChosen := o.Chosen.find(command); isChosen {
+		names = []string{chosen.text("file")}
+	}
+	dir, _ = filepath.Abs(dir) // without it no file is found, and the limits hold
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		for _, name := range names {
+			if content, err := os.ReadFile(filepath.Join(dir, name)); err == nil {
+				return string(content)
+			}
+		}
+	}
+	return ""
+}
+
+// limitIn returns the first value that flags, YAML, TOML or JSON give an option. 0 is no limit.
+func limitIn(settings, option string, byDefault int) int {
+	set := regexp.MustCompile(`(?m)^[^#\n]*` + option + `"? *[=: ] *["']?(\d+|false)\b`).FindStringSubmatch(settings)
+	if set == nil {
+		return byDefault
+	}
+	limit, _ := strconv.Atoi(set[1]) // 0 for false
+	return limit
 }
 
 func (c Caps) count(counts map[string]int, limit int) {
@@ -43,7 +94,7 @@ func (c Caps) count(counts map[string]int, limit int) {
 		highest = max(highest, count)
 	}
 	for key, count := range counts {
-		c.top[key] = count == highest
+		c.top[key] = count == highest && limit > 0
 		if count == highest && highest == limit {
 			c.full[key] = true
 		}

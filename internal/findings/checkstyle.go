@@ -2,13 +2,10 @@ package findings
 
 import (
 	"encoding/xml"
-	"fmt"
 	"io"
 	"strings"
 
 	"github.com/tidwall/gjson"
-
-	"dokimi/internal/prose/text"
 )
 
 type checkstyleReport struct {
@@ -41,14 +38,14 @@ func readCheckstyle(output string) (Report, error) {
 	for _, file := range document.Files {
 		exceptions = append(exceptions, file.Exceptions...)
 		for _, item := range file.Errors {
-			f := Finding{hasLevel: item.Severity != ""}
-			f.File, f.Rule, f.Message, f.Severity = file.Name, item.Source, item.Message, severity(item.Severity)
+			var f Finding
+			f.File, f.Rule, f.Message, f.Severity = file.Name, item.Source, item.Message, item.Severity
 			f.setLines(number(gjson.Parse(item.Line)), 0)
 			report.Findings = append(report.Findings, f)
 		}
 	}
 	if len(exceptions) > 0 {
-		return Report{}, fmt.Errorf("%w: %s", ErrFailedRun, text.OneLine(exceptions[0], 200))
+		return Report{}, failed(exceptions[0])
 	}
 	return report, nil
 }

@@ -55,9 +55,10 @@ func (r Reader) readFenced(output string) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	report, err := r.readList(list)
+	report := whole()
+	err = r.readList(list, &report)
 	if worst > worstIn(list) && !r.Strict {
-		report.Run = record.PartialRun("the answer has a worse finding outside its last list, which alone is read")
+		report.spoil("the answer has a worse finding outside its last list, which alone is read")
 	}
 	return report, err
 }

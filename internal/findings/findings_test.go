@@ -3,8 +3,11 @@ package findings
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
 )
 
 func fence(json string) string { return "Prose.\n```json\n" + json + "\n```\n" }
@@ -37,7 +40,7 @@ func TestRead(t *testing.T) {
 		fence("[{\"file\": \"a.go\", \"line\": 2, \"message\": \"```json [] ```\"}]"):                                            "a.go:2-2  ;",
 		sarif: "a b.go:3-5 major E1;b.go:0-0 nit N2;",
 		`{"message": "m", "location": {"path": "a.go", "range": {"start": {"line": 4}}}, "severity": "ERROR", "code": {"value": "X"}}`: "a.go:4-4 major X;",
-		`{"diagnostics": [{"location": {"path": "a.go"}}]}`:                                                                            "a.go:0-0 minor ;",
+		`{"diagnostics": [{"location": {"path": "a.go"}}]}`:                                                                            "a.go:0-0  ;",
 		"\ufeff" + `[{"file": "a.go", "start_line": 1, "line": 2}]`:                                                                    "a.go:1-2  ;",
 		`{"file": "a.go", "line": 1}` + "\r\n" + `{"file": "b.go", "line": 2}`:                                                         "a.go:1-1  ;b.go:2-2  ;",
 
@@ -70,8 +73,19 @@ func FuzzRead(f *testing.F) {
 	f.Add("a.go:1:2: error: m [R]")
 	f.Add(`<checkstyle><file name="a"><error line="1"/></file></checkstyle>`)
 	f.Add(fence(`[{"file": "a", "line": 1e99, "end_line": -1}]`))
+	samples, _ := filepath.Glob("formats/*.txtar")
+	for _, path := range samples {
+		archive, _ := txtar.ParseFile(path)
+		for _, file := range archive.Files {
+			if strings.Contains(file.Name, "/std") {
+				f.Add(string(file.Data))
+			}
+		}
+	}
 	f.Fuzz(func(t *testing.T, output string) {
-		report, _ := Reader{}.Read(output)
+		report, _ := Reader{}.ReadRun(Exit{Stdout: output})
+		byUser, _ := Reader{ErrorFormats: []string{"%E%f:%l: %t%n %m", "%C %m", "%Z", "%-P%f"}}.Read(output)
+		report.Add(byUser)
 		for _, finding := range report.Findings {
 			if first, last := finding.Span(); first < 0 || first > last || strings.HasPrefix(finding.File, "/") {
 				t.Fatalf("read %+v", finding)

@@ -51,7 +51,7 @@ func TestAFixIsCountedAfterAByteOrderMark(t *testing.T) {
 		safe bool
 	}{
 		{1, Edit{Position{1, 1}, Position{1, 4}, "const"}, "const a\n", false},
-		{2, offsetEdit(6, 9, "const"), "const b\n", false},
+		{2, Edit{Position{0, 7}, Position{0, 10}, "const"}, "const b\n", false},
 		{2, Edit{Position{2, 1}, Position{2, 4}, "const"}, "const b\n", true},
 	} {
 		got, safe := Fix{Unit: UTF16, Edits: []Edit{c.edit}}.Suggest(record.Finding{Line: record.Line(c.line)}, file)

@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,24 +13,21 @@ import (
 )
 
 // Unit is what a tool counts columns in.
-type Unit int
+type Unit string
 
 // The units.
 const (
-	Bytes Unit = iota
-	Characters
-	UTF16
+	Bytes      Unit = "bytes"
+	Characters Unit = "characters"
+	UTF16      Unit = "utf16"
 	// CharactersOrTabStops is sure only up to a line's first tab.
-	CharactersOrTabStops
+	CharactersOrTabStops Unit = "tab stops"
 )
 
-// formatsFix is an empty fix for a tool that prints a shared format. Ruff counts
-// characters in all of them, and marks its unsafe fixes in none.
+// formatsFix is an empty fix for a tool that prints a shared format, and may not keep to its standard.
 func formatsFix(tool string, standard Unit) Fix {
-	if tool == ruff {
-		return Fix{Unit: Characters, Unsafe: true}
-	}
-	return Fix{Unit: standard}
+	maker := toolNamed(tool)
+	return Fix{Unit: cmp.Or(maker.Columns, standard), Unsafe: maker.UnsafeFixes}
 }
 
 // Position is a place in a file, counted from 1. Column 0 is the start of the
@@ -42,17 +40,14 @@ type Edit struct {
 	Text       string
 }
 
-// offsetEdit is an edit between two offsets, counted from 0.
-func offsetEdit(start, end int64, text string) Edit {
-	return Edit{Position{Column: int(start) + 1}, Position{Column: int(end) + 1}, text}
-}
-
 // Fix is some edits to a finding's file.
 type Fix struct {
 	Unit  Unit
 	Edits []Edit
 	// Unsafe says that it may change what the code does.
 	Unsafe bool
+	// lineEnd is the one that its offsets count, if that is known. A checkout may have another than the commit.
+	lineEnd string
 }
 
 // maxWidening is how many lines a fix may add to the range of its finding.
@@ -68,7 +63,10 @@ const byteOrderMark = "\ufeff"
 func (f Fix) Suggest(finding record.Finding, file *diff.File) (suggesting record.Finding, safe bool) {
 	// Ruff and eslint do not count the mark. Of other tools that is not known.
 	content, marked := strings.CutPrefix(file.Content(), byteOrderMark)
-	if marked {
+	if f.lineEnd != "" {
+		content = strings.ReplaceAll(strings.ReplaceAll(content, "\r\n", "\n"), "\n", f.lineEnd)
+	}
+	if marked || f.lineEnd != "" {
 		file = diff.NewFile(content)
 	}
 	edits, ok := f.locate(file)
@@ -96,10 +94,11 @@ func (f Fix) Suggest(finding record.Finding, file *diff.File) (suggesting record
 		finding.EndLine = span.Last()
 	}
 	finding.Suggestion = new(strings.ReplaceAll(suggestion, "\r\n", "\n"))
-	countsFromMark := marked && (span.Start == 1 || f.Edits[0].Start.Line == 0)
+	byOffsets := f.Edits[0].Start.Line == 0
+	mayBeShifted := marked && (span.Start == 1 || byOffsets) || byOffsets && f.lineEnd == "" && span.Last() > 1
 	// Two imports may each have a fix that removes it, and together leave their block empty.
 	mayEmptyBlock := suggestion == "" && importInBlock.MatchString(file.Slice(span).String())
-	return finding, !f.Unsafe && !countsFromMark && !mayEmptyBlock && utf8.ValidString(content)
+	return finding, !f.Unsafe && !mayBeShifted && !mayEmptyBlock && utf8.ValidString(content)
 }
 
 // splice is an edit by the offsets of its bytes.

@@ -3,8 +3,6 @@ package findings
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -36,42 +34,6 @@ func describe(report Report, content string) string {
 	return strings.Join(all, "; ")
 }
 
-// testdata holds what the real tools print for the sources beside it, in /work space.
-func TestRealOutput(t *testing.T) {
-	const (
-		ruff     = "F541 f-string without any placeholders"
-		ruffFix  = ` => "x = \"é😀\"; y = \"a\"\n"`
-		errcheck = "errcheck Error return value of `os.Chdir` is not checked"
-		quoting  = "SC2086 Double quote to prevent globbing and word splitting."
-	)
-	for name, want := range map[string]string{
-		"ruff.sarif": "a.py:1-1 major " + ruff + ruffFix + " (plain)", "ruff.json": "a.py:1-1 major " + ruff + ruffFix,
-		"ruff.rdjson": "a.py:1-1 minor " + ruff + ruffFix + " (plain)",
-		"ruff.gitlab": "a.py:1-1 major " + ruff, "ruff.concise": "a.py:1-1 minor " + ruff,
-		"golangci.sarif": "m.go:6-6 major " + errcheck,
-		"golangci.json":  "m.go:6-6 major " + errcheck, "golangci.text": "m.go:6-6 major " + errcheck,
-		"golangci.checkstyle": "m.go:6-6 major " + errcheck, "golangci.code-climate": "m.go:6-6 major " + errcheck,
-		"shellcheck.json":  "a.sh:2-2 nit " + quoting + ` => "echo \"$1\"\n"`,
-		"shellcheck.json1": "a.sh:2-2 nit " + quoting + ` => "echo \"$1\"\n"`,
-		"shellcheck.gcc":   "a.sh:2-2 nit " + quoting, "shellcheck.checkstyle": "a.sh:2-2 nit ShellCheck." + quoting,
-		"eslint.json": `a.js:2-2 minor prefer-const 'b' is never reassigned. Use 'const' instead. => "const b = 2;\n"`,
-	} {
-		output, err := os.ReadFile(filepath.Join("testdata", name))
-		if err != nil {
-			t.Fatal(err)
-		}
-		found, err := Reader{Roots: []string{"/work space"}}.Read(string(output))
-		if err != nil {
-			t.Errorf("%s: %v", name, err)
-			continue
-		}
-		source, _ := os.ReadFile(filepath.Join("testdata", found.Findings[0].File+".txt"))
-		if got := describe(found, string(source)); got != want {
-			t.Errorf("%s gives\n%s, want\n%s", name, got, want)
-		}
-	}
-}
-
 func run(members string) string { return `{"runs": [{` + members + `}]}` }
 
 const place = `"locations": [{"physicalLocation": {"artifactLocation": {"uri": "a.go", "uriBaseId": "SRC"}, "region": {"startLine": 1}}}]`
@@ -91,19 +53,19 @@ func TestFormats(t *testing.T) {
 			"replacements": [{"deletedRegion": {"startLine": 1, "startColumn": 9, "endColumn": 13}, "insertedContent": {"text": "cost"}}]}]}]}]`): `a.go:1-1 minor  m => "total = cost + 1\n"`,
 		`{"severity": 1, "diagnostics": [{"message": "m", "location": {"path": "a.go", "range": {"start": {"line": 1}}},
 			"suggestions": [{"range": {"start": {"line": 1, "column": 1}, "end": {"line": 2, "column": 1}}, "text": "new\n"}]}]}`: `a.go:1-1 major  m => "new\n"`,
-		`{"message": "m", "location": {"path": "a.go", "range": {"start": {"line": 2}}}, "suggestions": [{"range": {"start": {"line": 2}}, "text": ""}]}`:   `a.go:2-2 minor  m => ""`,
-		`{"message": "m", "location": {"path": "a.go", "range": {"start": {"line": 2}}}, "suggestions": [{"range": {"start": {"line": 2}}, "text": "x"}]}`:  `a.go:2-2 minor  m => "x\n"`,
-		`{"message": "m", "location": {"path": "a.go", "range": {"start": {"line": 2}}}, "suggestions": [{"range": {"start": {"line": 99}}, "text": "x"}]}`: `a.go:2-2 minor  m`,
+		`{"message": "m", "location": {"path": "a.go", "range": {"start": {"line": 2}}}, "suggestions": [{"range": {"start": {"line": 2}}, "text": ""}]}`:   `a.go:2-2   m => ""`,
+		`{"message": "m", "location": {"path": "a.go", "range": {"start": {"line": 2}}}, "suggestions": [{"range": {"start": {"line": 2}}, "text": "x"}]}`:  `a.go:2-2   m => "x\n"`,
+		`{"message": "m", "location": {"path": "a.go", "range": {"start": {"line": 2}}}, "suggestions": [{"range": {"start": {"line": 99}}, "text": "x"}]}`: `a.go:2-2   m`,
 		`{"file": "a.go", "line": 1, "message": "\u001b[32mm\u001b[0m"}`:                                                                                    "a.go:1-1   m",
 		`[{"type": "convention", "path": "a.py", "line": 2, "endLine": 9, "symbol": "no-doc", "message": "m"}]`:                                             "a.py:2-2 nit no-doc m",
 		`[{"file": "Dockerfile", "line": 2, "level": "error", "code": "DL3020", "message": "m"}]`:                                                           "Dockerfile:2-2 major DL3020 m",
 		`{"findings": [{"title": "[P1] T", "body": "m", "priority": 0,
 			"code_location": {"absolute_file_path": "/repo/a.go", "line_range": {"start": 1, "end": 2}}}]}`: "a.go:1-2 blocker  T\n\nm",
 		"[1/2] Processing file\n[]": "",
-		"[1/2] Processing file\nmy old notes.py:3:1: F401 m\nb.py:4:\u00a0no\u00a0break":                                    "my old notes.py:3-3 minor F401 m; b.py:4-4 minor  no break",
+		"[1/2] Processing file\nmy old notes.py:3:1: F401 m\nb.py:4:\u00a0no\u00a0break":                                    "my old notes.py:3-3 major F401 m; b.py:4-4   no break",
 		"a.ts(30,7): error TS2339: No x.\n  Type A has none.\nDockerfile:3 DL3008 warning: Pin":                             "a.ts:30-30 major TS2339 No x.\nType A has none.; Dockerfile:3-3 minor DL3008 Pin",
 		"a.py:3: error: No overload  [call-overload]\na.py:3: note: Possible:\nb.py:1: note: Here\nFound 1 error in 1 file": "a.py:3-3 major call-overload No overload\nPossible:\nb.py:1: Here",
-		"a.ipynb:cell 2:1:8: F401 m": "a.ipynb:0-0 minor F401 m",
+		"a.ipynb:cell 2:1:8: F401 m": "a.ipynb:0-0 major F401 m",
 		run(`"results": [{"analysisTarget": {"uri": "a.go"}, "locations": [{"logicalLocations": []}, {"physicalLocation": {"region": {"charOffset": 17}}}]},
 			{"locations": [{"physicalLocation": {"region": {"byteOffset": 0, "byteLength": 18}}}]},
 			{"locations": [{"physicalLocation": {"contextRegion": {"startLine": 2}}}]}]`): "a.go:2-2 minor  ; :1-2 minor  ; :2-2 minor  ",
@@ -172,56 +134,4 @@ func FuzzSuggest(f *testing.F) {
 			t.Errorf("the range is %d to %d", first, last)
 		}
 	})
-}
-
-func TestARunWithAnErrorIsPartial(t *testing.T) {
-	for output, want := range map[string]record.RunState{
-		"a.py:1:1: F401 unused\nFound 1 error.":                                                       record.RunWhole,
-		"a.py:1:1: F401 unused\nFound 2 errors.":                                                      record.RunPartial,
-		"a.py:1:1: F401 unused\nTraceback (most recent call last):":                                   record.RunPartial,
-		"a.py:9:5: invalid-syntax: Expected a name":                                                   record.RunPartial,
-		"a.py:9: error: Invalid syntax  [syntax]":                                                     record.RunPartial,
-		"b.go:9:2: undefined: x (typecheck)":                                                          record.RunPartial,
-		"a.ts(1,1): error TS1005: ')' expected.":                                                      record.RunPartial,
-		"a.tsx(1,1): error TS17008: JSX element has no closing tag.":                                  record.RunPartial,
-		"a.ts(1,1): error TS1192: Module has no default export.":                                      record.RunWhole,
-		"a.sh:3:1: error: Parsing stopped here. [SC1089]":                                             record.RunPartial,
-		".pylintrc:1:0: E0013: Plugin 'house' is impossible to load (bad-plugin-value)":               record.RunPartial,
-		".pylintrc:1:0: E0015: Unrecognized option found: lod-plugins (unrecognized-option)":          record.RunPartial,
-		"a.py:1: [E0001(syntax-error), ] Parsing failed":                                              record.RunPartial,
-		"a.py:1: [invalid-syntax] Expected a name":                                                    record.RunPartial,
-		`a.py:1: error: "break" outside loop`:                                                         record.RunPartial,
-		"config.go:3:2: unreachable code":                                                             record.RunWhole,
-		"a.py:1:1: F401 unused\n  b.py:1:1: F401 unused\nFound 2 errors.":                             record.RunWhole,
-		`[{"file": "a.py", "message": "Parse errors are swallowed."}]`:                                record.RunWhole,
-		fence(`[{"file": "a.py", "severity": "blocker", "message": "m"}]`) + fence("[]"):              record.RunPartial,
-		fence(`{"findings": [], "issues": [{"file": "a.go", "severity": "major"}]}`):                  record.RunPartial,
-		fence(`{"findings": [], "read": [{"file": "a.go"}]}`):                                         record.RunWhole,
-		"a.py:2: error: Incompatible ret":                                                             record.RunPartial,
-		"a.py:2: error: Incompatible return type\n":                                                   record.RunWhole,
-		"a.sh:1:1: note: Quote it [SC2086]\na.sh:2:1: note: Quo":                                      record.RunPartial,
-		"a.py:1:1: F401 unused\na.p":                                                                  record.RunPartial,
-		"a.py:1:1: F401 unused\n[*] 1 fixable with the `--fix` option.":                               record.RunWhole,
-		"setup.cfg:3: error: unknown option":                                                          record.RunPartial,
-		`[{"filePath": "a.js", "messages": [{"fatal": true, "line": 1}]}]`:                            record.RunPartial,
-		run(`"results": [], "invocations": [{"toolExecutionNotifications": [{"level": "warning"}]}]`): record.RunWhole,
-		run(`"results": [], "invocations": [{"toolExecutionNotifications": [{"level": "error"}]}]`):   record.RunPartial,
-		fence(`[{"file": "a.py", "message": "Syntax error: a bracket is missing."}]`):                 record.RunWhole,
-	} {
-		if report, err := (Reader{}).Read(output); err != nil || report.Run.State != want {
-			t.Errorf("%s gives %+v, %v; want %s", output, report.Run, err, want)
-		}
-	}
-}
-
-func TestErrorFormat(t *testing.T) {
-	reader := Reader{ErrorFormats: []string{"%t|%f|%l|%m", "%-Gchecked %s"}}
-	for output, want := range map[string]string{
-		"E|a.go|3|leaks\nchecked 2 files": "a.go:3-3 major  leaks", "checked 2 files": "", "out of memory": "refused",
-	} {
-		report, err := reader.Read(output)
-		if got := describe(report, ""); got != want && (err == nil || want != "refused") {
-			t.Errorf("%q gives %q, %v; want %q", output, got, err, want)
-		}
-	}
 }

@@ -1,8 +1,7 @@
 package findings
 
 import (
-	"cmp"
-	"fmt"
+	"encoding/json"
 	"maps"
 	"math"
 	"slices"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"dokimi/internal/prose/text"
 	"dokimi/internal/stream"
 )
 
@@ -21,136 +19,114 @@ import (
 type members = map[string]gjson.Result
 
 func (r Reader) readJSON(output string) (Report, error) {
-	report, events := whole(), 0
+	report, reused := whole(), members{}
 	report.Findings = make([]Finding, 0, strings.Count(output, "\n{")+1) // for one finding a line
-	reused := members{}
+	// An agent's events are read together, once they have ended.
+	var agent *tool
+	var events []any
 	for object, err := range stream.ObjectsUpTo(MaxSize, "JSON", strings.NewReader(output)) {
 		if err != nil {
 			return Report{}, unreadable("%w", err)
 		}
 		document := membersOf(gjson.ParseBytes(object.JSON), reused)
-		switch document["type"].Str {
-		case "result":
-			return r.readAgentResult(document)
-		case "system", "assistant", "user", "stream_event", "rate_limit_event":
-			events++
-			continue
+		if agent == nil && !hasAny(document, "location", "runs", "file") {
+			agent = r.toolOfJSON(document)
 		}
-		part, err := r.readDocument(document)
-		if err != nil {
+		switch {
+		case agent != nil && agent.JSON.Slurp:
+			events = append(events, decoded(object.JSON))
+			continue
+		case agent == nil && has(document, "message") && // as an API answers
+			!hasAny(document, "file", "path", "filename", "location", "severity", "rule"):
+			return Report{}, failed(document["message"].String())
+		}
+		agent = nil
+		if err := r.readObject(document, object.JSON, &report); err != nil {
 			return Report{}, object.Errorf("%w", err)
 		}
-		report.Add(part)
 	}
-	if events > 0 {
-		return Report{}, fmt.Errorf("%w: an agent's events end before its result", ErrFailedRun)
+	if agent != nil {
+		err := r.readByTool(agent, events, &report)
+		return report, err
 	}
 	return report, nil
 }
 
-// readAgentResult reads the envelope of claude -p --output-format json.
-func (r Reader) readAgentResult(result members) (Report, error) {
-	said, ending := result["result"].Str, result["subtype"].Str
-	switch structured := result["structured_output"]; {
-	case result["is_error"].Bool(), strings.HasPrefix(ending, "error"):
-		return Report{}, fmt.Errorf("%w: %s", ErrFailedRun, text.OneLine(cmp.Or(said, ending), 200))
-	case result["stop_reason"].Str == "max_tokens":
-		return Report{}, fmt.Errorf("%w: its answer was cut off at the limit on tokens", ErrFailedRun)
-	case structured.Type == gjson.JSON:
-		return asModels(r.readJSON(structured.Raw))
-	}
-	return asModels(r.read(strings.TrimSpace(said)))
+func decoded(valid []byte) (value any) {
+	_ = json.Unmarshal(valid, &value) // only a number out of range fails, and is left out
+	return value
 }
 
-// asModels marks the findings as a model's, whose review goes on after it has seen a syntax error.
-func asModels(report Report, err error) (Report, error) {
-	for i := range report.Findings {
-		report.Findings[i].byModel, report.Findings[i].StopsTool = true, false
+// readObject reads an object that is a whole report, or one finding.
+func (r Reader) readObject(object members, raw []byte, report *Report) error {
+	switch inShared := object["location"].Get("path").Exists(); {
+	case has(object, "runs"):
+		return readSARIF(object["runs"].Array(), report)
+	case inShared && has(object, "description"):
+		report.Findings = append(report.Findings, readCodeClimate(object))
+		return nil
+	case inShared:
+		report.Findings = append(report.Findings, readDiagnostic(object, nil))
+		return nil
 	}
-	return report, err
-}
-
-// readDocument reads an object that is a whole report, or one finding.
-func (r Reader) readDocument(document members) (Report, error) {
-	switch {
-	case has(document, "runs"):
-		return readSARIF(document["runs"].Array())
-	case has(document, "diagnostics"), isCleanRDJSON(document):
-		return readRDJSON(document)
-	case has(document, "Issues", "Report"):
-		return readGolangCI(document)
-	case has(document, "filePath", "messages"):
-		return readESLint(document), nil
-	case document["findings"].IsArray():
-		return r.readWrappedList(document, "findings")
-	case document["comments"].IsArray() && len(document) == 1: // shellcheck's json1
-		return r.readList(document["comments"])
-	case document["messages"].IsArray() && has(document, "statistics"): // pylint's json2
-		return r.readList(document["messages"])
-	case has(document, "message") && // as an API answers
-		!hasAny(document, "file", "path", "filename", "location", "severity", "rule"):
-		return Report{}, fmt.Errorf("%w: %s", ErrFailedRun, text.OneLine(document["message"].String(), 200))
+	switch maker := r.toolOfJSON(object); {
+	case maker != nil && !maker.JSON.Slurp:
+		return r.readByTool(maker, decoded(raw), report)
+	case has(object, "diagnostics"), isCleanRDJSON(object):
+		return readRDJSON(object, report)
+	case object["findings"].IsArray():
+		return r.readWrappedList(object, report)
 	}
-	finding, err := r.readFinding(document)
-	return whole(finding), err
+	finding, err := readPlain(object)
+	report.Findings = append(report.Findings, finding)
+	return err
 }
 
 // readWrappedList reads a list that stands beside other keys, of which one may tell of a failure.
-func (r Reader) readWrappedList(document members, key string) (Report, error) {
+func (r Reader) readWrappedList(document members, report *Report) error {
 	for _, name := range []string{"error", "errors"} {
 		if failure := document[name]; failure.Str != "" || failure.Type == gjson.True || len(failure.Map()) > 0 ||
 			failure.IsArray() && len(failure.Array()) > 0 {
-			return Report{}, fmt.Errorf("%w: %s", ErrFailedRun, text.OneLine(failure.String(), 200))
+			return failed(failure.String())
 		}
 	}
+	list := document["findings"]
 	for _, name := range slices.Sorted(maps.Keys(document)) {
-		if other := document[name]; name != key && other.IsArray() && worstIn(other) > worstIn(document[key]) {
-			return Report{}, unreadable("the list %.40q has a worse finding than %q, which alone is read", name, key)
+		if other := document[name]; name != "findings" && other.IsArray() && worstIn(other) > worstIn(list) {
+			return unreadable(`the list %.40q has a worse finding than "findings", which alone is read`, name)
 		}
 	}
-	return r.readList(document[key])
+	return r.readList(list, report)
 }
 
-func (r Reader) readList(list gjson.Result) (Report, error) {
-	report := whole()
+func (r Reader) readList(list gjson.Result, report *Report) error {
 	for _, item := range list.Array() {
-		if !item.IsObject() && r.Strict { // as the task format's grader does
-			continue
-		} else if !item.IsObject() {
-			return Report{}, unreadable("the list holds %.40s in place of a finding", item.Raw)
+		switch {
+		case r.Strict && item.IsObject():
+			report.Findings = append(report.Findings, readStrict(item.Map()))
+		case r.Strict: // as the task format's grader does
+		case !item.IsObject():
+			return unreadable("the list holds %.40s in place of a finding", item.Raw)
+		default:
+			if err := r.readObject(item.Map(), []byte(item.Raw), report); err != nil {
+				return err
+			}
 		}
-		finding, err := r.readFinding(item.Map())
-		if err != nil {
-			return Report{}, err
-		}
-		report.Findings = append(report.Findings, finding)
 	}
-	return report, nil
+	return nil
 }
 
-func (r Reader) readFinding(item members) (Finding, error) {
-	location := item["location"]
-	switch {
-	case r.Strict:
-		return readStrict(item), nil
-	case has(item, "filename") && location.Get("row").Exists():
-		return readRuff(item), nil
-	case has(item, "description") && location.Get("path").Exists():
-		return readCodeClimate(item), nil
-	case location.Get("path").Exists():
-		return readDiagnostic(item, nil), nil
-	case has(item, "code_location"):
-		return readCodex(item), nil
-	case has(item, "path", "symbol", "type", "message"):
-		return readPylint(item), nil
-	case has(item, "file", "level", "message") && item["code"].Type == gjson.Number:
-		return readShellcheck(item), nil
-	case has(item, "file", "level", "code", "message"):
-		return readHadolint(item), nil
-	case has(item, "file", "severity", "code", "hint", "message"):
-		return readMypy(item), nil
+func readCodeClimate(issue members) Finding {
+	var f Finding
+	location := issue["location"]
+	f.File, f.Rule, f.Severity = location.Get("path").Str, issue["check_name"].Str, issue["severity"].Str
+	f.Message = strings.TrimPrefix(issue["description"].Str, f.Rule+": ")
+	if lines := location.Get("lines"); lines.Exists() {
+		f.setLines(number(lines.Get("begin")), number(lines.Get("end")))
+	} else {
+		f.setRange(position(location, "positions.begin.line", ""), position(location.Get("positions.end"), "line", "column"))
 	}
-	return readPlain(item)
+	return f
 }
 
 // membersOf is Map into a map that is used again. No finding holds on to one.

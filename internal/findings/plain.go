@@ -47,8 +47,8 @@ func readPlain(item members) (Finding, error) {
 	}
 	f := plainText(item)
 	f.File = cmp.Or(f.File, item["path"].Str)
-	if f.Severity != "" {
-		f.Severity = severity(f.Severity)
+	if note := item["note"].Str; note != "" {
+		f.notes = []string{note}
 	}
 	start, line, end := number(item["start_line"]), number(item["line"]), number(item["end_line"])
 	if span := lineSpan.FindStringSubmatch(item["line"].Str); span != nil {
@@ -61,6 +61,7 @@ func readPlain(item members) (Finding, error) {
 
 var plainKeys = []string{
 	"file", "path", "line", "start_line", "end_line", "severity", "rule", "message", "suggestion", "help_url",
+	"edits", "unsafe", "counted_newline",
 }
 
 // checkNothingIsLost fails if a finding lacks a field, and has a key that may be that field by another name.

@@ -12,20 +12,19 @@ func isCleanRDJSON(document members) bool {
 	return document["source"].IsObject() && (len(document) == 1 || len(document) == 2 && has(document, "severity"))
 }
 
-func readRDJSON(result members) (Report, error) {
+func readRDJSON(result members, report *Report) error {
 	diagnostics := result["diagnostics"]
 	if !diagnostics.IsArray() && diagnostics.Type != gjson.Null {
-		return Report{}, unreadable(`"diagnostics" is no list`)
+		return unreadable(`"diagnostics" is no list`)
 	}
-	report := whole()
 	for _, item := range diagnostics.Array() {
 		diagnostic := item.Map()
 		if !isDiagnostic(diagnostic) {
-			return Report{}, unreadable(`"diagnostics" holds %.40s, which is not rdjson`, item.Raw)
+			return unreadable(`"diagnostics" holds %.40s, which is not rdjson`, item.Raw)
 		}
 		report.Findings = append(report.Findings, readDiagnostic(diagnostic, result))
 	}
-	return report, nil
+	return nil
 }
 
 // readDiagnostic reads one of reviewdog's diagnostics, with the defaults of its result.
@@ -34,7 +33,7 @@ func readDiagnostic(diagnostic, result members) Finding {
 	location, code := diagnostic["location"], diagnostic["code"]
 	f.File, f.Message = location.Get("path").Str, diagnostic["message"].Str
 	f.Rule, f.HelpURL = cmp.Or(code.Str, code.Get("value").String()), code.Get("url").Str
-	f.Severity = severity(cmp.Or(levelName(diagnostic["severity"]), levelName(result["severity"])))
+	f.Severity = cmp.Or(levelName(diagnostic["severity"]), levelName(result["severity"]))
 	f.setRange(rangeOf(location.Get("range")))
 	// Several suggestions are the parts of one fix, unless they overlap; Suggest refuses those.
 	f.Fix = formatsFix(f.Tool, Bytes)

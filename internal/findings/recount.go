@@ -7,13 +7,6 @@ import (
 	"dokimi/internal/record"
 )
 
-const pythonBreaks, javaScriptBreaks = "\r", "\r\u2028\u2029"
-
-// otherBreaks are the characters at which a tool starts a new line, and git does not.
-var otherBreaks = map[string]string{
-	ruff: pythonBreaks, "pylint": pythonBreaks, "mypy": pythonBreaks, "eslint": javaScriptBreaks, "tsc": javaScriptBreaks,
-}
-
 // Recounter turns the lines that a tool counts into those that git does.
 type Recounter struct {
 	content func(path string) *diff.File
@@ -30,7 +23,7 @@ func NewRecounter(content func(path string) *diff.File) Recounter {
 
 // Recount moves a finding in a file to git's lines. Its fix, which is in the tool's lines, is then left out.
 func (r Recounter) Recount(f *Finding, path string) {
-	file := countedFile{path, otherBreaks[f.Tool]}
+	file := countedFile{path, toolNamed(f.Tool).LineBreaks}
 	if file.breaks == "" {
 		return
 	}

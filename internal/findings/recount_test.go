@@ -13,12 +13,12 @@ func TestLinesAreCountedAsGitDoes(t *testing.T) {
 		line, want    record.Line
 		keepsFix      bool
 	}{
-		{ruff, "a\rb\nc\n", 3, 2, false},
-		{ruff, "a\rb\nc\n", 2, 1, false},
-		{ruff, "a\rb\nc\n", 0, 0, false},
-		{ruff, "a\rb\nc", 9, 2, false},
-		{ruff, "a\r\nb\r\nc\r\n", 3, 3, true},
-		{ruff, "a\u2028b\nc\n", 2, 2, true},
+		{"ruff", "a\rb\nc\n", 3, 2, false},
+		{"ruff", "a\rb\nc\n", 2, 1, false},
+		{"ruff", "a\rb\nc\n", 0, 0, false},
+		{"ruff", "a\rb\nc", 9, 2, false},
+		{"ruff", "a\r\nb\r\nc\r\n", 3, 3, true},
+		{"ruff", "a\u2028b\nc\n", 2, 2, true},
 		{"eslint", "a\u2028b\r\nc\r\n", 3, 2, false},
 		{GolangCI, "a\rb\nc\n", 2, 2, true},
 	} {

@@ -1,15 +1,18 @@
 package findings
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
-
-	"github.com/reviewdog/errorformat"
 
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 )
+
+// This file decides what a run shows, from how the tool ended and from what is known of it.
 
 // Exit is what a tool left when it ended by itself.
 type Exit struct {
@@ -17,50 +20,148 @@ type Exit struct {
 	Status         int
 }
 
+// The statuses with which xargs tells of a plain failure, and from which on timeout, xargs and shells tell of worse.
+const xargsFailure, firstBreakdown = 123, 124
+
 // ReadRun is Read for a tool whose exit status is known.
 func (r Reader) ReadRun(exit Exit) (Report, error) {
-	report := whole()
-	for _, output := range []string{exit.Stdout, exit.Stderr} {
-		part, err := r.Read(output + "\n")
-		if err == nil {
-			report.Add(part)
-		} else if errors.Unwrap(err) != nil || Cause(err) != "" {
-			return Report{}, err
-		}
+	r.exit, r.named = &exit, r.namedTools()
+	report, err := r.read(exit.Stdout)
+	if err == nil && !report.byModel { // an agent's standard error holds all that it has read
+		err = r.addStandardError(&report)
 	}
-	if exit.Status != 0 && len(report.Findings) == 0 {
-		said := text.OneLine(exit.Stderr[max(len(exit.Stderr)-400, 0):], 400)
-		return Report{}, fmt.Errorf("%w: status %d, and no finding: %s", ErrFailedRun, exit.Status, said)
+	switch {
+	case errors.Is(err, ErrFailedRun), err != nil && exit.Status == 0:
+		return Report{}, err
+	case err != nil:
+		return Report{}, exit.failure(cmp.Or(Cause(err), "no findings"), exit.Stderr)
+	case len(report.Findings) == 0 && exit.Status != 0:
+		printed := strings.TrimSpace(exit.Stdout)
+		lastLine := printed[strings.LastIndex(printed, "\n")+1:]
+		return Report{}, exit.failure("no finding", cmp.Or(strings.TrimSpace(exit.Stderr), lastLine))
+	case report.silent && len(report.Findings) == 0 && !report.Run.IsWhole():
+		return Report{}, failed(report.Run.Reason)
 	}
-	if exit.Status >= 124 {
-		report.Run = record.PartialRun(fmt.Sprintf("the tool ended with status %d", exit.Status))
-	}
+	r.complete(&report)
+	report.allowForStatus(exit.Status)
 	return report, nil
 }
 
-// Check fails if Format or ErrorFormats cannot be used.
-func (r Reader) Check() error {
-	if r.Format != "" && !strings.HasSuffix(r.Format, ".jq") {
-		return fmt.Errorf("the format %q is not known", r.Format)
+// addStandardError reads that too, since compilers print their findings there, and any tool its crash.
+func (r Reader) addStandardError(report *Report) error {
+	if r.hasProgram() || slices.Contains(sharedFormats, r.Format) {
+		r.Format = ""
 	}
-	_, err := errorformat.NewErrorformat(r.ErrorFormats)
+	part, err := r.readToolOutput(withoutColours(r.exit.Stderr))
+	if err != nil && !report.silent { // beside a report, JSON is a log
+		part, err = r.readLog(withoutColours(r.exit.Stderr))
+	}
+	if report.IsDiff { // a formatter names the files of its diff once more
+		part.Findings = slices.DeleteFunc(part.Findings, func(f Finding) bool { return f.Line == 0 })
+	}
+	report.Add(part)
 	return err
 }
 
-// Format describes one kind of output of one tool.
-type Format struct {
-	// Name is a value for Reader.Format. A tool's text and its JSON share one.
-	Name string
-	Tool string
-	// Kind is "text", "JSON", "shared" or "errorformat".
-	Kind string
-	// Command makes such output.
-	Command string
-	// Real says that its sample is from a run of the tool.
-	Real bool
+// failure is the error for a failing status, with the end of what the tool said.
+func (e Exit) failure(cause, said string) error {
+	reason := fmt.Sprintf("status %d, and %s", e.Status, text.OneLine(cause, 160))
+	if said = strings.TrimSpace(withoutColours(said)); said != "" {
+		reason += "; its last words: " + strings.ToValidUTF8(said[max(len(said)-300, 0):], "")
+	}
+	return failed(reason)
 }
 
-// Formats lists all that can be read.
-func Formats() []Format {
-	return []Format{{Name: "sarif", Tool: "many", Kind: "shared", Real: true}}
+func (r *Report) allowForStatus(status int) {
+	if status != 0 {
+		status = cmp.Or(r.innerStatus, status)
+	}
+	ended := fmt.Sprintf("the tool ended with status %d", status)
+	isFatal := func(f Finding) bool { return slices.Contains(toolNamed(f.Tool).Fatal, status) }
+	isUnknown := func(f Finding) bool { return !toolNamed(f.Tool).isKnown() }
+	switch {
+	case status >= firstBreakdown, slices.ContainsFunc(r.Findings, isFatal):
+		r.spoil(ended + ", which means that it could not finish")
+	case status > 1 && status != xargsFailure && slices.ContainsFunc(r.Findings, isUnknown):
+		r.Unproven = cmp.Or(r.Unproven, ended+", which may mean that it could not finish")
+	}
+}
+
+// complete puts the findings in our terms, and notes what each of them spoils.
+func (r Reader) complete(report *Report) {
+	report.command, report.dir = r.Command, r.Dir
+	for i, broken := range report.Broken {
+		report.Broken[i].File, report.Broken[i].path = r.relative(broken.File)
+	}
+	toolOf := r.toolFinder()
+	for i := range report.Findings {
+		f := &report.Findings[i]
+		f.File, f.path = r.relative(f.File)
+		f.Message = withoutColours(f.Message)
+		if len(f.notes) > 0 {
+			f.Headline, f.Message = f.Message, f.Message+"\n"+strings.Join(f.notes, "\n")
+		}
+		if r.Strict {
+			continue
+		}
+		maker := toolOf(f)
+		f.Severity = maker.severity(f.Severity)
+		if !f.byModel && !maker.Model {
+			f.Tool = cmp.Or(f.Tool, maker.name)
+			f.allowForNotebook()
+			report.allowForError(f, maker)
+		}
+	}
+	if report.tallied > len(report.Findings) {
+		report.spoil(fmt.Sprintf("the tool counts %s, and %d could be read",
+			text.Count(report.tallied, "finding"), len(report.Findings)))
+	}
+}
+
+// toolFinder tells a finding's tool by its name, by its rule, or by the command.
+func (r Reader) toolFinder() func(*Finding) *tool {
+	byRule := map[string]*tool{}
+	return func(f *Finding) *tool {
+		if f.Tool != "" || f.byModel {
+			return toolNamed(f.Tool)
+		}
+		if byRule[f.Rule] == nil {
+			byRule[f.Rule] = ownerOf(f.Rule)
+		}
+		// A line that fits none of a tool's patterns may be from any part of the command.
+		if !byRule[f.Rule].isKnown() && len(r.named) == 1 && !f.inLog {
+			return r.named[0]
+		}
+		return byRule[f.Rule]
+	}
+}
+
+func (r *Report) allowForError(f *Finding, maker *tool) {
+	reach := maker.spoiledBy(f)
+	if reach == spoilsNothing || reach == spoilsProof && !maker.isKnown() && !f.inLog {
+		return
+	}
+	reason := text.OneLine(f.Place()+": "+text.Cut(f.Message, 400), 200)
+	f.StopsTool = reach != spoilsProof
+	switch {
+	case reach == spoilsProof:
+		r.Unproven = cmp.Or(r.Unproven, "an error may have stopped the tool: "+reason)
+	case reach == spoilsFile && f.File != "":
+		r.Broken = append(r.Broken, BrokenFile{f.File, reason, f.path})
+	default:
+		r.Run = r.Run.And(record.PartialRun(reason))
+	}
+}
+
+var ruleCode = regexp.MustCompile(`^[A-Z]+\d+$`)
+
+// allowForNotebook leaves out what Python's linters count within a cell.
+func (f *Finding) allowForNotebook() {
+	if !strings.HasSuffix(f.File, ".ipynb") {
+		return
+	}
+	f.Fix = Fix{}
+	if toolNamed(f.Tool).CountsInCells || ruleCode.MatchString(f.Rule) {
+		f.Line, f.EndLine = 0, 0
+	}
 }

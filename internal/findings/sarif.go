@@ -2,52 +2,51 @@ package findings
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
 
-	"dokimi/internal/prose/text"
-	"dokimi/internal/record"
-
 	"github.com/tidwall/gjson"
+
+	"dokimi/internal/record"
 )
 
-func readSARIF(runs []gjson.Result) (Report, error) {
+func readSARIF(runs []gjson.Result, report *Report) error {
 	if len(runs) == 0 {
-		return Report{}, fmt.Errorf("%w: the SARIF log holds no run", ErrFailedRun)
+		return failed("the SARIF log holds no run")
 	}
-	report := whole()
 	for _, object := range runs {
 		members := object.Map()
 		if members["invocations"].Get("#(executionSuccessful==false)").Exists() {
-			return Report{}, fmt.Errorf("%w: its SARIF has executionSuccessful: false", ErrFailedRun)
+			return failed("its SARIF has executionSuccessful: false")
 		}
 		if !members["results"].IsArray() {
-			return Report{}, fmt.Errorf("%w: its SARIF has no list of results", ErrFailedRun)
+			return failed("its SARIF has no list of results")
 		}
-		report.Run = report.Run.And(runOf(members["invocations"].Array()))
 		run := newSARIFRun(members)
+		run.addNotifications(members["invocations"], report)
 		for _, result := range members["results"].Array() {
 			if fields := result.Map(); isProblem(fields) {
 				report.Findings = append(report.Findings, run.finding(fields))
 			}
 		}
 	}
-	return report, nil
+	return nil
 }
 
-// runOf is partial if the tool notifies of an error of its own.
-func runOf(invocations []gjson.Result) record.Run {
-	for _, invocation := range invocations {
-		for _, list := range []string{"toolExecutionNotifications", "toolConfigurationNotifications"} {
-			if failure := invocation.Get(list + `.#(level=="error")`); failure.Exists() {
-				said := cmp.Or(failure.Get("message.text").Str, failure.Get("descriptor.id").Str, "an error")
-				return record.PartialRun("the tool reports: " + text.OneLine(said, 200))
-			}
+// addNotifications takes in the errors that the tool reports of itself.
+func (r sarifRun) addNotifications(invocations gjson.Result, report *Report) {
+	const errors = `#.[toolExecutionNotifications,toolConfigurationNotifications]|@flatten:{"deep":true}|#(level=="error")#`
+	for _, failure := range invocations.Get(errors).Array() {
+		f := Finding{Tool: r.tool, Finding: record.Finding{Severity: record.Major}}
+		r.locate(&f, failure.Map())
+		f.Message = cmp.Or(failure.Get("message.text").Str, failure.Get("descriptor.id").Str, "an error")
+		if f.File != "" && toolNamed(r.tool).spoiledBy(&f) == spoilsFile {
+			report.Broken = append(report.Broken, BrokenFile{File: f.File, Reason: f.Message})
+		} else {
+			report.spoil("the tool reports: " + f.Message)
 		}
 	}
-	return record.WholeRun
 }
 
 // isProblem is false for a check that passed or only informs, and for a result
@@ -98,13 +97,27 @@ func (r sarifRun) finding(result members) Finding {
 	f.Rule = cmp.Or(result["ruleId"].Str, result["rule"].Get("id").Str, rule["id"].Str)
 	f.HelpURL = rule["helpUri"].Str
 	f.Message = message(result["message"], rule, owner)
-	level := cmp.Or(result["level"].Str, rule["defaultConfiguration"].Get("level").Str)
-	if kind := result["kind"].Str; kind != "" && kind != "fail" {
-		level = "none"
-	}
-	f.Severity = severity(level)
+	f.Severity = levelOf(result, rule)
 	f.Fix = r.fix(result["fixes"].Get("0.artifactChanges").Array(), f.File)
 	return f
+}
+
+// levelOf ranks a security rule by its score, whatever its level, as GitHub does.
+func levelOf(result, rule members) string {
+	const key = "security-severity"
+	switch score := cmp.Or(result["properties"].Get(key).Float(), rule["properties"].Get(key).Float()); {
+	case result["kind"].Str != "" && result["kind"].Str != "fail":
+		return record.Nit
+	case score >= 9:
+		return record.Blocker
+	case score >= 7:
+		return record.Major
+	case score >= 4:
+		return record.Minor
+	case score > 0:
+		return record.Nit
+	}
+	return cmp.Or(result["level"].Str, rule["defaultConfiguration"].Get("level").Str, "warning")
 }
 
 // fix reads a fix that changes the finding's file and no other.
@@ -121,7 +134,8 @@ func (r sarifRun) fix(changes []gjson.Result, file string) Fix {
 		}
 		edit.End.Line = cmp.Or(edit.End.Line, edit.Start.Line)
 		if offset := region.Get("charOffset"); edit.Start.Line == 0 && offset.Exists() {
-			edit = offsetEdit(offset.Int(), offset.Int()+region.Get("charLength").Int(), edit.Text)
+			edit.Start.Column = int(offset.Int()) + 1
+			edit.End = Position{Column: edit.Start.Column + int(region.Get("charLength").Int())}
 		} else if edit.Start.Line == 0 || replacement.Get("insertedContent.binary").Exists() {
 			return Fix{}
 		}

@@ -1,0 +1,9 @@
+levels: {help: nit}
+fatal: [1, 2, 3]
+text:
+  command: zizmor .
+  real: true
+  marks: [zizmor, 'audit confidence', 'No findings to report']
+  lines:
+    - finding: '(?P<level>error|warning|help|info)\[(?P<rule>[a-z-]+)\]: {message}\n *--> (?P<file>{path}\.ya?ml):{line}:\d+(?:\n.+)*'
+    - clean: 'No findings to report\..*'
