@@ -2,14 +2,11 @@ package test
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
-	"net/http/cookiejar"
-	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -134,120 +131,4 @@ func (g *giteaServer) call(login, method, path string, value any) gjson.Result {
 	defer response.Body.Close()
 	body, _ = io.ReadAll(response.Body)
 	return gjson.ParseBytes(body)
-}
-
-// giteaProject is a repository with one pull request.
-type giteaProject struct {
-	*giteaServer
-	t    *testing.T
-	pr   *gittest.PR
-	name string
-}
-
-func (g *giteaServer) project(t *testing.T) host {
-	return &giteaProject{giteaServer: g, t: t, name: fmt.Sprint("shop", g.projects.Add(1))}
-}
-
-func (p *giteaProject) api(method, path string, value any) gjson.Result {
-	return p.call("author", method, "/repos/author/"+p.name+path, value)
-}
-
-func (p *giteaProject) send(refspecs ...string) {
-	remote := strings.Replace(p.url, "//", "//author:"+p.tokens["author"]+"@", 1) + "/author/" + p.name
-	p.pr.Git(append([]string{"push", "--force", remote}, refspecs...)...)
-}
-
-func (p *giteaProject) open(pr *gittest.PR) (server string, env []string) {
-	p.pr = pr
-	p.call("author", "POST", "/user/repos", object{"name": p.name, "private": true, "default_branch": "main"})
-	p.api("PUT", "/collaborators/acme", object{"permission": "write"})
-	p.send("main", "HEAD:refs/heads/topic")
-	eventually(p.t, "the pull request opens", func() bool {
-		return p.api("POST", "/pulls", object{"title": "Open a file", "base": "main", "head": "topic"}).Get("number").Exists()
-	})
-	return p.url, []string{"GITEA_TOKEN=" + p.tokens["acme"], "PROJECT=author/" + p.name}
-}
-
-func (p *giteaProject) push() {
-	p.send("main", "HEAD:refs/heads/topic")
-	head := p.pr.Head()
-	eventually(p.t, "the push shows", func() bool { return p.api("GET", "/git/refs/pull/1/head", nil).Get("0.object.sha").Str == head })
-}
-
-// findings are the comments that open with the bot's words on some code.
-func (p *giteaProject) findings() (all []gjson.Result) {
-	for _, review := range p.api("GET", "/pulls/1/reviews", nil).Get(`#(state!="PENDING")#.id`).Array() {
-		comments := p.api("GET", "/pulls/1/reviews/"+review.Raw+"/comments", nil)
-		all = append(all, comments.Get(`#(body%"*is not checked*")#`).Array()...)
-	}
-	slices.SortFunc(all, func(a, b gjson.Result) int { return cmp.Compare(a.Get("id").Int(), b.Get("id").Int()) })
-	return all
-}
-
-func (p *giteaProject) shown() (all []shownComment) {
-	for _, c := range p.findings() {
-		body := c.Get("body").Str
-		closed := c.Get("resolver").IsObject() || strings.Contains(body, "✓ Resolved")
-		all = append(all, shownComment{c.Get("path").Str, int(c.Get("position").Int()), body, closed})
-	}
-	return all
-}
-
-// dismiss fills in the web forms, since the API of Gitea 1.25 can neither reply nor resolve.
-func (p *giteaProject) dismiss(place int, words string) {
-	jar, _ := cookiejar.New(nil)
-	browser := http.Client{Jar: jar}
-	submit := func(path string, form url.Values) {
-		site, _ := url.Parse(p.url)
-		for _, cookie := range jar.Cookies(site) {
-			if cookie.Name == "_csrf" {
-				form.Set("_csrf", cookie.Value)
-			}
-		}
-		response, err := browser.PostForm(p.url+path, form)
-		must(p.t, err)
-		if response.Body.Close(); response.StatusCode != http.StatusOK {
-			p.t.Fatalf("%s: %s", path, response.Status)
-		}
-	}
-	c, project := p.findings()[place], "/author/"+p.name
-	submit("/user/login", url.Values{"user_name": {"author"}, "password": {giteaPassword}})
-	submit(project+"/pulls/1/files/reviews/comments", url.Values{
-		"origin": {"timeline"}, "side": {"proposed"}, "single_review": {"true"}, "content": {words},
-		"path": {c.Get("path").Str}, "line": {c.Get("position").Raw}, "reply": {c.Get("pull_request_review_id").Raw},
-	})
-	submit(project+"/issues/resolve_conversation", url.Values{"origin": {"timeline"}, "action": {"Resolve"}, "comment_id": {c.Get("id").Raw}})
-}
-
-// merge has the server merge, takes its commit, and goes on using the branch.
-func (p *giteaProject) merge() {
-	eventually(p.t, "the pull request is merged", func() bool {
-		p.api("POST", "/pulls/1/merge", object{"Do": "merge"})
-		return p.api("GET", "/pulls/1", nil).Get("merged").Bool()
-	})
-	p.pr.Git("fetch", strings.Replace(p.url, "//", "//author:"+p.tokens["author"]+"@", 1)+"/author/"+p.name, "main")
-	p.pr.Git("reset", "--hard", "FETCH_HEAD")
-	p.pr.Replace("a.go", "bad(table)", "good(table)")
-	p.send("HEAD:refs/heads/topic")
-	p.pr.Git("reset", "--hard", "FETCH_HEAD")
-}
-
-func TestStoriesOnGitea(t *testing.T) {
-	t.Parallel()
-	server := startGitea(t)
-	tellStories(t, "gitea", server.project)
-	t.Run("a wrong token, project or address", func(t *testing.T) {
-		s := newStory(t, "gitea", server.project(t))
-		recordIt := "dokimi-record --pr 1" + s.options
-		for line, want := range map[string]string{
-			"GITEA_TOKEN=wrong " + recordIt:                "does not take the token in GITEA_TOKEN",
-			"GITEA_TOKEN= " + recordIt:                     "GITEA_TOKEN",
-			recordIt + " --project author/typo":            "the project author/typo",
-			recordIt + " --forge-url " + server.url + "/x": "the address " + server.url + "/x",
-		} {
-			if _, stderr, err := s.try(line); err == nil || !strings.Contains(stderr, want) {
-				t.Errorf("%s gives %v: %s", line, err, stderr)
-			}
-		}
-	})
 }

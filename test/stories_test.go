@@ -206,7 +206,7 @@ func (s *story) plan() {
 	s.host.push()
 	gittest.Write(s, filepath.Join(s.files, "findings"), s.lint())
 	s.run(`dokimi-record --pr 1` + s.options + ` | dokimi-mine --strict --from @me | dokimi-anchor | dokimi-addressed --push ` + s.before +
-		`..HEAD | dokimi-dedup --name lint --exhaustive --max-comments 200 --run 'cat "$FILES/findings"' >"$FILES/plan"`)
+		`..HEAD | dokimi-dedup --name lint --exhaustive --max-comments 200 --findings "$FILES/findings" >"$FILES/plan"`)
 	s.before = s.Head()
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"reflect"
 	"slices"
 
 	"dokimi/internal/forge"
@@ -134,17 +135,17 @@ func drafts(jobs []*job) []forge.Draft {
 }
 
 // clearPending waits for the account's pending review to go, since that would block a review and swallow
-// a reply. Another workflow may be writing it. Only one that holds nothing but our comments is deleted.
+// a reply. Another workflow may be writing it. It is deleted only if it stands still, and holds nothing but our comments.
 func (d *delivery) clearPending(ctx context.Context) {
 	const looks = 6
 	for look := 0; look < looks && d.isInTheWay(); look++ {
+		review := d.pr.Pending
 		if d.stopped = forge.Sleep(ctx, d.Settle); d.stopped == nil {
 			d.refresh(ctx)
 		}
-		if review := d.pr.Pending; review != nil && d.stopped == nil && isOurs(review) {
-			if d.repeatable(ctx, func() error { return d.Client.Discard(ctx, d.target, review.ID) }) == nil {
-				d.pr.Pending = nil
-			}
+		isLeftBehind := d.isInTheWay() && reflect.DeepEqual(review, d.pr.Pending) && isOurs(review)
+		if isLeftBehind && d.repeatable(ctx, func() error { return d.Client.Discard(ctx, d.target, review.ID) }) == nil {
+			d.pr.Pending = nil
 		}
 	}
 	if d.isInTheWay() {

@@ -36,48 +36,58 @@ var ErrNoProject = errors.New("neither the CI nor origin names a project; give -
 
 // Locate takes what the flags leave open from the CI, or else from origin. A server is never
 // guessed to be some forge, since it would then get that forge's token.
-func Locate(q Query, getenv func(string) string) (r Remote, err error) {
+func Locate(q Query, getenv func(string) string) (Remote, error) {
 	named := webAddress(q.URL)
-	if q.URL != "" && named == "" {
-		return r, cli.Misuse("--forge-url must be a web address such as https://git.example.org, not %q", q.URL)
+	switch _, err := forges.Named(q.Forge); {
+	case err != nil:
+		return Remote{}, cli.Misuse("--forge: %w", err)
+	case q.URL != "" && named == "":
+		return Remote{}, cli.Misuse("--forge-url must be a web address such as https://git.example.org, not %q", q.URL)
+	case q.Project != "" && !projectPath.MatchString(q.Project):
+		return Remote{}, cli.Misuse("--project must be OWNER/NAME, not %q", q.Project)
 	}
-	if r.Forge, err = forges.Named(q.Forge); err != nil {
-		return r, cli.Misuse("--forge: %w", err)
+	r, err := inCI(getenv)
+	isCIsServer := r.InCI && cmp.Or(q.Forge, r.Forge.Name) == r.Forge.Name && cmp.Or(named, r.Site.URL) == r.Site.URL
+	if !isCIsServer {
+		r, err = outsideCI(q.Forge, named, q.Origin, getenv)
 	}
-	ci, err := inCI(getenv)
 	if err != nil {
 		return r, err
 	}
-	origin, path := splitOrigin(q.Origin)
-	isCIsForge := ci.InCI && (q.Forge == "" || q.Forge == ci.Forge.Name)
-	address := cmp.Or(named, origin)
-	known, isKnown := forgeAt(address, getenv)
-	switch {
-	case isCIsForge && (named == "" || named == ci.Site.URL):
-		r, address = ci, ci.Site.URL
-	case q.Forge == "" && isKnown:
-		r.Forge = known
-	case q.Forge == "" && address != "":
-		return r, cli.Misuse("it is not known what kind of server %s is; give --forge, as one of %s", address, forges.Names())
-	case named == "" && (address == "" || isKnown && known.Name != r.Forge.Name):
-		address, origin, path = "", "", ""
+	if r.Site.URL == "" && len(r.Forge.Hosts) > 1 {
+		return r, cli.Misuse("give --forge-url, the address of the %s server", r.Forge.Title)
 	}
-	// The variable has the scheme, port and folder that an SSH remote lacks.
-	if preferred := webAddress(getenv(r.Forge.HostVariable)); named == "" && !r.InCI && preferred != "" {
-		if address == "" || hostOf(preferred) == hostOf(address) {
-			address = preferred
-		}
-	}
-	r.Site.URL, r.Site.Named = cmp.Or(address, "https://"+r.Forge.Hosts[0]), named != ""
-	if folder, below := strings.CutPrefix(r.Site.URL, origin+"/"); below {
-		path = strings.TrimPrefix(path, folder+"/")
-	}
-	r.Site.Project = cmp.Or(q.Project, r.Site.Project, path)
-	if q.Project != "" && !projectPath.MatchString(q.Project) {
-		return r, cli.Misuse("--project must be OWNER/NAME, not %q", q.Project)
-	}
+	r.Site.URL, r.Site.Named = cmp.Or(r.Site.URL, "https://"+r.Forge.Hosts[0]), named != ""
+	r.Site.Project = cmp.Or(q.Project, r.Site.Project)
 	r.Site = r.Forge.Access(r.Site, getenv)
 	return r, nil
+}
+
+// outsideCI leaves the site's URL empty if nothing names a server.
+func outsideCI(kind, named, remote string, getenv func(string) string) (r Remote, err error) {
+	origin, path := splitOrigin(remote)
+	address := cmp.Or(named, origin)
+	known, isKnown := forgeAt(address, getenv)
+	if kind == "" && address != "" && !isKnown {
+		return r, cli.Misuse("it is not known what kind of server %s is; give --forge, as one of %s", address, forges.Names())
+	}
+	r.Forge, err = forges.Named(cmp.Or(kind, known.Name))
+	if named == "" && isKnown && known.Name != r.Forge.Name { // origin is on another forge
+		address, path = "", ""
+	}
+	// The variable says where the token belongs, and has the scheme, port and folder that an SSH remote lacks.
+	if preferred := webAddress(getenv(r.Forge.HostVariable)); named == "" && preferred != "" {
+		if address != "" && hostOf(address) != hostOf(preferred) {
+			return r, cli.Misuse("origin is at %s, but %s names %s; give --forge-url to say which gets the token",
+				address, r.Forge.HostVariable, preferred)
+		}
+		address = preferred
+	}
+	if folder, isBelow := strings.CutPrefix(address, origin+"/"); isBelow {
+		path = strings.TrimPrefix(path, folder+"/")
+	}
+	r.Site = forge.Site{URL: address, Project: path}
+	return r, err
 }
 
 func inCI(getenv func(string) string) (Remote, error) {

@@ -32,9 +32,9 @@ func Flags() []urfave.Flag {
 // NetworkFlags are those that Connect reads.
 func NetworkFlags() []urfave.Flag {
 	return []urfave.Flag{
-		cli.DurationFlag("pace", time.Second, "first wait `TIME` after a failure; leave that between writes, and three times that between reviews"),
-		cli.DurationFlag("backoff", time.Minute, "first wait `TIME` after a rate limit that names no time"),
-		cli.DurationFlag("timeout", 30*time.Second, "give up on a request after `TIME`"),
+		cli.Tuning(cli.DurationFlag("pace", time.Second, "leave `TIME` after a failure and between writes, and three times that between reviews")),
+		cli.Tuning(cli.DurationFlag("backoff", time.Minute, "first wait `TIME` after a rate limit that names no time")),
+		cli.Tuning(cli.DurationFlag("timeout", 30*time.Second, "give up on a request after `TIME`")),
 	}
 }
 

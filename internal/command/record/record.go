@@ -44,7 +44,7 @@ func Command() cli.Command {
 				Name: "record-cache", EnvVars: []string{"DOKIMI_RECORD_CACHE"}, DefaultText: "in the user's cache folder",
 				Usage: "keep merged pull requests in `DIR`, or nowhere if it is empty",
 			},
-			cli.CountFlag("requests", 4, 1, "make `N` requests at once"),
+			cli.Tuning(cli.CountFlag("requests", 4, 1, "make `N` requests at once")),
 		}, remote.Flags(), remote.NetworkFlags()),
 		Run: runRecord,
 	}

@@ -7,11 +7,13 @@ import (
 	"strings"
 
 	"dokimi/internal/forge"
+	"dokimi/internal/forge/gitea"
 	"dokimi/internal/forge/github"
 )
 
 // All are the forges. GitHub is last, since other CIs set its variables too.
 var All = []forge.Forge{
+	gitea.Forge,
 	github.Forge,
 }
 
