@@ -8,7 +8,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/itchyny/gojq"
 	"github.com/tidwall/gjson"
@@ -21,17 +20,15 @@ type jsonFormat struct {
 	Real    bool
 	Tells   []string
 	Slurp   bool
-	Jq      program
+	Jq      string
 }
 
-// program is compiled when it is first needed.
-type program struct{ compiled func() (*gojq.Code, error) }
-
-// UnmarshalText takes the program's source.
-func (p *program) UnmarshalText(source []byte) error {
-	written := string(source)
-	p.compiled = sync.OnceValues(func() (*gojq.Code, error) { return compileProgram(written) })
-	return nil
+// compile returns a program that takes a list of the tool's objects.
+func (j jsonFormat) compile() (*gojq.Code, error) {
+	if j.Slurp {
+		return compileProgram(j.Jq)
+	}
+	return compileProgram(".[] | " + j.Jq)
 }
 
 func compileProgram(source string) (*gojq.Code, error) {
@@ -68,24 +65,66 @@ func (r Reader) readByProgram(output string) (Report, error) {
 		} else if err != nil {
 			return Report{}, unreadable("%s needs JSON: %w", r.Format, err)
 		}
-		if err := r.run(code, input, "", &report); err != nil {
+		if err := runProgram(code, input, "", &report); err != nil {
 			return Report{}, fmt.Errorf("%s: %w", r.Format, err)
 		}
 	}
 }
 
-// toolOfJSON returns the tool whose keys an object has, or else a named one whose JSON has no fixed keys, or nil.
-func (r Reader) toolOfJSON(object members) *tool {
-	isTold := func(tell string) bool { return hasKeys(object, tell) }
+// batch is some objects of one tool, which its program reads in one run.
+type batch struct {
+	tool   *tool
+	inputs []any
+}
+
+// batchOf starts one with an object. It has no tool if the object is of none.
+func (r Reader) batchOf(object members) batch {
+	if has(object, "runs") || isSharedFinding(object) {
+		return batch{}
+	}
 	for _, t := range knownTools() {
-		if slices.ContainsFunc(t.JSON.Tells, isTold) {
-			return t
+		if t.JSON.isTold(object) {
+			return batch{tool: t}.with(object)
 		}
 	}
+	// Where a tool's JSON has no fixed keys, only its name tells it.
 	if len(r.named) == 1 && r.named[0].JSON.Command != "" && len(r.named[0].JSON.Tells) == 0 {
-		return r.named[0]
+		return batch{tool: r.named[0]}.with(object)
 	}
-	return nil
+	return batch{}
+}
+
+func (b batch) with(object members) batch {
+	input := make(map[string]any, len(object))
+	for key, value := range object {
+		input[key] = value.Value()
+	}
+	return batch{b.tool, append(b.inputs, input)}
+}
+
+// takes adds an object if it belongs. An agent's events are all read together.
+func (b *batch) takes(object members) bool {
+	const most = 256
+	belongs := b.tool != nil && (b.tool.JSON.Slurp || len(b.inputs) < most && b.tool.JSON.isTold(object))
+	if belongs {
+		*b = b.with(object)
+	}
+	return belongs
+}
+
+func (b batch) read(report *Report) error {
+	if b.tool == nil {
+		return nil
+	}
+	code, err := b.tool.program()
+	if err != nil {
+		return err
+	}
+	return runProgram(code, b.inputs, b.tool.name, report)
+}
+
+func (j jsonFormat) isTold(object members) bool {
+	return slices.ContainsFunc(j.Tells, func(tell string) bool { return hasKeys(object, tell) })
 }
 
 // hasKeys takes words of the forms key, key=value and !key.
@@ -100,25 +139,20 @@ func hasKeys(object members, tell string) bool {
 	return true
 }
 
-func (r Reader) readByTool(t *tool, input any, report *Report) error {
-	code, err := t.JSON.Jq.compiled()
-	if err != nil {
-		return err
-	}
-	return r.run(code, input, t.name, report)
-}
-
-func (r Reader) run(code *gojq.Code, input any, toolName string, report *Report) error {
-	results := code.Run(input)
+func runProgram(code *gojq.Code, input any, toolName string, report *Report) error {
+	results, reused := code.Run(input), make(members, 8)
 	for result, more := results.Next(); more; result, more = results.Next() {
 		if raised, isRaised := result.(gojq.ValueError); isRaised {
 			return failed(fmt.Sprint(raised.Value()))
 		} else if err, isError := result.(error); isError {
 			return unreadable("the JSON is not as its format expects: %w", err)
 		}
-		printed, _ := gojq.Marshal(result) // it takes all that a program can give
-		for _, item := range gjson.ParseBytes(printed).Array() {
-			if err := r.addResult(item.Map(), toolName, report); err != nil {
+		items, isList := result.([]any)
+		if !isList {
+			items = []any{result}
+		}
+		for _, item := range items {
+			if err := addResult(printedAs(item, reused), toolName, report); err != nil {
 				return err
 			}
 		}
@@ -126,8 +160,23 @@ func (r Reader) run(code *gojq.Code, input any, toolName string, report *Report)
 	return nil
 }
 
+// printedAs splits an object into a map that is used again. Its strings are spared the way through JSON.
+func printedAs(item any, into members) members {
+	clear(into)
+	object, _ := item.(map[string]any) // all else has no members, and is refused for that
+	for key, value := range object {
+		if text, isText := value.(string); isText {
+			into[key] = gjson.Result{Type: gjson.String, Str: text}
+		} else if value != nil || key == "answer" {
+			printed, _ := gojq.Marshal(value) // it takes all that a program can give
+			into[key] = gjson.ParseBytes(printed)
+		}
+	}
+	return into
+}
+
 // addResult takes what a program printed: a finding, a model's answer, or word of trouble.
-func (r Reader) addResult(item members, toolName string, report *Report) error {
+func addResult(item members, toolName string, report *Report) error {
 	switch {
 	case has(item, "partial"):
 		report.spoil("the tool reports: " + item["partial"].String())

@@ -1,7 +1,6 @@
 package findings
 
 import (
-	"encoding/json"
 	"maps"
 	"math"
 	"slices"
@@ -19,66 +18,55 @@ import (
 type members = map[string]gjson.Result
 
 func (r Reader) readJSON(output string) (Report, error) {
-	report, reused := whole(), members{}
-	report.Findings = make([]Finding, 0, strings.Count(output, "\n{")+1) // for one finding a line
-	// An agent's events are read together, once they have ended.
-	var agent *tool
-	var events []any
+	report, reused, waiting := whole(), members{}, batch{}
+	report.Findings = make([]Finding, 0, strings.Count(output, `"message"`))
 	for object, err := range stream.ObjectsUpTo(MaxSize, "JSON", strings.NewReader(output)) {
 		if err != nil {
 			return Report{}, unreadable("%w", err)
 		}
 		document := membersOf(gjson.ParseBytes(object.JSON), reused)
-		if agent == nil && !hasAny(document, "location", "runs", "file") {
-			agent = r.toolOfJSON(document)
-		}
-		switch {
-		case agent != nil && agent.JSON.Slurp:
-			events = append(events, decoded(object.JSON))
+		if waiting.takes(document) {
 			continue
-		case agent == nil && has(document, "message") && // as an API answers
-			!hasAny(document, "file", "path", "filename", "location", "severity", "rule"):
+		}
+		if err := waiting.read(&report); err != nil {
+			return Report{}, err
+		}
+		if waiting = r.batchOf(document); waiting.tool != nil {
+			continue
+		}
+		isAPIError := has(document, "message") && !hasAny(document, "file", "path", "filename", "location", "severity", "rule")
+		if isAPIError {
 			return Report{}, failed(document["message"].String())
 		}
-		agent = nil
-		if err := r.readObject(document, object.JSON, &report); err != nil {
+		if err := r.readObject(document, &report); err != nil {
 			return Report{}, object.Errorf("%w", err)
 		}
 	}
-	if agent != nil {
-		err := r.readByTool(agent, events, &report)
-		return report, err
-	}
-	return report, nil
+	err := waiting.read(&report)
+	return report, err
 }
 
-func decoded(valid []byte) (value any) {
-	_ = json.Unmarshal(valid, &value) // only a number out of range fails, and is left out
-	return value
-}
+// isSharedFinding is true of one of rdjson or of Code Climate.
+func isSharedFinding(object members) bool { return object["location"].Get("path").Exists() }
 
-// readObject reads an object that is a whole report, or one finding.
-func (r Reader) readObject(object members, raw []byte, report *Report) error {
-	switch inShared := object["location"].Get("path").Exists(); {
+// readObject reads a whole report, or one finding, in a format that is no single tool's.
+func (r Reader) readObject(object members, report *Report) (err error) {
+	var f Finding
+	switch {
 	case has(object, "runs"):
 		return readSARIF(object["runs"].Array(), report)
-	case inShared && has(object, "description"):
-		report.Findings = append(report.Findings, readCodeClimate(object))
-		return nil
-	case inShared:
-		report.Findings = append(report.Findings, readDiagnostic(object, nil))
-		return nil
-	}
-	switch maker := r.toolOfJSON(object); {
-	case maker != nil && !maker.JSON.Slurp:
-		return r.readByTool(maker, decoded(raw), report)
 	case has(object, "diagnostics"), isCleanRDJSON(object):
 		return readRDJSON(object, report)
 	case object["findings"].IsArray():
 		return r.readWrappedList(object, report)
+	case !isSharedFinding(object):
+		f, err = readPlain(object)
+	case has(object, "description"):
+		f = readCodeClimate(object)
+	default:
+		f = readDiagnostic(object, nil)
 	}
-	finding, err := readPlain(object)
-	report.Findings = append(report.Findings, finding)
+	report.Findings = append(report.Findings, f)
 	return err
 }
 
@@ -99,18 +87,24 @@ func (r Reader) readWrappedList(document members, report *Report) error {
 	return r.readList(list, report)
 }
 
-func (r Reader) readList(list gjson.Result, report *Report) error {
+func (r Reader) readList(list gjson.Result, report *Report) (err error) {
 	for _, item := range list.Array() {
+		object := item.Map()
 		switch {
 		case r.Strict && item.IsObject():
-			report.Findings = append(report.Findings, readStrict(item.Map()))
+			report.Findings = append(report.Findings, readStrict(object))
 		case r.Strict: // as the task format's grader does
 		case !item.IsObject():
-			return unreadable("the list holds %.40s in place of a finding", item.Raw)
+			err = unreadable("the list holds %.40s in place of a finding", item.Raw)
 		default:
-			if err := r.readObject(item.Map(), []byte(item.Raw), report); err != nil {
-				return err
+			if ofTool := r.batchOf(object); ofTool.tool != nil && !ofTool.tool.JSON.Slurp {
+				err = ofTool.read(report)
+			} else {
+				err = r.readObject(object, report)
 			}
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil

@@ -2,7 +2,6 @@ package findings
 
 import (
 	"cmp"
-	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -66,12 +65,15 @@ var plainKeys = []string{
 
 // checkNothingIsLost fails if a finding lacks a field, and has a key that may be that field by another name.
 func (f *Finding) checkNothingIsLost(item members) error {
-	for _, key := range slices.Sorted(maps.Keys(item)) {
-		value := item[key]
-		if slices.Contains(plainKeys, key) || value.String() == "" {
-			continue
+	var others []string
+	for key, value := range item {
+		if !slices.Contains(plainKeys, key) && value.String() != "" {
+			others = append(others, key)
 		}
-		if field := f.lackingFieldLike(key, value); field != "" {
+	}
+	slices.Sort(others)
+	for _, key := range others {
+		if field := f.lackingFieldLike(key, item[key]); field != "" {
 			return unreadable("a finding has %q and no %q", key, field)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/itchyny/gojq"
 	"github.com/reviewdog/errorformat/fmts"
 	"go.yaml.in/yaml/v3"
 
@@ -22,6 +23,9 @@ var toolFiles embed.FS
 // tool is a file of the folder formats, whose README.md explains the keys.
 type tool struct {
 	name string
+	// program is compiled when it is first needed.
+	program func() (*gojq.Code, error)
+
 	Runs []string
 	// Model says that it is an agent, which no error in the code stops.
 	Model         bool
@@ -73,6 +77,7 @@ func mustLoad(name string) *tool {
 	if err := decoder.Decode(loaded); err != nil {
 		panic(fmt.Sprintf("formats/%s.yaml: %v", name, err))
 	}
+	loaded.program = sync.OnceValues(loaded.JSON.compile)
 	if name != unknownName {
 		loaded.name = name
 	}
