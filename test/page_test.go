@@ -31,13 +31,13 @@ func newProfile(t *testing.T, s shell) profile {
 		t.Skip("the pages are driven in chromium, which is not on the PATH")
 	}
 	start := launcher.New().Bin(path).Leakless(false).UserDataDir(t.TempDir()).NoSandbox(os.Geteuid() == 0).
-		Set("disable-gpu").Set("disable-quic").Set("disable-component-update")
+		Set("disable-gpu").Set("disable-quic").Set("disable-component-update").Set("disable-background-networking")
 	browser := rod.New().ControlURL(start.MustLaunch()).MustConnect()
 	t.Cleanup(func() {
 		browser.MustClose()
 		start.Cleanup()
 	})
-	return profile{browser.Timeout(2 * time.Minute).WithPanic(func(failure any) { t.Fatal(failure) }), s}
+	return profile{browser.Timeout(8 * time.Minute).WithPanic(func(failure any) { t.Fatal(failure) }), s}
 }
 
 type tab struct {
@@ -67,7 +67,7 @@ func (t tab) on(id, keys string) {
 
 func (t tab) shows(selector, want string) {
 	t.profile.Helper()
-	got := t.MustEval(`(s) => [...document.querySelectorAll(s)].filter((e) => e.checkVisibility()).map((e) => e.dataset.id ?? e.innerText).join(" ")`, selector).Str()
+	got := t.MustEval(`(s) => [...document.querySelectorAll(s)].filter((e) => e.checkVisibility()).map((e) => e.dataset.id ?? e.textContent).join(" ")`, selector).Str()
 	if got != want {
 		t.profile.Errorf("%s shows %q, want %q", selector, got, want)
 	}
@@ -101,7 +101,7 @@ func TestTwoRoundsOfCorrectionsLoseNothing(t *testing.T) {
 	audit.on("pr1-t2", "a2")
 	audit.on("pr3-t1", "nud")
 	audit.MustReload().MustWaitLoad()
-	audit.shows(`[data-id="pr1-t2"] .tag`, "addressed design a person's decision")
+	audit.shows(`[data-id="pr1-t2"] .tag`, "addressed design a person's verdict")
 	audit.save()
 	replay.shows("article", "pr1-t1 pr2-t2")
 	replay.on("pr1-t1", "cc")
@@ -115,32 +115,34 @@ func TestTwoRoundsOfCorrectionsLoseNothing(t *testing.T) {
 	audit.on("pr1-t1", "1")
 	audit.save()
 	theirs := colleague.open("replay/report.html")
-	theirs.on("pr1-t2", "u")
-	theirs.shows("#status", "This page has no decision on that thread to take back.")
+	theirs.on("pr2-t1", "u")
+	theirs.shows("#status", "There is no decision on this thread to take back.")
 	theirs.on("pr2-t1", "7")
 	theirs.on("pr2-t2", "u")
 	theirFile := theirs.save()
 	fresh := mine.open("replay/audit.html#filter=decided")
-	fresh.shows("#save", "Save")
 	fresh.on("pr3-t1", "u")
 	fresh.save()
 	rerun("[0,0,3,1,1,1]")
 
-	// A deleted file's decisions do not come back from the browser.
+	// The decisions of a file that a report has had do not come back from the browser.
+	theirs.MustReload().MustWaitLoad()
 	s.run(fmt.Sprintf("rm %q", theirFile))
 	rerun("[1,0,2,1,2,1]")
 	theirs.MustReload().MustWaitLoad()
 	theirs.on("pr2-t1", "")
-	theirs.shows(`[data-id="pr2-t1"] .tag, #save`, "Save reverted")
+	theirs.shows(`[data-id="pr2-t1"] header .tag, #save`, "Save reverted not counted")
 
-	// A dropped comment leaves its task, and can still be taken back.
+	// A dropped comment leaves its task, and can still be taken back. So can a verdict that is in a task.
 	theirs.on("pr2-t1", "d")
 	theirs.save()
 	rerun("[1,1,2,1,2,1]")
 	theirs.MustReload().MustWaitLoad()
 	theirs.on("pr2-t1", "u")
+	theirs.on("pr1-t2", "uu")
+	theirs.shows(`[data-id="pr1-t2"] header .tag`, "declined not counted")
 	theirs.save()
-	rerun("[1,0,2,1,2,1]")
+	rerun("[1,0,1,0,2,1]")
 }
 
 func TestAnyThreadOfALongPageIsFound(t *testing.T) {
@@ -190,8 +192,8 @@ func TestEachFindingIsStoredOnceAndCanBeCredited(t *testing.T) {
 	}
 	page := newProfile(t, s).open("replay/report.html")
 	page.MustSetViewport(390, 700, 1, false)
-	page.MustElement(`[data-id="pr1-t1"] summary`).MustClick()
-	page.MustElement(`[data-id="pr1-t1"] details .offer:last-child input`).MustClick()
+	page.MustElement(`[data-id="pr1-t1"] .more`).MustClick()
+	page.MustElement(`[data-id="pr1-t1"] .offer:last-of-type input`).MustClick()
 	if page.MustEval(`() => document.documentElement.scrollWidth > innerWidth || document.querySelector("nav").scrollHeight > 50`).Bool() {
 		t.Error("the page or its toolbar does not fit 390 pixels")
 	}

@@ -1,7 +1,9 @@
 package record
 
 import (
+	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 )
 
@@ -54,6 +56,9 @@ type Grading struct {
 	JudgeError string `json:"judge_error,omitempty"`
 	// GraderPoints is Points before a person's decisions, where those changed it.
 	GraderPoints []Point `json:"grader_points,omitzero"`
+	// SparePoints are the other findings that make a credited comment's point, the likeliest first.
+	// The next one counts when a person refuses a credit.
+	SparePoints []Point `json:"spare_points,omitempty"`
 	// Gold is the task's threads as they were when graded, less the Dropped ones.
 	Gold     []GoldThread `json:"gold"`
 	Dropped  []GoldThread `json:"dropped,omitempty"`
@@ -76,6 +81,12 @@ func (g *Grading) PointsOfGrader() []Point {
 		return g.GraderPoints
 	}
 	return g.Points
+}
+
+// PointsOn lists what the grader would credit for a comment: its own point, and then the spare ones.
+func (g *Grading) PointsOn(thread string) []Point {
+	all := slices.Concat(g.PointsOfGrader(), g.SparePoints)
+	return slices.DeleteFunc(all, func(point Point) bool { return point.Thread != thread })
 }
 
 // The ways in which an attempt fails.
@@ -148,4 +159,28 @@ type GoldThread struct {
 	Code string `json:"code,omitempty"`
 	// Overridden names what a person decided: "addressed", "kind" or "credit".
 	Overridden []string `json:"overridden,omitempty"`
+	// OutcomeBefore and KindBefore are what an undo brings back.
+	OutcomeBefore Outcome `json:"outcome_before,omitempty"`
+	KindBefore    string  `json:"kind_before,omitempty"`
+}
+
+// UndecidedOutcome is its outcome without an override. In a gold that was edited, Addressed counts.
+func (t GoldThread) UndecidedOutcome() Outcome {
+	switch {
+	case t.OutcomeBefore != "":
+		return t.OutcomeBefore
+	case t.Addressed:
+		return Fixed
+	case t.Outcome == "" || t.Outcome == Fixed:
+		return Ignored
+	}
+	return t.Outcome
+}
+
+// UndecidedKind is its kind without an override.
+func (t GoldThread) UndecidedKind() string {
+	if slices.Contains(t.Overridden, "kind") {
+		return cmp.Or(t.KindBefore, UnknownKind)
+	}
+	return t.Kind
 }

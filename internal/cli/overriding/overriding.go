@@ -6,12 +6,12 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	urfave "github.com/urfave/cli/v2"
 
 	"dokimi/internal/cli"
-	"dokimi/internal/prose/text"
 	"dokimi/internal/stream"
 	"dokimi/internal/threads/overrides"
 )
@@ -42,6 +42,10 @@ func Read(call *cli.Call) (*overrides.Set, error) {
 	return overrides.Read(files...)
 }
 
+// savedName allows what a browser adds, as in "a.ndjson (1)" or "a.ndjson.txt". It refuses a note
+// that Windows keeps on a download, "a.ndjson:Zone.Identifier", whose colon WSL may write as U+F03A.
+var savedName = regexp.MustCompile(`(?i)\.(nd)?json[^:\x{f03a}]*$`)
+
 // filesAt returns a file, or the files of JSON in a folder and below it, by their names.
 func filesAt(path string) ([]string, error) {
 	if info, err := os.Stat(path); path == "" {
@@ -51,10 +55,8 @@ func filesAt(path string) ([]string, error) {
 	}
 	var names []string
 	err := fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
-		// A browser may add to a name, as in "a.ndjson (1)" or "a.ndjson.txt".
-		base := filepath.Base(name)
-		isJSON := strings.Contains(base, ".ndjson") || strings.Contains(base, ".json")
-		if isHidden := strings.Contains("/"+name, "/."); err == nil && !entry.IsDir() && isJSON && !isHidden {
+		isHidden := strings.Contains("/"+name, "/.")
+		if err == nil && !entry.IsDir() && !isHidden && savedName.MatchString(entry.Name()) {
 			names = append(names, filepath.Join(path, name))
 		}
 		return err
@@ -62,18 +64,16 @@ func filesAt(path string) ([]string, error) {
 	return names, err
 }
 
-// WarnOfUnused names an override whose thread was not in the input.
-func WarnOfUnused(call *cli.Call, set *overrides.Set) {
-	if unused := set.Unused(); len(unused) > 0 {
-		call.Warn("the overrides name %s that the input lacks, such as %s",
-			text.Count(len(unused), "thread"), unused[0])
-	}
-	WarnOfIdle(call, set)
-}
+// WarnOfUnused names an override whose thread or finding was not in the input.
+func WarnOfUnused(call *cli.Call, set *overrides.Set) { warn(call, set.Unused(), set.Idle()) }
 
-// WarnOfIdle names a credit override that fits no finding.
-func WarnOfIdle(call *cli.Call, set *overrides.Set) {
-	if idle := set.Idle(); idle != "" {
-		call.Warn("%s", idle)
+// WarnOfIdle names an override that some grades could not follow.
+func WarnOfIdle(call *cli.Call, set *overrides.Set) { warn(call, set.Idle(), set.Stale()) }
+
+func warn(call *cli.Call, warnings ...string) {
+	for _, warning := range warnings {
+		if warning != "" {
+			call.Warn("%s", warning)
+		}
 	}
 }

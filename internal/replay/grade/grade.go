@@ -26,17 +26,18 @@ type Options struct {
 type Provisional struct {
 	grading   record.Grading
 	overrides *overrides.Set
-	// ranked holds, for each comment, the findings that say something, the likeliest first.
-	ranked [][]scored
+	// contests are of the dropped comments too, so that a page knows what an undo brings back.
+	contests []contest
 }
 
 // Grade scores an answer against its task as it is now.
 func Grade(source *Source, answer record.Answer, options Options) Provisional {
 	g := record.Grading{Window: source.Window, Source: source.origin()}
-	g.Gold, g.Dropped = options.Overrides.Gold(source.Threads)
-	for i, thread := range g.Gold {
-		g.Gold[i].Code = source.Code(thread.File, diff.Span(thread.StartLine, thread.Line))
+	threads := slices.Clone(source.Threads)
+	for i, thread := range threads {
+		threads[i].Code = source.Code(thread.File, diff.Span(thread.StartLine, thread.Line))
 	}
+	g.Gold, g.Dropped = options.Overrides.Gold(threads)
 	found := []record.Finding{}
 	switch report, err := source.read(answer, options.Strict); {
 	case answer.Error != "", errors.Is(err, findings.ErrFailedRun):
@@ -52,7 +53,7 @@ func Grade(source *Source, answer record.Answer, options Options) Provisional {
 	metrics, matches := Score(g.Gold, found, source.Window)
 	g.Findings, g.Metrics, g.Matches = found, &metrics, matches
 	g.Chance = chance(g.Gold, source.changed, len(found), source.Window)
-	return Provisional{g, options.Overrides, source.rank(g.Gold, found)}
+	return Provisional{g, options.Overrides, source.rank(threads, found)}
 }
 
 // Finish credits the findings that make a comment's point. The answers are those
@@ -63,26 +64,21 @@ func (s Provisional) Finish(answers []judge.Answer[Choice]) record.Grading {
 	if len(answers) > 0 {
 		g.PointsBy = record.ByJudge
 	}
-	points := []record.Point{}
-	for t, ranked := range s.ranked {
-		if len(ranked) == 0 {
-			continue
+	g.Points = []record.Point{}
+	for i, c := range s.contests {
+		points := c.byText()
+		switch {
+		case len(answers) == 0:
+		case answers[i].Err != nil:
+			g.Unjudged++
+			g.PointsBy, g.JudgeError = record.ByText, cmp.Or(g.JudgeError, answers[i].Err.Error())
+		default:
+			points = c.byJudge(answers[i].Value)
 		}
-		point, made := ranked[0].point(g.Gold[t], record.ByText), ranked[0].isSame()
-		if len(answers) > 0 {
-			if failure := answers[0].Err; failure != nil {
-				g.Unjudged++
-				g.PointsBy, g.JudgeError = record.ByText, cmp.Or(g.JudgeError, failure.Error())
-			} else {
-				point, made = answers[0].Value.point(g.Gold[t], ranked)
-			}
-			answers = answers[1:]
-		}
-		if made {
-			points = append(points, point)
+		if len(points) > 0 {
+			g.Points, g.SparePoints = append(g.Points, points[0]), append(g.SparePoints, points[1:]...)
 		}
 	}
-	g.Points = points
 	s.overrides.Credit(&g)
 	metrics := *g.Metrics
 	metrics.RecallSamePoint = recallSamePoint(g.Gold, g.Points)

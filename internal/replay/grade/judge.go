@@ -51,29 +51,26 @@ type Choice struct {
 }
 
 // inAnswerOrder hides from the judge what the text made of the findings.
-func inAnswerOrder(ranked []scored) []scored {
-	return slices.SortedFunc(slices.Values(ranked), func(a, b scored) int { return a.position - b.position })
+func (c contest) inAnswerOrder() []scored {
+	return slices.SortedFunc(slices.Values(c.ranked), func(a, b scored) int { return a.position - b.position })
 }
 
 // Questions returns one for each comment that has a finding to be compared with.
 func (s Provisional) Questions() []judge.Question[Choice] {
 	const maxBytes = 3000
 	var questions []judge.Question[Choice]
-	for t, ranked := range s.ranked {
-		if len(ranked) == 0 {
-			continue
-		}
-		thread := s.grading.Gold[t]
+	for _, c := range s.contests {
+		thread := c.thread
 		shown := text.Cut(prose.Parse(thread.Comment).Markdown(), 2*maxBytes)
 		data := judgeData{Comment: judgeComment{thread.File, thread.Line, text.Cut(thread.Code, maxBytes), shown}}
-		for i, candidate := range inAnswerOrder(ranked) {
+		for i, candidate := range c.inAnswerOrder() {
 			f := candidate.finding
 			data.Findings = append(data.Findings, judgeFinding{
 				i + 1, f.File, f.Line, text.Cut(f.Message, maxBytes), f.Suggestion,
 			})
 		}
 		questions = append(questions, judge.Question[Choice]{
-			Task: judgeTask, Data: data, Parse: parseChoice(len(ranked)),
+			Task: judgeTask, Data: data, Parse: parseChoice(len(c.ranked)),
 		})
 	}
 	return questions
@@ -98,11 +95,13 @@ func parseChoice(findings int) func(gjson.Result) (Choice, error) {
 	}
 }
 
-func (c Choice) point(thread record.GoldThread, ranked []scored) (point record.Point, made bool) {
-	if c.Number == 0 {
-		return point, false
+// byJudge lists the finding that the judge names, if any. As it names only one, the text gives the others.
+func (c contest) byJudge(choice Choice) []record.Point {
+	if choice.Number == 0 {
+		return nil
 	}
-	point = inAnswerOrder(ranked)[c.Number-1].point(thread, record.ByJudge)
-	point.Reason = c.Reason
-	return point, true
+	named := c.inAnswerOrder()[choice.Number-1]
+	c.ranked = slices.DeleteFunc(slices.Clone(c.ranked), func(s scored) bool { return s.position == named.position })
+	point := record.Point{Thread: c.thread.ID, Finding: named.finding, By: record.ByJudge, Reason: choice.Reason}
+	return append([]record.Point{point}, c.byText()...)
 }

@@ -20,28 +20,41 @@ type scored struct {
 	score    float64
 }
 
-func (s scored) isSame() bool { return s.score >= match.Shipped().Credit.Same }
+// contest is a comment with the findings that say something, the likeliest first. There is at least one.
+type contest struct {
+	thread record.GoldThread
+	ranked []scored
+}
 
-func (s scored) point(thread record.GoldThread, by string) record.Point {
-	return record.Point{Thread: thread.ID, Finding: s.finding, By: by}
+// byText lists the findings whose text makes the comment's point.
+func (c contest) byText() []record.Point {
+	var points []record.Point
+	for _, s := range c.ranked {
+		if s.score >= match.Shipped().Credit.Same {
+			points = append(points, record.Point{Thread: c.thread.ID, Finding: s.finding, By: record.ByText})
+		}
+	}
+	return points
 }
 
 // maxRanked is how many findings are kept for a comment, and shown to a judge.
 const maxRanked = 20
 
-// rank orders, for each comment, the findings that say something.
-func (s *Source) rank(gold []record.GoldThread, found []record.Finding) [][]scored {
-	ranked := make([][]scored, len(gold))
+func (s *Source) rank(gold []record.GoldThread, found []record.Finding) []contest {
+	var contests []contest
 	for t, pairs := range s.Pairs(gold, found) {
+		var ranked []scored
 		for f, pair := range pairs {
 			if score := match.Shipped().CreditScore(pair); pair.B.SaysSomething() || math.IsInf(score, 1) {
-				ranked[t] = append(ranked[t], scored{found[f], f, score})
+				ranked = append(ranked, scored{found[f], f, score})
 			}
 		}
-		slices.SortStableFunc(ranked[t], func(a, b scored) int { return cmp.Compare(b.score, a.score) })
-		ranked[t] = slices.Clone(ranked[t][:min(len(ranked[t]), maxRanked)])
+		slices.SortStableFunc(ranked, func(a, b scored) int { return cmp.Compare(b.score, a.score) })
+		if len(ranked) > 0 {
+			contests = append(contests, contest{gold[t], slices.Clone(ranked[:min(len(ranked), maxRanked)])})
+		}
 	}
-	return ranked
+	return contests
 }
 
 // CountByText counts the comments whose point some findings make by their text. It needs no task, and
@@ -59,8 +72,8 @@ func CountByText(gold []record.GoldThread, found []record.Finding) int {
 		maps.Copy(s.words, words.NewBag(words.Split(thread.Code)))
 	}
 	credited := 0
-	for _, ranked := range s.rank(gold, found) {
-		if len(ranked) > 0 && ranked[0].isSame() {
+	for _, c := range s.rank(gold, found) {
+		if len(c.byText()) > 0 {
 			credited++
 		}
 	}

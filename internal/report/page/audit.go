@@ -9,44 +9,35 @@ import (
 	"dokimi/internal/git"
 	"dokimi/internal/record"
 	"dokimi/internal/report/audit"
-	"dokimi/internal/report/document"
 	"dokimi/internal/threads/overrides"
 	"dokimi/internal/threads/verdict/evidence"
 )
-
-const auditPage, tagDoubtful = "audit", "doubtful"
 
 // Audit is the page on which a maintainer checks the verdicts. folder is where its saved decisions belong.
 func Audit(a *audit.Audit, decisions *overrides.Set, folder string) ([]byte, error) {
 	d := a.Document()
 	v := view{
 		Title: d.Title, Lead: d.Lead, Beside: d.Sections, Heading: "Threads, doubtful ones first",
-		Data: data{Page: auditPage, Folder: folder, Filters: []string{tagDoubtful}},
-	}
-	for _, outcome := range record.Outcomes {
-		v.Data.Filters = append(v.Data.Filters, string(outcome))
+		Data: data{Page: "audit", Folder: folder, Reported: decisions.Names()},
 	}
 	for _, thread := range a.DoubtfulFirst() {
 		v.Data.Repo = cmp.Or(v.Data.Repo, thread.PR.Repo)
-		v.Data.Cards = append(v.Data.Cards, threadCard(&thread, decisions, auditPage))
+		v.Data.Cards = append(v.Data.Cards, threadCard(&thread, decisions))
 	}
 	return v.render()
 }
 
-func threadCard(thread *record.Thread, decisions *overrides.Set, page string) card {
+func threadCard(thread *record.Thread, decisions *overrides.Set) card {
 	const deleted = "a deleted account"
 	c := card{
-		ID: thread.ID, URL: thread.URL, PR: thread.PR.Number, Place: record.Place(thread.Path, int(thread.Line)),
-		Outcome: thread.Outcome, OutcomeBefore: overrides.OutcomeBefore(thread.Verdict), Kind: thread.Kind,
-		Dropped: thread.Skip == record.SkipDropped, Tags: []string{string(thread.Outcome)}, Notes: notesOn(thread),
+		ID: thread.ID, URL: thread.URL, PR: thread.PR.Number, File: thread.Path, Line: int(thread.Line),
+		Outcome: cmp.Or(overrides.OutcomeBefore(thread.Verdict), record.Unknown), Kind: thread.Kind,
+		Probability: thread.Probability, LeftOut: string(thread.LeftOut), Queued: thread.Confidence == record.Low,
 		Remarks:  []remark{remarkOf(cmp.Or(thread.Reviewer, deleted), thread.Bot, thread.Comment)},
 		Evidence: signsOf(thread.Verdict),
 	}
 	if thread.Anchor != nil {
-		c.Place = record.Place(thread.Anchor.File, thread.Anchor.Line)
-	}
-	if thread.Confidence == record.Low {
-		c.Tags = append(c.Tags, tagDoubtful)
+		c.File, c.Line = thread.Anchor.File, thread.Anchor.Line
 	}
 	for _, reply := range thread.Replies {
 		c.Remarks = append(c.Remarks, remarkOf(cmp.Or(reply.Author, deleted), reply.Bot, reply.Body))
@@ -55,26 +46,20 @@ func threadCard(thread *record.Thread, decisions *overrides.Set, page string) ca
 		c.Code = compare(thread.Code)
 		c.Code.Commented = commentedLines(thread)
 	}
-	var matters []string
+	var shown []overrides.Override
 	if thread.IsOverridden() {
-		matters = append(matters, overrides.Addressed)
+		c.Probability = nil
+		shown = append(shown, overrides.Override{Outcome: thread.Outcome})
 	}
 	if thread.KindBy == record.ByOverride {
-		matters = append(matters, overrides.Kind)
+		c.Kind = ""
+		shown = append(shown, overrides.Override{Kind: thread.Kind})
 	}
-	c.noteDecisions(decisions, page, matters)
+	if thread.Skip == record.SkipDropped {
+		shown = append(shown, overrides.Override{Drop: new(true)})
+	}
+	c.Decisions = decisions.Standing(c.URL, c.ID, shown)
 	return c
-}
-
-func notesOn(thread *record.Thread) []string {
-	var notes []string
-	if thread.Probability != nil && !thread.IsOverridden() {
-		notes = append(notes, document.Number(*thread.Probability).Percent()+" likely addressed")
-	}
-	if thread.LeftOut != "" {
-		notes = append(notes, "in no task: "+string(thread.LeftOut))
-	}
-	return notes
 }
 
 // sign is a piece of evidence, in words.
@@ -90,7 +75,7 @@ type sign struct {
 func signsOf(verdict record.Verdict) []sign {
 	var signs []sign
 	for _, e := range verdict.Evidence {
-		if e.Kind == evidence.BaseRate {
+		if e.Kind == evidence.BaseRate || e.Kind == record.OverrideEvidence {
 			continue
 		}
 		s := sign{Says: evidence.InWords(e.Kind), Detail: e.Detail, Commit: git.ID(e.Commit).Short(), Weight: e.Weight}

@@ -7,44 +7,30 @@ import (
 	"dokimi/internal/threads/overrides"
 )
 
-// card is one thread, with the decisions that the report was made with.
+// card is one thread as it is without any decision, and the decisions that the report was made with.
 type card struct {
-	ID    string          `json:"id"`
-	URL   record.Optional `json:"url,omitempty"`
-	PR    int             `json:"pr,omitempty"`
-	Place string          `json:"place"`
-	Tags  []string        `json:"tags"`
-	// Notes stand in its header.
-	Notes []string `json:"notes,omitempty"`
+	ID   string          `json:"id"`
+	URL  record.Optional `json:"url,omitempty"`
+	PR   int             `json:"pr,omitempty"`
+	File string          `json:"file"`
+	Line int             `json:"line,omitempty"`
+	// Queued says that it is worth a person's look.
+	Queued bool `json:"queued,omitempty"`
 	// Remarks are the comment, and then its replies.
 	Remarks []remark `json:"remarks"`
 
-	Outcome record.Outcome `json:"outcome"`
-	// OutcomeBefore is what an undo brings back, where that is known.
-	OutcomeBefore record.Outcome `json:"outcomeBefore,omitempty"`
-	Kind          string         `json:"kind,omitempty"`
-	Dropped       bool           `json:"dropped,omitempty"`
-	Decided       bool           `json:"decided,omitempty"`
-	// Undos take back the decisions that were made in this page.
-	Undos []overrides.Override `json:"undos,omitempty"`
+	Outcome   record.Outcome        `json:"outcome"`
+	Kind      string                `json:"kind,omitempty"`
+	Decisions []*overrides.Decision `json:"decisions,omitempty"`
 
 	// These are of the audit.
-	Code     *comparison `json:"code,omitempty"`
-	Evidence []sign      `json:"evidence,omitempty"`
+	Probability *float64    `json:"probability,omitempty"`
+	LeftOut     string      `json:"leftOut,omitempty"`
+	Code        *comparison `json:"code,omitempty"`
+	Evidence    []sign      `json:"evidence,omitempty"`
 	// These are of the replay.
-	File    string   `json:"file,omitempty"`
-	Line    int      `json:"line,omitempty"`
 	Lines   string   `json:"lines,omitempty"`
 	Answers []answer `json:"answers,omitempty"`
-}
-
-// noteDecisions takes the matters that the thread's record shows as decided.
-func (c *card) noteDecisions(set *overrides.Set, page string, matters []string) {
-	if c.Dropped {
-		matters = append([]string{overrides.Drop}, matters...)
-	}
-	c.Decided = len(matters) > 0 || set.Has(c.URL, c.ID)
-	c.Undos = set.Undos(c.URL, c.ID, page, matters)
 }
 
 // remark is what somebody wrote.

@@ -1,26 +1,23 @@
 
-// This part finds cards, keeps the place, and reads the keys.
+// This part keeps the place, and reads the keys.
 
-const [search, filter, saveButton, list, statusLine] = ["search", "filter", "save", "cards", "status"].map((id) => document.getElementById(id));
-const toolbar = document.querySelector("nav");
+const [saveButton, statusLine, toolbar] = ["save", "status", "toolbar"].map((id) => document.getElementById(id));
 const cardOf = new Map();
-let shown = [];
 let current = null;
 let followedAt = 0;
 
 function createCards() {
   const taken = new Map();
-  const nearView = new IntersectionObserver(
-    (entries) => entries.filter((entry) => entry.isIntersecting).forEach((entry) => fill(cardOf.get(entry.target))),
-    { rootMargin: "1500px" },
-  );
+  const fillNear = (entries) => {
+    for (const entry of entries) if (entry.isIntersecting) fill(cardOf.get(entry.target));
+  };
+  const nearView = new IntersectionObserver(fillNear, { rootMargin: "1500px" });
   for (const card of data.cards) {
     taken.set(card.id, (taken.get(card.id) ?? 0) + 1);
     card.anchor = taken.get(card.id) > 1 ? `${card.id}.${taken.get(card.id)}` : card.id;
     card.element = make("article", { tabIndex: 0 });
     card.element.dataset.id = card.id;
     cardOf.set(card.element, card);
-    list.append(card.element);
     nearView.observe(card.element);
   }
 }
@@ -32,59 +29,25 @@ function act(card, action) {
 }
 
 function refresh(message) {
-  const decided = decidedThreads();
-  for (const card of data.cards) if (card.element.firstChild) show(card, decided);
-  saveButton.textContent = unsaved.size > 0 ? `Save ${unsaved.size}` : lastFile ? "Save again" : "Save";
-  saveButton.disabled = unsaved.size === 0 && !lastFile;
+  update();
+  for (const card of data.cards) {
+    if (card.shownState && card.shownState !== card.state) show(card);
+  }
+  const unsaved = new Set(unsavedLines().map((line) => line.name)).size;
+  const canSave = unreportedLines().length > 0;
+  saveButton.textContent = canSave ? "Save again" : "Save";
+  if (unsaved > 0) saveButton.textContent = `Save ${unsaved}`;
+  saveButton.disabled = !canSave;
   statusLine.textContent = message;
   countFilters();
+  if (isReplay) showTotals();
+  list.style.setProperty("--toolbar", `${toolbar.offsetHeight + 6}px`);
 }
 
 function saveAndSay() {
   const name = save();
-  const where = data.folder ? `Put it into ${data.folder}` : "Put it into the folder that you give to --overrides";
-  refresh(name && `Saved as ${name}. ${where}, beside any earlier ones, and run again.`);
-}
-
-// Search and filter.
-
-function textOf(card) {
-  const said = card.remarks.flatMap(({ by, parts }) => [by, parts.map((part) => part.text).join("")]);
-  const credited = (card.answers ?? []).map((answer) => data.findings?.[answer.credit]?.message);
-  return (card.text ??= [card.id, card.place, card.kind, ...said, ...credited].join("\n").toLowerCase());
-}
-
-function searched() {
-  const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-  const has = (card) => (word) => (/^#\d+$/.test(word) ? card.pr === Number(word.slice(1)) : textOf(card).includes(word));
-  return data.cards.filter((card) => words.every(has(card)));
-}
-
-function passing(cards, name) {
-  const decided = decidedThreads();
-  if (name === "decided") return cards.filter((card) => card.decided || decided.has(nameOf(card)));
-  return cards.filter((card) => name === "all" || card.tags.includes(name));
-}
-
-function createFilters() {
-  const used = data.filters.filter((name) => data.cards.some((card) => card.tags.includes(name)));
-  filter.append(...["all", ...used, "decided"].map((value) => make("option", { value })));
-}
-
-function countFilters() {
-  const found = searched();
-  for (const option of filter.options) {
-    option.textContent = `${option.value === "fixed" ? "addressed" : option.value} (${passing(found, option.value).length})`;
-  }
-}
-
-function narrow() {
-  shown = passing(searched(), filter.value);
-  const visible = new Set(shown);
-  for (const card of data.cards) card.element.hidden = !visible.has(card);
-  list.classList.toggle("empty", shown.length === 0);
-  if (!visible.has(current)) select(null);
-  countFilters();
+  const folder = data.folder || "the folder that you give to --overrides";
+  refresh(name && `Saved as ${name}. Put it into ${folder}, beside any earlier ones, and run again.`);
 }
 
 function narrowAndStartOver() {
@@ -114,9 +77,14 @@ function recall() {
   const place = new URLSearchParams(location.hash.slice(1));
   const card = data.cards.find((other) => other.anchor === place.get("card"));
   search.value = place.get("q") ?? "";
-  filter.value = place.get("filter") ?? (card ? "all" : data.filter);
+  filter.value = place.get("filter") ?? (card ? "all" : firstFilter());
   if (!filter.value) filter.value = "all";
   narrow();
+  if (card && !shown.includes(card)) {
+    filter.value = "all"; // a decision has taken it out of its filter
+    narrow();
+  }
+  select(null);
   history.scrollRestoration = "manual";
   if (shown.includes(card)) goTo(card);
 }
@@ -158,7 +126,8 @@ function followScroll() {
   const card = isAtTop ? topmost : (at(innerHeight / 2) ?? at(innerHeight / 2 + 30) ?? topmost ?? null);
   if (card === current) return;
   select(card);
-  if (!toolbar.contains(document.activeElement)) card?.element.focus({ preventScroll: true });
+  const isTyping = document.activeElement.matches("#toolbar *, select");
+  if (!isTyping) card?.element.focus({ preventScroll: true });
 }
 
 function move(step) {
@@ -174,34 +143,52 @@ const keysOnCard = new Map([
   ["n", (card) => setOutcome(card, undefined)],
   ["c", toggleCredit],
   ["d", toggleDrop],
-  ["u", undoOrExplain],
+  ["u", undo],
   ...data.kinds.map((kind, i) => [String(i + 1), (card) => setKind(card, kind)]),
 ]);
-const keysOnPage = new Map([
+const keysToMove = new Map([
   ["j", () => move(1)],
   ["k", () => move(-1)],
-  ["s", saveAndSay],
-  ["/", () => search.focus()],
+  ["/", () => search.focus({ preventScroll: true })],
 ]);
 
+// leaveControl gives the keys back to the card.
+function leaveControl() {
+  document.activeElement.blur();
+  current?.element.focus({ preventScroll: true });
+}
+
+// actionOf returns what a key does, if anything. A list or a box needs its letters for itself.
+function actionOf({ key, target }) {
+  const isInControl = target.matches("input, select");
+  if (isInControl && key === "Escape") return leaveControl;
+  if (target === search) return key === "Enter" && shown.length > 0 && (() => goTo(shown[0]));
+  if (isInControl || keysToMove.has(key)) return keysToMove.get(key);
+  if (key === "s") return saveAndSay;
+  return keysOnCard.has(key) && (() => actOnCurrent(keysOnCard.get(key)));
+}
+
+function actOnCurrent(action) {
+  if (current && isInView(current)) act(current, action);
+}
+
 function readKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.target === search) {
-    if (event.key === "Enter" && shown.length > 0) goTo(shown[0]);
-    return;
-  }
-  const [onPage, onCard] = [keysOnPage.get(event.key), keysOnCard.get(event.key)];
-  if (!onPage && !onCard) return;
-  event.preventDefault(); // or a list that has the focus would choose by the letter too
+  const hasModifier = event.ctrlKey || event.metaKey || event.altKey;
+  const action = !hasModifier && actionOf(event);
+  if (!action) return;
+  event.preventDefault();
   followScroll();
-  onPage?.();
-  if (onCard && current && isInView(current)) act(current, onCard);
+  action();
 }
 
 document.addEventListener("keydown", readKey);
 list.addEventListener("focusin", ({ target }) => {
   select(cardOf.get(target.closest("article")) ?? current);
   followedAt = scrollY;
+});
+// A click leaves no box with the focus, so the keys go on working.
+list.addEventListener("click", ({ target, detail }) => {
+  if (target.type === "checkbox" && detail > 0) leaveControl();
 });
 addEventListener("scroll", followScroll, { passive: true });
 addEventListener("hashchange", recall);
@@ -212,12 +199,14 @@ addEventListener("storage", ({ key, newValue }) => {
 saveButton.onclick = saveAndSay;
 filter.onchange = narrowAndStartOver;
 search.oninput = () => {
-  if (filter.value === data.filter) filter.value = "all"; // a search is of all threads, unless a person has narrowed them
+  // A search is of all threads, unless a person has narrowed them.
+  if (filter.value === firstFilter()) filter.value = "all";
   narrowAndStartOver();
 };
 
+update();
 createCards();
 createFilters();
-recall();
 refresh("");
+recall();
 shown.slice(0, 20).forEach(fill);

@@ -5,7 +5,7 @@ package page
 import (
 	"bytes"
 	"crypto/sha256"
-	_ "embed" // for the page's parts
+	"embed"
 	"encoding/base64"
 	"encoding/json"
 	"html/template"
@@ -16,6 +16,7 @@ import (
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 	"dokimi/internal/report/document"
+	"dokimi/internal/report/replay"
 )
 
 var (
@@ -23,50 +24,55 @@ var (
 	layout string
 	//go:embed style.css
 	style string
-	//go:embed decisions.js
-	decisionsScript string
-	//go:embed cards.js
-	cardsScript string
-	//go:embed navigate.js
-	navigateScript string
+	//go:embed *.js
+	scripts embed.FS
 )
+
+// scriptParts make one script, in this order.
+var scriptParts = []string{"decisions", "state", "cards", "answers", "actions", "search", "navigate"}
 
 // view is what the template shows.
 type view struct {
 	Title string
 	Lead  []string
-	Plot  []bar
+	Plot  []replay.Arm
 	// Beside stands next to the plot, and Sections below them.
 	Beside, Sections []document.Section
-	// Heading and Hint stand above the cards.
+	// Heading and Hint stand above the cards. A page with no Heading has none.
 	Heading, Hint string
 	Data          data
 }
 
 // data is what the script reads.
 type data struct {
-	// Page is the name that its decisions carry, and Repo keeps apart the unsaved ones of two projects.
+	// Page and Repo keep apart what the browser stores of two reports.
 	Page string          `json:"page"`
 	Repo record.Optional `json:"repo"`
 	// Folder is where saved decisions belong, if that is known.
 	Folder string `json:"folder"`
-	// Filters are the cards' tags, in the order in which they are offered. Filter is the one to start with.
-	Filters  []string         `json:"filters"`
-	Filter   string           `json:"filter"`
+	// Reported names the overrides that the report was made with, which the browser need keep no longer.
+	Reported []string         `json:"reported,omitempty"`
 	Outcomes []record.Outcome `json:"outcomes"`
 	Kinds    []string         `json:"kinds"`
 	Cards    []card           `json:"cards"`
-	findingTable
+	*replayData
+}
+
+// Document is a page that has nothing to correct.
+func Document(d document.Document) ([]byte, error) {
+	return view{Title: d.Title, Lead: d.Lead, Sections: d.Sections}.render()
 }
 
 func (v view) render() ([]byte, error) {
-	v.Data.Outcomes = slices.DeleteFunc(slices.Clone(record.Outcomes), func(o record.Outcome) bool {
-		return o == record.Unknown
-	})
+	v.Data.Outcomes = record.Outcomes
 	v.Data.Kinds = append(slices.Clone(record.Kinds), record.UnknownKind)
 	v.Data.Cards = append([]card{}, v.Data.Cards...)
-	script := decisionsScript + cardsScript + navigateScript
-	digest := sha256.Sum256([]byte(script))
+	var script []byte
+	for _, name := range scriptParts {
+		part, _ := scripts.ReadFile(name + ".js") // it is embedded
+		script = append(script, part...)
+	}
+	digest := sha256.Sum256(script)
 	page, err := template.New("page").Funcs(template.FuncMap{
 		"style":  func() template.CSS { return template.CSS(style) },
 		"script": func() template.JS { return template.JS(script) },
@@ -74,6 +80,7 @@ func (v view) render() ([]byte, error) {
 		"scriptHash": func() string { return base64.StdEncoding.EncodeToString(digest[:]) },
 		"json":       forScriptElement,
 		"line":       func(s string) string { return text.OneLine(text.Cut(s, 2000), 400) },
+		"pieces":     func(name string) []string { return namePiece.FindAllString(name, -1) },
 		"isSetUnder": func(cell string) bool { return strings.HasPrefix(cell, "  ") },
 	}).Parse(layout)
 	if err != nil {
@@ -83,6 +90,9 @@ func (v view) render() ([]byte, error) {
 	err = page.Execute(&out, v)
 	return out.Bytes(), err
 }
+
+// namePiece is a stretch of an arm's name, after which a line may break.
+var namePiece = regexp.MustCompile(`[^:/]*[:/]|.+`)
 
 // tagStart matches all that could end a script element, or be taken for markup.
 var tagStart = regexp.MustCompile(`<([/!a-zA-Z])`)

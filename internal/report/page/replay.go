@@ -2,7 +2,6 @@ package page
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"dokimi/internal/record"
@@ -11,163 +10,179 @@ import (
 	"dokimi/internal/threads/overrides"
 )
 
-const replayPage = "replay"
-
-// The tags of its cards.
-const (
-	tagQueue      = "to check"
-	tagDiffer     = "arms differ"
-	tagCaught     = "caught"
-	tagMissed     = "missed"
-	tagNotCounted = "not counted"
-)
-
 // sampleSize is how many comments the queue has beside those on which the arms differ.
 const sampleSize = 10
 
 // Replay is the page of a replay: its answer, and each comment with the findings on it.
 // folder is where its saved decisions belong.
 func Replay(r *replay.Replay, threads *audit.Audit, decisions *overrides.Set, folder string) ([]byte, error) {
+	answers := &replayData{
+		ByPlace: r.Basis == replay.BasisPlace, CountedKinds: r.Kinds,
+		findingAt: map[finding]int{}, reviewAt: map[*record.Grade]int{},
+	}
+	for _, arm := range r.Arms {
+		answers.Arms = append(answers.Arms, arm.Name)
+	}
 	tables, sections := r.PageSections()
 	v := view{
-		Title: "Review replay", Lead: r.Lead(), Plot: barsOf(r), Beside: tables, Sections: sections,
+		Title: "Review replay", Lead: r.Lead(), Plot: r.Arms, Beside: tables, Sections: sections,
 		Heading: "Check the credits",
-		Hint:    "First come the comments on which the arms differ, since they decide the comparison, and then a sample of the rest.",
-		Data: data{
-			Page: replayPage, Folder: folder, Filter: tagQueue,
-			Filters: []string{tagQueue, tagDiffer, tagCaught, tagMissed, tagNotCounted},
-		},
+		Hint:    "First come the comments on which the arms differ, since they decide the comparison, and then a sample of the rest. " +
+			"The totals below follow your decisions; the figures above change when the report is made again.",
+		Data:    data{Page: "replay", Folder: folder, Reported: decisions.Names(), replayData: answers},
 	}
 	if len(r.PullRequests) > 0 {
 		v.Data.Repo = r.PullRequests[0].Repo
 	}
-	v.Data.ByPlace = r.Basis == replay.BasisPlace
 	differing, sample, others := r.Queue(sampleSize)
-	add := func(comments []*replay.Comment, tags ...string) {
-		for _, comment := range comments {
-			c := replayCard(comment, &v.Data.findingTable)
-			c.Tags = append(c.Tags, tags...)
-			c.noteDecisions(decisions, replayPage, comment.Thread.Overridden)
-			v.Data.Cards = append(v.Data.Cards, c)
-		}
+	for i, comment := range slices.Concat(differing, sample, others) {
+		c := answers.cardOf(comment, r.Counted(comment.Task), decisions)
+		c.Queued = i < len(differing)+len(sample)
+		v.Data.Cards = append(v.Data.Cards, c)
 	}
-	add(differing, tagQueue, tagDiffer)
-	add(sample, tagQueue)
-	add(others)
 	// A dropped thread is in no task any more, but must stay where it can be taken back.
 	for _, thread := range threads.DoubtfulFirst() {
 		isIt := func(c *replay.Comment) bool { return c.Thread.ID == thread.ID && c.Thread.URL == thread.URL }
 		if thread.Skip == record.SkipDropped && !slices.ContainsFunc(r.Comments, isIt) {
-			c := threadCard(&thread, decisions, replayPage)
-			c.Tags = []string{tagNotCounted}
-			v.Data.Cards = append(v.Data.Cards, c)
+			v.Data.Cards = append(v.Data.Cards, threadCard(&thread, decisions))
 		}
 	}
 	return v.render()
 }
 
-func replayCard(comment *replay.Comment, table *findingTable) card {
-	thread := comment.Thread
-	c := card{
-		ID: thread.ID, URL: thread.URL, PR: comment.PR, Place: record.Place(thread.File, thread.Line),
-		File: thread.File, Line: thread.Line, Lines: thread.Code, Kind: thread.Kind, Dropped: comment.Dropped,
-		Remarks: []remark{remarkOf(thread.Reviewer, false, thread.Comment)},
-	}
-	if thread.Reply != "" {
-		c.Remarks = append(c.Remarks, remarkOf("the author", false, string(thread.Reply)))
-	}
-	if thread.Addressed {
-		c.Outcome = record.Fixed
-	} else if thread.Outcome != record.Fixed { // the gold may have been edited
-		c.Outcome = thread.Outcome
-	}
-	switch {
-	case !comment.Counts():
-		c.Tags = []string{tagNotCounted}
-	case len(comment.CaughtBy()) == 0:
-		c.Tags = []string{tagMissed}
-	default:
-		c.Tags = []string{tagCaught}
-	}
-	for _, a := range comment.Answers {
-		c.Answers = append(c.Answers, table.answerTo(thread, a))
-	}
-	return c
-}
-
-// findingTable holds each finding once, and each answer's list of them once.
-type findingTable struct {
-	Findings []finding `json:"findings,omitempty"`
-	Reviews  []review  `json:"reviews,omitempty"`
+// replayData is what the script needs to count as the report does. It holds each finding once, and each
+// answer's list of them once.
+type replayData struct {
+	Arms     []string  `json:"arms"`
+	Findings []finding `json:"findings"`
+	Reviews  []review  `json:"reviews"`
 	// ByPlace says that the findings have no text, so that no credit can be decided.
-	ByPlace bool `json:"byPlace,omitempty"`
+	ByPlace      bool     `json:"byPlace,omitempty"`
+	CountedKinds []string `json:"countedKinds,omitempty"`
 
 	findingAt map[finding]int
 	reviewAt  map[*record.Grade]int
 }
 
 type finding struct {
-	File       string `json:"file,omitempty"`
-	Line       int    `json:"line,omitempty"`
+	overrides.Finding
 	Rule       string `json:"rule,omitempty"`
-	Message    string `json:"message,omitempty"`
 	Suggestion string `json:"suggestion,omitempty"`
 }
 
-// review is what one arm found in one task.
+// review is what one arm found in one task. Findings are places in the replayData.
 type review struct {
-	Name     string `json:"name"`
+	Arm      string `json:"arm"`
+	Rep      int    `json:"rep"`
+	Counts   bool   `json:"counts"`
 	Failure  string `json:"failure,omitempty"`
 	Findings []int  `json:"findings"`
 }
 
-// answer is a review as it concerns one comment. Its numbers are places in the findingTable.
+// answer is a review as it concerns one comment. Points are the grader's own, and then its spare ones.
 type answer struct {
-	Review int `json:"review"`
-	// Credit is the finding that is credited, and Graders the one that was before any person's decision.
-	Credit  *int   `json:"credit,omitempty"`
-	Graders *int   `json:"graders,omitempty"`
-	By      string `json:"by,omitempty"`
+	Review int     `json:"review"`
+	Points []point `json:"points"`
+}
+
+type point struct {
+	Finding int    `json:"finding"`
+	By      string `json:"by"`
 	Reason  string `json:"reason,omitempty"`
 }
 
-func (t *findingTable) answerTo(thread record.GoldThread, a replay.Answer) answer {
-	found := answer{Review: t.placeOfReview(a)}
-	if a.Credit != nil {
-		found.Credit, found.By, found.Reason = new(t.placeOf(a.Credit.Finding)), a.Credit.By, a.Credit.Reason
+func (d *replayData) cardOf(comment *replay.Comment, counted []replay.Answer, decisions *overrides.Set) card {
+	thread := comment.Thread
+	c := card{
+		ID: thread.ID, URL: thread.URL, PR: comment.PR, File: thread.File, Line: thread.Line, Lines: thread.Code,
+		Outcome: thread.UndecidedOutcome(), Kind: thread.UndecidedKind(),
+		Remarks:   []remark{remarkOf(thread.Reviewer, false, thread.Comment)},
+		Decisions: decisions.Standing(thread.URL, thread.ID, d.shownIn(comment)),
 	}
-	for _, point := range a.Grade.PointsOfGrader() {
-		if point.Thread == thread.ID {
-			found.Graders = new(t.placeOf(point.Finding))
+	if thread.Reply != "" {
+		c.Remarks = append(c.Remarks, remarkOf("the author", false, string(thread.Reply)))
+	}
+	answers := comment.Answers
+	if comment.Dropped {
+		answers = counted
+	}
+	for _, a := range answers {
+		points := a.Grade.PointsOn(thread.ID)
+		if d.ByPlace {
+			points = nil
+			if a.Credit != nil {
+				points = append(points, *a.Credit)
+			}
 		}
+		shown := answer{d.placeOfReview(a, counted), []point{}}
+		for _, p := range points {
+			shown.Points = append(shown.Points, point{d.placeOf(p.Finding), p.By, p.Reason})
+		}
+		c.Answers = append(c.Answers, shown)
 	}
-	return found
+	return c
 }
 
-func (t *findingTable) placeOfReview(a replay.Answer) int {
-	if t.reviewAt == nil {
-		t.reviewAt, t.findingAt = map[*record.Grade]int{}, map[finding]int{}
+// shownIn lists the decisions that a comment's grades were made with, as far as they show them.
+func (d *replayData) shownIn(comment *replay.Comment) []overrides.Override {
+	var shown []overrides.Override
+	if slices.Contains(comment.Thread.Overridden, overrides.Addressed) {
+		shown = append(shown, overrides.Override{Addressed: &comment.Thread.Addressed})
 	}
-	if at, known := t.reviewAt[a.Grade]; known {
+	if slices.Contains(comment.Thread.Overridden, overrides.Kind) {
+		shown = append(shown, overrides.Override{Kind: comment.Thread.Kind})
+	}
+	if comment.Dropped {
+		shown = append(shown, overrides.Override{Drop: new(true)})
+	}
+	for _, a := range comment.Answers {
+		if !d.ByPlace {
+			shown = append(shown, wordsBehind(a.Credit, a.Grade.PointsOn(comment.Thread.ID))...)
+		}
+	}
+	return shown
+}
+
+// wordsBehind lists the fewest decisions that lead from the grader's points to a credit, or to none.
+func wordsBehind(credit *record.Point, points []record.Point) []overrides.Override {
+	var words []overrides.Override
+	if credit != nil && credit.By == record.ByOverride {
+		words = append(words, overrides.Override{Finding: new(nameOf(credit.Finding)), SamePoint: new(true)})
+		points = points[:min(len(points), 1)]
+	}
+	for _, p := range points {
+		if credit != nil && nameOf(credit.Finding) == nameOf(p.Finding) {
+			break
+		}
+		words = append(words, overrides.Override{Finding: new(nameOf(p.Finding)), SamePoint: new(false)})
+	}
+	return words
+}
+
+func nameOf(f record.Finding) overrides.Finding {
+	return overrides.Finding{File: f.File, Line: f.Line, Message: f.Message}
+}
+
+func (d *replayData) placeOfReview(a replay.Answer, counted []replay.Answer) int {
+	if at, known := d.reviewAt[a.Grade]; known {
 		return at
 	}
 	r := review{
-		Name: a.Name, Failure: cmp.Or(a.Grade.Failed(), string(a.Grade.Failure), a.Grade.Partial), Findings: []int{},
-	}
-	if a.Grade.Rep > 1 {
-		r.Name += fmt.Sprintf(", repetition %d", a.Grade.Rep)
+		Arm: a.Name, Rep: a.Grade.Rep, Findings: []int{},
+		Counts:  slices.ContainsFunc(counted, func(other replay.Answer) bool { return other.Grade == a.Grade }),
+		Failure: cmp.Or(a.Grade.Failed(), string(a.Grade.Failure), a.Grade.Partial),
 	}
 	for _, f := range a.Grade.Findings {
-		r.Findings = append(r.Findings, t.placeOf(f))
+		r.Findings = append(r.Findings, d.placeOf(f))
 	}
-	t.reviewAt[a.Grade], t.Reviews = len(t.Reviews), append(t.Reviews, r)
-	return len(t.Reviews) - 1
+	d.reviewAt[a.Grade], d.Reviews = len(d.Reviews), append(d.Reviews, r)
+	return len(d.Reviews) - 1
 }
 
-func (t *findingTable) placeOf(f record.Finding) int {
-	shown := finding{f.File, int(f.Line), f.Rule, f.Message, *cmp.Or(f.Suggestion, new(""))}
-	if _, known := t.findingAt[shown]; !known {
-		t.findingAt[shown], t.Findings = len(t.Findings), append(t.Findings, shown)
+func (d *replayData) placeOf(f record.Finding) int {
+	shown := finding{nameOf(f), f.Rule, *cmp.Or(f.Suggestion, new(""))}
+	if _, known := d.findingAt[shown]; !known {
+		d.findingAt[shown], d.Findings = len(d.Findings), append(d.Findings, shown)
 	}
-	return t.findingAt[shown]
+	return d.findingAt[shown]
 }

@@ -62,6 +62,7 @@ type Options struct {
 // Replay compares the arms with a baseline.
 func (g *Grades) Replay(options Options) (*Replay, error) {
 	g.arrange()
+	g.shareJudgements(options.Overrides)
 	base, err := g.baseline(options.Baseline)
 	if err != nil {
 		return nil, err

@@ -32,7 +32,7 @@ func (r *Replay) PageSections() (tables, others []document.Section) {
 	additions, missed, rules := r.additions(), r.missed(), r.rules()
 	missed.Folded, rules.Folded = !additions.IsEmpty(), true
 	others = []document.Section{r.warnings(), additions, missed, r.worthSection(), rules, r.scopeSection()}
-	return r.tables(), slices.DeleteFunc(others, document.Section.IsEmpty)
+	return []document.Section{r.table(r.Arms)}, slices.DeleteFunc(others, document.Section.IsEmpty)
 }
 
 func (r *Replay) warnings() document.Section {

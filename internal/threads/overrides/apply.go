@@ -8,16 +8,21 @@ import (
 	"dokimi/internal/record"
 )
 
-// Restored returns a stored thread without the decisions that have since been taken back.
+// Restored returns a stored thread without the decisions that the set replaces or takes back.
 func (s *Set) Restored(thread record.Thread) record.Thread {
-	d := s.on(thread.URL, thread.ID)
-	if d.undone[Drop] && thread.Skip == record.SkipDropped {
-		thread.Skip = ""
+	if s == nil {
+		return thread
 	}
-	if d.undone[Kind] && thread.KindBy == record.ByOverride {
+	s.sawThreads.Store(true)
+	ds := s.on(thread.URL, thread.ID)
+	if ds.mention(Drop) && thread.Skip == record.SkipDropped {
+		thread.Skip = ""
+		ds.markStale(Drop)
+	}
+	if ds.mention(Kind) && thread.KindBy == record.ByOverride {
 		thread.Kinded = record.Kinded{}
 	}
-	if d.undone[Addressed] && thread.IsOverridden() {
+	if ds.mention(Addressed) && thread.IsOverridden() {
 		thread.Verdict = beforeOverride(thread.Verdict)
 	}
 	return thread
@@ -26,14 +31,14 @@ func (s *Set) Restored(thread record.Thread) record.Thread {
 // Thread returns a thread with the decisions on it.
 func (s *Set) Thread(thread record.Thread) record.Thread {
 	thread = s.Restored(thread)
-	d := s.on(thread.URL, thread.ID)
-	if d.last(Drop).drops() && thread.Skip == "" {
+	ds := s.on(thread.URL, thread.ID)
+	if ds.last(Drop).drops() && thread.Skip == "" {
 		thread.Skip = record.SkipDropped
 	}
-	if kind := d.last(Kind).Kind; kind != "" {
+	if kind := ds.last(Kind).Kind; kind != "" {
 		thread.Kinded = record.Kinded{Kind: kind, KindBy: record.ByOverride}
 	}
-	if decided := d.last(Addressed); decided != (Override{}) {
+	if decided := ds.last(Addressed); decided != (Override{}) {
 		thread.Verdict = overrule(thread.Verdict, decided)
 	}
 	return thread
@@ -42,21 +47,13 @@ func (s *Set) Thread(thread record.Thread) record.Thread {
 const overruledDetail = "a person decided; the outcome was "
 
 func overrule(verdict record.Verdict, decided Override) record.Verdict {
-	addressed, fallback := decided.saysAddressed(), verdict.Outcome
-	if addressed {
-		fallback = record.Fixed
-	} else if fallback == "" || fallback == record.Fixed || fallback == record.Unknown {
-		fallback = record.Ignored
-	}
-	if !verdict.IsOverridden() {
-		detail := overruledDetail + string(cmp.Or(decided.Was, verdict.Outcome, record.Unknown))
-		verdict.Evidence = append(slices.Clip(verdict.Evidence), record.Evidence{
-			Kind: record.OverrideEvidence, Detail: detail,
-		})
-	}
-	verdict.Addressed, verdict.Outcome, verdict.Confidence = &addressed, cmp.Or(decided.Outcome, fallback), record.High
+	detail := overruledDetail + string(cmp.Or(decided.Was, verdict.Outcome, record.Unknown))
+	noted := record.Evidence{Kind: record.OverrideEvidence, Detail: detail}
+	verdict.Evidence = append(slices.Clip(verdict.Evidence), noted)
+	verdict.Outcome, verdict.Confidence = decided.outcomeOver(verdict.Outcome), record.High
+	verdict.Addressed = new(verdict.Outcome == record.Fixed)
 	verdict.Probability = new(0.0)
-	if addressed {
+	if verdict.IsAddressed() {
 		verdict.Probability = new(1.0)
 	}
 	return verdict
@@ -85,16 +82,14 @@ func beforeOverride(verdict record.Verdict) record.Verdict {
 func (s *Set) Gold(gold []record.GoldThread) (kept, dropped []record.GoldThread) {
 	kept = gold[:0:0]
 	for _, thread := range gold {
-		d := s.on(thread.URL, thread.ID)
-		if decided := d.last(Addressed); decided != (Override{}) {
-			verdict := overrule(record.Verdict{Outcome: thread.Outcome}, decided)
-			thread.Addressed, thread.Outcome = verdict.IsAddressed(), verdict.Outcome
-			thread.Overridden = with(thread.Overridden, Addressed)
+		ds := s.on(thread.URL, thread.ID)
+		if ds.mention(Addressed) {
+			ds.decideVerdict(&thread)
 		}
-		if kind := d.last(Kind).Kind; kind != "" {
-			thread.Kind, thread.Overridden = kind, with(thread.Overridden, Kind)
+		if ds.mention(Kind) {
+			ds.decideKind(&thread)
 		}
-		if d.last(Drop).drops() {
+		if ds.last(Drop).drops() {
 			dropped = append(dropped, thread)
 		} else {
 			kept = append(kept, thread)
@@ -103,9 +98,38 @@ func (s *Set) Gold(gold []record.GoldThread) (kept, dropped []record.GoldThread)
 	return kept, dropped
 }
 
-func with(names []string, name string) []string {
-	if slices.Contains(names, name) {
-		return names
+func (ds decisions) decideVerdict(thread *record.GoldThread) {
+	decided := ds.last(Addressed)
+	isUndone := decided == Override{}
+	if isUndone && thread.OutcomeBefore == "" {
+		if slices.Contains(thread.Overridden, Addressed) {
+			ds.markStale(Addressed)
+		}
+		return
 	}
-	return append(slices.Clip(names), name)
+	before := thread.UndecidedOutcome()
+	thread.Outcome, thread.OutcomeBefore = before, ""
+	if !isUndone {
+		thread.Outcome, thread.OutcomeBefore = decided.outcomeOver(before), before
+	}
+	thread.Addressed = thread.Outcome == record.Fixed
+	thread.Overridden = marked(thread.Overridden, Addressed, !isUndone)
+}
+
+func (ds decisions) decideKind(thread *record.GoldThread) {
+	decided, before := ds.last(Kind).Kind, thread.UndecidedKind()
+	thread.Kind, thread.KindBefore = before, ""
+	if decided != "" {
+		thread.Kind, thread.KindBefore = decided, before
+	}
+	thread.Overridden = marked(thread.Overridden, Kind, decided != "")
+}
+
+// marked returns the matters with or without one.
+func marked(matters []string, matter string, isDecided bool) []string {
+	matters = slices.DeleteFunc(slices.Clone(matters), func(other string) bool { return other == matter })
+	if isDecided {
+		matters = append(matters, matter)
+	}
+	return matters
 }

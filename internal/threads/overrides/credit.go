@@ -1,6 +1,7 @@
 package overrides
 
 import (
+	"reflect"
 	"slices"
 
 	"dokimi/internal/record"
@@ -9,29 +10,25 @@ import (
 // Credit gives and refuses the credits of a grade as a person has. It starts from the grader's own
 // on each thread that the set has a word on, so that a decision can be taken back.
 func (s *Set) Credit(g *record.Grading) {
-	graders := g.PointsOfGrader()
-	decided, changed := []record.Point{}, g.GraderPoints != nil
+	graders, decided := g.PointsOfGrader(), []record.Point{}
 	for i, thread := range g.Gold {
-		d := s.on(thread.URL, thread.ID)
-		d.graded.Store(true)
-		if d.last(Credit) == (Override{}) && !d.undone[Credit] {
-			decided = appendPoint(decided, pointOn(g.Points, thread.ID))
-			continue
+		point := pointOn(g.Points, thread.ID)
+		if ds := s.on(thread.URL, thread.ID); ds.mention(Credit) {
+			point = ds.credit(g, thread.ID)
+			isOverruled := !reflect.DeepEqual(point, pointOn(graders, thread.ID))
+			g.Gold[i].Overridden = marked(thread.Overridden, Credit, isOverruled)
 		}
-		own := pointOn(graders, thread.ID)
-		point := d.credit(thread.ID, g.Findings, own)
-		decided = appendPoint(decided, point)
-		g.Gold[i].Overridden = slices.DeleteFunc(slices.Clone(thread.Overridden), func(name string) bool {
-			return name == Credit
-		})
-		if (point == nil) != (own == nil) || point != nil && point.By == record.ByOverride {
-			changed, g.Gold[i].Overridden = true, with(g.Gold[i].Overridden, Credit)
+		if point != nil {
+			decided = append(decided, *point)
 		}
 	}
-	if changed {
-		g.GraderPoints = append([]record.Point{}, graders...)
+	for _, thread := range g.Dropped {
+		s.on(thread.URL, thread.ID).markStale(Drop)
 	}
-	g.Points = decided
+	g.Points, g.GraderPoints = decided, nil
+	if !reflect.DeepEqual(decided, graders) {
+		g.GraderPoints = graders
+	}
 }
 
 func pointOn(points []record.Point, thread string) *record.Point {
@@ -41,36 +38,32 @@ func pointOn(points []record.Point, thread string) *record.Point {
 	return nil
 }
 
-func appendPoint(points []record.Point, point *record.Point) []record.Point {
-	if point == nil {
-		return points
+// credit returns the first that nobody has refused of: the grader's own point, those that a person
+// has given, and the grader's spare ones. The page's creditsOf does the same.
+func (ds decisions) credit(g *record.Grading, thread string) *record.Point {
+	for _, d := range ds {
+		d.graded.Store(true)
 	}
-	return append(points, *point)
-}
-
-// credit returns the grader's own credit unless a person has refused it, and else one that a person has given.
-func (d *decisions) credit(thread string, found []record.Finding, own *record.Point) *record.Point {
-	var given *record.Point
-	for _, finding := range found {
-		if word := d.wordOn(finding); word != nil && *word && given == nil {
-			given = &record.Point{Thread: thread, Finding: finding, By: record.ByOverride}
+	var given []record.Point
+	for _, finding := range g.Findings {
+		if word := ds.wordOn(finding); word != nil && *word {
+			given = append(given, record.Point{Thread: thread, Finding: finding, By: record.ByOverride})
 		}
 	}
-	if own == nil {
-		return given
+	for _, point := range slices.Concat(g.PointsOfGrader(), given, g.SparePoints) {
+		if word := ds.wordOn(point.Finding); point.Thread == thread && (word == nil || *word) {
+			return &point
+		}
 	}
-	if word := d.wordOn(own.Finding); word != nil && !*word {
-		return given
-	}
-	return own
+	return nil
 }
 
 // wordOn is the last word on whether a finding makes the thread's point, or nil.
-func (d *decisions) wordOn(finding record.Finding) (samePoint *bool) {
-	for _, decided := range d.standing {
-		if decided.matter == Credit && decided.Finding.Names(finding) {
-			decided.fitted.Store(true)
-			samePoint = decided.SamePoint
+func (ds decisions) wordOn(finding record.Finding) (samePoint *bool) {
+	for _, d := range ds {
+		if d.Matter == Credit && d.stands() && d.Finding.Names(finding) {
+			d.fitted.Store(true)
+			samePoint = d.SamePoint
 		}
 	}
 	return samePoint
@@ -79,14 +72,14 @@ func (d *decisions) wordOn(finding record.Finding) (samePoint *bool) {
 // Checked reports whether a person has given a word on one of an answer's findings for a
 // thread, and whether the thread is then caught or missed as the grader had it.
 func (s *Set) Checked(g *record.Grading, thread record.GoldThread) (checked, agreed bool) {
-	d := s.on(thread.URL, thread.ID)
-	if !slices.ContainsFunc(g.Findings, func(finding record.Finding) bool { return d.wordOn(finding) != nil }) {
+	ds := s.on(thread.URL, thread.ID)
+	if !slices.ContainsFunc(g.Findings, func(finding record.Finding) bool { return ds.wordOn(finding) != nil }) {
 		return false, false
 	}
 	return true, (pointOn(g.PointsOfGrader(), thread.ID) == nil) == (pointOn(g.Points, thread.ID) == nil)
 }
 
-// HasCredits reports whether any decision is on a credit.
+// HasCredits reports whether any decision that stands is on a credit.
 func (s *Set) HasCredits() bool {
-	return s != nil && slices.ContainsFunc(s.Lines, func(line Override) bool { return line.SamePoint != nil })
+	return s != nil && s.all.last(Credit) != Override{}
 }

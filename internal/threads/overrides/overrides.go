@@ -4,6 +4,7 @@ package overrides
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -38,9 +39,13 @@ type Override struct {
 	Finding   *Finding `json:"finding,omitempty"`
 	SamePoint *bool    `json:"same_point,omitempty"`
 
-	// Undo takes back the earlier decisions on one matter. For a credit, it goes with Finding.
+	// Undo takes back the decision on one matter that Of names. With no Of, it takes back all
+	// the earlier ones, and for a credit it goes with Finding.
 	Undo string `json:"undo,omitempty"`
-	// Page is where it was decided, "audit" or "replay". A page undoes only its own.
+	Of   string `json:"of,omitempty"`
+	// Name is by default a digest of the line.
+	Name string `json:"name,omitempty"`
+	// Page is only in stored files. An undo that has one spares the decisions that have another.
 	Page string `json:"page,omitempty"`
 	// At is when it was decided, as in RFC 3339.
 	At string `json:"at,omitempty"`
@@ -73,6 +78,7 @@ func (f *Finding) Names(finding record.Finding) bool {
 // Validate refuses a line that decides nothing, or contradicts itself.
 func (o *Override) Validate() error {
 	isFixed := o.Outcome == record.Fixed
+	needsFinding := o.SamePoint != nil || o.Undo == Credit && o.Of == ""
 	_, timeErr := time.Parse(time.RFC3339, o.At)
 	switch {
 	case o.URL == "" && o.ID == "":
@@ -86,11 +92,13 @@ func (o *Override) Validate() error {
 			record.Outcomes[:len(record.Outcomes)-1], o.Outcome)
 	case o.Outcome != "" && o.Addressed != nil && *o.Addressed != isFixed:
 		return errors.New(`"addressed" and "outcome" disagree: only "fixed" is addressed`)
-	case (o.Finding != nil) != (o.SamePoint != nil || o.Undo == Credit):
+	case o.Of != "" && o.Undo == "":
+		return errors.New(`"of" goes with "undo"`)
+	case (o.Finding != nil) != needsFinding:
 		return errors.New(`"finding" and "same_point" go together`)
 	case o.Finding != nil && *o.Finding == Finding{}:
 		return errors.New(`"finding" needs a "file", "line" or "message"`)
-	case *o == Override{URL: o.URL, ID: o.ID, Was: o.Was, Page: o.Page, At: o.At}:
+	case o.Undo == "" && len(o.matters()) == 0:
 		return errors.New(`an override needs "addressed", "outcome", "kind", "drop", "undo", or "finding" and "same_point"`)
 	}
 	return nil
@@ -116,6 +124,22 @@ func (o Override) matters() []string {
 
 func (o Override) drops() bool { return o.Drop != nil && *o.Drop }
 
-func (o Override) saysAddressed() bool {
-	return o.Outcome == record.Fixed || o.Addressed != nil && *o.Addressed
+func (o Override) thread() string { return cmp.Or(o.URL, o.ID) }
+
+func (o Override) digest() string {
+	encoded, _ := json.Marshal(o) // never fails
+	return fmt.Sprintf("%.8x", sha256.Sum256(encoded))
+}
+
+// outcomeOver is the outcome that a decision on the verdict gives. A bare no keeps the reason, if there was one.
+func (o Override) outcomeOver(before record.Outcome) record.Outcome {
+	switch {
+	case o.Outcome != "":
+		return o.Outcome
+	case *o.Addressed:
+		return record.Fixed
+	case before == "" || before == record.Fixed || before == record.Unknown:
+		return record.Ignored
+	}
+	return before
 }

@@ -1,10 +1,10 @@
 package overrides
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"iter"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -13,23 +13,23 @@ import (
 	"dokimi/internal/stream"
 )
 
-// FuzzRead holds that what is read can be saved again, as the pages do, and then reads the same.
+// FuzzRead holds that what is read can be applied, and has a name by which a page can take it back.
 func FuzzRead(f *testing.F) {
 	f.Add(`{"url": "u", "addressed": true, "kind": "bug"} {"id": "t", "drop": false}`)
 	f.Add(`[{"url": "u", "finding": "Floats lose cents.", "same_point": true}]`)
 	f.Add(`{"url": "u", "finding": {"file": "a", "line": "3"}, "same_point": false}`)
 	f.Fuzz(func(t *testing.T, input string) {
 		set, err := Read(stream.Objects("in", strings.NewReader(input)))
-		if err != nil || len(set.Lines) == 0 {
+		if err != nil || len(set.all) == 0 {
 			return
 		}
-		saved, err := json.Marshal(set.Lines)
+		saved, err := json.Marshal(set.all)
 		if err != nil {
 			t.Fatal(err)
 		}
-		again, err := Read(stream.Objects("saved", strings.NewReader(string(saved))))
-		if err != nil || !reflect.DeepEqual(again.Lines, set.Lines) {
-			t.Fatalf("%s does not read back as %q did: %v", saved, input, err)
+		set.Thread(record.Thread{Mined: record.Mined{ID: "t", URL: "u"}})
+		if !json.Valid(saved) || slices.Contains(set.Names(), "") {
+			t.Fatalf("%q reads as %s", input, saved)
 		}
 	})
 }
@@ -165,10 +165,10 @@ func TestDecisionsOnATasksThreads(t *testing.T) {
 	if !slices.Equal(got, want) || len(dropped) != 1 || dropped[0].ID != "d" {
 		t.Errorf("it keeps %q, and drops %+v", got, dropped)
 	}
-	if unused := set.Unused(); !slices.Equal(unused, []string{"gone"}) {
+	if unused := set.Unused(); !strings.HasSuffix(unused, "1 thread that the input lacks, such as gone") {
 		t.Errorf("the unused are %q", unused)
 	}
-	if !set.Has("", "a") || set.Has("", "undone") || set.HasCredits() {
+	if len(set.Standing("", "a", nil)) != 1 || len(set.Standing("", "undone", nil)) != 0 || set.HasCredits() {
 		t.Error("it is wrong about which decisions stand")
 	}
 }
@@ -186,11 +186,84 @@ func TestAStoredDecisionIsTakenBack(t *testing.T) {
 	}
 }
 
-func TestAPageTakesBackItsOwn(t *testing.T) {
-	set := setOf(t, `{!"kind": "bug", "page": "audit"} {!"finding": "One.", "same_point": true, "page": "replay"}`)
-	got := set.Undos("u", "", "replay", []string{Addressed, Kind, Credit})
-	want := []Override{{Undo: Credit, Finding: &Finding{Message: "One."}}, {Undo: Addressed}}
-	if !reflect.DeepEqual(got, want) || !set.HasCredits() {
-		t.Errorf("got %+v, want %+v", got, want)
+func TestAnUndoTakesBackOnlyWhatItNames(t *testing.T) {
+	const theirs, mine = `{!"kind": "docs", "name": "b", ` + early, `{!"kind": "bug", "name": "a", ` + late
+	byHand := setOf(t, `{!"kind": "style"}`).Names()[0]
+	for _, c := range []struct {
+		want  string
+		files []string
+	}{
+		{"docs", []string{theirs, mine + `{!"undo": "kind", "of": "a"}`}},
+		{"docs", []string{theirs, mine, mine, `{!"undo": "kind", "of": "a"}`}}, // saved twice, and by a slow clock
+		{"bug", []string{theirs, mine + `{!"undo": "kind", "of": "b"}`}},
+		{"bug", []string{mine + `{!"undo": "drop", "of": "a"}`}},
+		{"docs", []string{theirs + `{!"undo": "kind", "of": "lost"}`}},
+		{"tests", []string{`{!"kind": "tests"} {!"kind": "style"} {!"undo": "kind", "of": "` + byHand + `"}`}},
+		{"bug", []string{`{"id": "t", "kind": "bug"} {!"drop": false}`}},
+	} {
+		thread := record.Thread{Mined: record.Mined{ID: "t", URL: "u"}}
+		if got := setOf(t, c.files...).Thread(thread).Kind; got != c.want {
+			t.Errorf("%q gives %q, want %q", c.files, got, c.want)
+		}
+	}
+}
+
+// The lines are as the pages wrote them when an undo named no decision.
+func TestStoredFilesKeepTheirMeaning(t *testing.T) {
+	const audit, replay = `"page": "audit"}`, `"page": "replay"}`
+	const refusal = `{!"finding": {"file": "a.go", "line": 1, "message": "One."}, `
+	for lines, want := range map[string]string{
+		`{!"kind": "bug", ` + audit + `{!"undo": "kind", ` + replay:                                     "kind",
+		`{!"kind": "bug", ` + audit + `{!"kind": "docs", ` + audit + `{!"undo": "kind", ` + audit:       "",
+		`{!"kind": "bug"} {!"undo": "kind", ` + replay:                                                  "",
+		`{!"drop": true, ` + audit + `{!"undo": "drop"}`:                                                "",
+		`{!"undo": "drop", ` + audit + `{!"drop": true, ` + audit:                                       "drop",
+		`{!"undo": "kind", "kind": "bug", "outcome": "fixed"}`:                                          "addressed kind",
+		refusal + `"same_point": false, ` + replay + refusal + `"undo": "credit", ` + replay:            "",
+		refusal + `"same_point": false, ` + replay + `{!"finding": "Two.", "undo": "credit", ` + replay: "credit",
+	} {
+		var got []string
+		for _, d := range setOf(t, lines).Standing("u", "t", nil) {
+			got = append(got, d.Matter)
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%s leaves %q, want %q", lines, got, want)
+		}
+	}
+}
+
+func TestARefusalFallsBackToTheNextFinding(t *testing.T) {
+	one, two, three := record.Finding{Message: "One."}, record.Finding{Message: "Two."}, record.Finding{Message: "Three."}
+	const refuseOne = `{!"finding": "One.", "same_point": false}`
+	for lines, want := range map[string]string{
+		refuseOne: "Two.",
+		refuseOne + `{!"finding": "Two.", "same_point": false}`:  "",
+		refuseOne + `{!"finding": "Three.", "same_point": true}`: "Three.",
+		`{!"finding": "Two.", "same_point": false}`:              "One.",
+	} {
+		g := record.Grading{
+			Gold: []record.GoldThread{{ID: "t", URL: "u"}}, Findings: []record.Finding{one, two, three},
+			Points:      []record.Point{{Thread: "t", Finding: one}},
+			SparePoints: []record.Point{{Thread: "other", Finding: three}, {Thread: "t", Finding: two}},
+		}
+		setOf(t, lines).Credit(&g)
+		if got := cmp.Or(pointOn(g.Points, "t"), &record.Point{}).Finding.Message; got != want {
+			t.Errorf("%s credits %q, want %q", lines, got, want)
+		}
+	}
+}
+
+func TestAnUndoReachesStoredGold(t *testing.T) {
+	gold := []record.GoldThread{{ID: "t", URL: "u", Outcome: record.Declined, Kind: "design"}}
+	const decided, undone = `{!"addressed": true, "kind": "bug"}`, `{!"undo": "addressed"} {!"undo": "kind"}`
+	stored, _ := setOf(t, decided).Gold(gold)
+	set := setOf(t, decided+undone)
+	got, _ := set.Gold(stored)
+	if got[0].Addressed || got[0].Outcome != record.Declined || got[0].Kind != "design" || set.Stale() != "" {
+		t.Errorf("got %+v, and %q", got, set.Stale())
+	}
+	stored[0].OutcomeBefore = "" // as an earlier release wrote it
+	if set.Gold(stored); set.Stale() == "" {
+		t.Error("an undo that cannot apply gives no warning")
 	}
 }

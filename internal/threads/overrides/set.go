@@ -2,54 +2,46 @@ package overrides
 
 import (
 	"cmp"
-	"fmt"
 	"iter"
 	"slices"
 	"sync/atomic"
 	"time"
 
-	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 	"dokimi/internal/stream"
 )
 
 // Set is the decisions of some files. The nil Set has none. It is safe for concurrent use.
 type Set struct {
-	// Lines are the overrides in the order in which they were decided.
-	Lines    []Override
-	byThread map[string]*decisions
+	// all and byThread have the latest last.
+	all        decisions
+	byThread   map[string]decisions
+	sawThreads atomic.Bool
 }
 
-// decisions are those on one thread.
-type decisions struct {
-	// standing are those that have not been taken back, the latest last.
-	standing []*decision
-	// undone has the matters on which a decision was taken back, which a stored record may still show.
-	undone map[string]bool
-	used   atomic.Bool
-	graded atomic.Bool
-}
-
-// decision is what a line says on one matter.
-type decision struct {
+// Decision is what a line says on one matter. Its At is the time at which it counts.
+type Decision struct {
 	Override
-	matter string
-	// fitted says that a credit has named a finding.
-	fitted atomic.Bool
+	Matter string `json:"matter"`
+
+	position  int
+	takenBack bool
+	// used and graded say that its thread has come by, and fitted that it has named a finding.
+	used, graded, fitted atomic.Bool
+	// stale says that a stored record cannot follow it.
+	stale atomic.Bool
+}
+
+type dated struct {
+	Override
+	at time.Time
 }
 
 // Read reads some files of overrides, one after the other.
 func Read(files ...iter.Seq2[stream.Object, error]) (*Set, error) {
-	type dated struct {
-		Override
-		at time.Time
-	}
-	var (
-		lines  []dated
-		latest time.Time
-	)
+	var lines []dated
 	for _, file := range files {
-		latest = time.Time{}
+		var latest time.Time
 		for object, err := range file {
 			line, err := decode(object, err)
 			if err != nil {
@@ -62,13 +54,17 @@ func Read(files ...iter.Seq2[stream.Object, error]) (*Set, error) {
 			} else if at.After(latest) {
 				latest = at
 			}
+			line.Name, line.At = cmp.Or(line.Name, line.digest()), at.Format(time.RFC3339Nano)
 			lines = append(lines, dated{line, at})
 		}
 	}
 	slices.SortStableFunc(lines, func(a, b dated) int { return a.at.Compare(b.at) })
-	set := &Set{byThread: map[string]*decisions{}}
+	set := &Set{byThread: map[string]decisions{}}
 	for _, line := range lines {
 		set.add(line.Override)
+	}
+	for _, d := range set.all {
+		d.takenBack = slices.ContainsFunc(set.byThread[d.thread()], d.isTakenBackBy)
 	}
 	return set, nil
 }
@@ -87,113 +83,87 @@ func decode(object stream.Object, err error) (Override, error) {
 	return line, nil
 }
 
+// add splits a line into its undo and what it decides.
 func (s *Set) add(line Override) {
-	s.Lines = append(s.Lines, line)
-	key := cmp.Or(line.URL, line.ID)
-	if s.byThread[key] == nil {
-		s.byThread[key] = &decisions{undone: map[string]bool{}}
+	keep := func(matter string) {
+		d := &Decision{Override: line, Matter: matter, position: len(s.all)}
+		s.all = append(s.all, d)
+		s.byThread[d.thread()] = append(s.byThread[d.thread()], d)
 	}
-	d := s.byThread[key]
 	if line.Undo != "" {
-		d.undone[line.Undo] = true
-		d.standing = slices.DeleteFunc(d.standing, line.takesBack)
-	}
-	if line.Drop != nil && !*line.Drop {
-		d.undone[Drop] = true
+		keep(line.Undo)
+		line.Undo = ""
 	}
 	for _, matter := range line.matters() {
-		d.standing = append(d.standing, &decision{Override: line, matter: matter})
+		keep(matter)
 	}
 }
 
-// takesBack reports whether an undo means an earlier decision. One that a page made spares the other page's.
-func (o Override) takesBack(earlier *decision) bool {
-	if earlier.matter != o.Undo || !earlier.isOwnTo(o.Page) {
+// isTakenBackBy ignores the times of an undo that names its decision, since two people's clocks may differ.
+func (d *Decision) isTakenBackBy(undo *Decision) bool {
+	switch {
+	case undo.Undo != d.Matter:
+		return false
+	case undo.Of != "":
+		return undo.Of == d.Name
+	case undo.position < d.position:
+		return false
+	case undo.Page != "" && d.Page != "" && undo.Page != d.Page:
 		return false
 	}
-	return o.Undo != Credit || *earlier.Finding == *o.Finding
+	return d.Matter != Credit || d.Finding != nil && *d.Finding == *undo.Finding
 }
 
-func (d *decision) isOwnTo(page string) bool { return page == "" || d.Page == "" || d.Page == page }
+func (d *Decision) stands() bool { return d.Undo == "" && !d.takenBack }
+
+type decisions []*Decision
+
+// on returns the decisions on a thread, whether they name it by its URL or by its id.
+func (s *Set) on(url record.Optional, id string) decisions {
+	if s == nil {
+		return nil
+	}
+	found := slices.Concat(s.byThread[string(url)], s.byThread[id])
+	slices.SortFunc(found, func(a, b *Decision) int { return a.position - b.position })
+	for _, d := range found {
+		d.used.Store(true)
+	}
+	return found
+}
+
+// mention reports whether any is on a matter. They then replace what a stored record shows as decided.
+func (ds decisions) mention(matter string) bool {
+	return slices.ContainsFunc(ds, func(d *Decision) bool { return d.Matter == matter })
+}
 
 // last returns the decision that stands on a matter, which is empty if there is none.
-func (d *decisions) last(matter string) Override {
-	for _, decided := range slices.Backward(d.standing) {
-		if decided.matter == matter {
-			return decided.Override
+func (ds decisions) last(matter string) Override {
+	for _, d := range slices.Backward(ds) {
+		if d.Matter == matter && d.stands() {
+			return d.Override
 		}
 	}
 	return Override{}
 }
 
-// Undos returns the lines with which a page takes back its decisions on a thread.
-// shown names the matters that the thread's record shows as decided, perhaps in a file that the set lacks.
-func (s *Set) Undos(url record.Optional, id, page string, shown []string) []Override {
-	d := s.on(url, id)
-	var undos []Override
-	for _, decided := range d.standing {
-		undo := Override{Undo: decided.matter}
-		if decided.matter == Credit {
-			undo.Finding = decided.Finding
-		}
-		if decided.isOwnTo(page) {
-			undos = append(undos, undo)
+// Standing returns the decisions in force on a thread, the latest last. Those that its record has
+// shown count where the set lacks their file. They have no name, so no undo can mean them.
+func (s *Set) Standing(url record.Optional, id string, shown []Override) []*Decision {
+	known := s.on(url, id)
+	var standing []*Decision
+	for _, line := range shown {
+		for _, matter := range slices.DeleteFunc(line.matters(), known.mention) {
+			standing = append(standing, &Decision{Override: line, Matter: matter})
 		}
 	}
-	for _, matter := range shown {
-		if matter != Credit && d.last(matter) == (Override{}) {
-			undos = append(undos, Override{Undo: matter})
-		}
-	}
-	return undos
+	return append(standing, slices.DeleteFunc(known, func(d *Decision) bool { return !d.stands() })...)
 }
 
-// Has reports whether any decision stands on a thread.
-func (s *Set) Has(url record.Optional, id string) bool { return len(s.on(url, id).standing) > 0 }
-
-// on returns the decisions on a thread, which are empty if there are none.
-func (s *Set) on(url record.Optional, id string) *decisions {
-	if s != nil {
-		if d := cmp.Or(s.byThread[string(url)], s.byThread[id]); d != nil {
-			d.used.Store(true)
-			return d
-		}
+// Names lists the names of all lines.
+func (s *Set) Names() []string {
+	var names []string
+	for _, d := range cmp.Or(s, &Set{}).all {
+		names = append(names, d.Name)
 	}
-	return &decisions{}
-}
-
-// Unused lists the threads that overrides name and that have not come by.
-func (s *Set) Unused() []string {
-	var unused []string
-	if s == nil {
-		return nil
-	}
-	for key, d := range s.byThread {
-		// An earlier stage has taken a dropped thread out.
-		if !d.used.Load() && len(d.standing) > 0 && !d.last(Drop).drops() {
-			unused = append(unused, key)
-		}
-	}
-	slices.Sort(unused)
-	return unused
-}
-
-// Idle describes the credits on graded threads that fit no finding, or is empty.
-func (s *Set) Idle() string {
-	var idle []string
-	if s == nil {
-		return ""
-	}
-	for key, d := range s.byThread {
-		for _, decided := range d.standing {
-			if decided.matter == Credit && d.graded.Load() && !decided.fitted.Load() {
-				idle = append(idle, key)
-			}
-		}
-	}
-	if len(idle) == 0 {
-		return ""
-	}
-	return fmt.Sprintf("no finding fits %s, such as one on %s",
-		text.Count(len(idle), "credit override"), slices.Min(idle))
+	return names
 }

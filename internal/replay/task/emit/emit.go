@@ -159,7 +159,9 @@ func entry(thread record.Thread) taskdir.Entry {
 		outcome = record.Unknown
 	}
 	var overridden []string
+	var before record.Outcome
 	if thread.IsOverridden() {
+		before = overrides.OutcomeBefore(thread.Verdict)
 		overridden = append(overridden, overrides.Addressed)
 	}
 	if thread.KindBy == record.ByOverride {
@@ -169,7 +171,7 @@ func entry(thread record.Thread) taskdir.Entry {
 		ID: thread.ID, File: thread.Task.File, Line: thread.Task.Line, StartLine: thread.Task.StartLine,
 		Kind: cmp.Or(thread.Kind, record.UnknownKind), Comment: thread.Comment,
 		Reply: thread.Reply, URL: thread.URL, NodeID: thread.NodeID,
-		Addressed: thread.IsAddressed(), Outcome: outcome,
+		Addressed: thread.IsAddressed(), Outcome: outcome, OutcomeBefore: before,
 		Confidence: thread.Confidence, Reviewer: thread.Reviewer, Overridden: overridden,
 	}
 }

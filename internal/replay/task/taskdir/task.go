@@ -40,6 +40,8 @@ type Entry struct {
 	URL        record.Optional `json:"url"`
 	NodeID     record.Optional `json:"node_id,omitzero"`
 	Overridden []string        `json:"overridden,omitempty"`
+
+	OutcomeBefore record.Outcome `json:"outcome_before,omitempty"`
 }
 
 // Task is a task directory as it is now.
