@@ -18,7 +18,9 @@ import (
 // Options are the same for all answers.
 type Options struct {
 	// Strict reads an answer only as the task format's own grader does.
-	Strict    bool
+	Strict bool
+	// Format is as in findings.Reader.
+	Format    string
 	Overrides *overrides.Set
 }
 
@@ -39,13 +41,13 @@ func Grade(source *Source, answer record.Answer, options Options) Provisional {
 	}
 	g.Gold, g.Dropped = options.Overrides.Gold(threads)
 	found := []record.Finding{}
-	switch report, err := source.read(answer, options.Strict); {
+	switch report, err := source.read(answer, options); {
 	case answer.Error != "", errors.Is(err, findings.ErrFailedRun):
 		g.Failure = record.FailureReviewer
 	case err != nil:
 		g.Failure = record.FailureNoFindings
 	default:
-		found, g.Partial, g.Warning = report.Records(), report.Run.Reason, source.unplaced(report)
+		found, g.Partial, g.Warning = report.Records(), report.Gap(), source.unplaced(report)
 	}
 	if options.Strict && g.Failure != record.FailureReviewer {
 		g.Warning = source.lostByStrictness(answer, found)
@@ -98,9 +100,10 @@ func recallSamePoint(gold []record.GoldThread, points []record.Point) *float64 {
 }
 
 // read returns an answer's findings. Unless strict, it puts right a path that has one reading.
-func (s *Source) read(answer record.Answer, strict bool) (findings.Report, error) {
-	report, err := findings.Reader{Roots: []string{answer.Workspace}, Strict: strict}.Read(answer.Answer)
-	if strict {
+func (s *Source) read(answer record.Answer, options Options) (findings.Report, error) {
+	reader := findings.Reader{Roots: []string{answer.Workspace}, Strict: options.Strict, Format: options.Format}
+	report, err := reader.Read(answer.Answer)
+	if options.Strict {
 		return report, err
 	}
 	tree := s.tree()
@@ -132,7 +135,7 @@ func (s *Source) unplaced(report findings.Report) string {
 
 // lostByStrictness describes the findings whose place only the other reading sees.
 func (s *Source) lostByStrictness(answer record.Answer, strict []record.Finding) string {
-	lenient, _ := s.read(answer, false) // an answer that has no findings either way loses none
+	lenient, _ := s.read(answer, Options{}) // an answer that has no findings either way loses none
 	lost := 0
 	for i, finding := range lenient.Records() {
 		if i >= len(strict) || finding.File != strict[i].File || finding.Line != strict[i].Line {
