@@ -73,7 +73,7 @@ func TestSavedWorkIsNeverLost(t *testing.T) {
 	page.shows("article .person, #save", "Save again credits checked credits checked")
 	page.press("j2")
 	page.save()
-	if got := page.MustElement("#filter :checked").MustText(); got != "to check (1 left)" {
+	if got := page.MustElement("#filter :checked").MustText(); got != "to check (1)" {
 		t.Errorf("the filter says %q", got)
 	}
 	s.says(regrade+`--jq '[.credits_checked, .overruled.kinds]'`, "[6,1]")

@@ -102,8 +102,8 @@ function showTotals() {
   const totals = data.arms.map((arm) => {
     const { caught, comments } = totalOf(arm);
     const share = comments > 0 ? `${rounded(100 * (caught / comments), 0)}% ` : "";
-    const figure = make("b", {}, `${share}(${rounded(caught, 1)} of ${comments})`);
-    return make("div", { title: arm }, muted(make("bdi", {}, arm)), figure);
+    const count = make("span", { className: "count" }, `(${rounded(caught, 1)} of ${comments})`);
+    return make("div", { title: arm }, muted(make("bdi", {}, arm)), make("b", {}, share, count));
   });
   if (data.cards.some(needsGrading)) totals.push(make("p", {}, "A drop has changed, which only the next run can grade."));
   document.getElementById("totals").replaceChildren(...totals);

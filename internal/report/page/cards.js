@@ -47,7 +47,7 @@ function labelsOf(card) {
     isDropped && tag("person", "dropped"),
     hasOdds && muted(`${Math.round(100 * card.probability)}% likely addressed`),
     card.leftOut && muted(`in no task: ${card.leftOut}`),
-    card.kept.length > 0 && muted(isUnsaved ? "not saved yet" : "saved, for the next report"),
+    card.kept.length > 0 && make("i", { className: "muted" }, isUnsaved ? "not saved yet" : "saved, for the next report"),
   ];
   return labels.filter(Boolean);
 }

@@ -56,7 +56,7 @@ function countFilters() {
   const found = searched();
   for (const option of filter.options) {
     const count = found.filter((card) => card.tags.includes(option.value)).length;
-    option.textContent = `${inWords(option.value)} (${count}${option.value === queueName ? " left" : ""})`;
+    option.textContent = `${inWords(option.value)} (${count})`;
   }
 }
 
