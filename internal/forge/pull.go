@@ -15,6 +15,8 @@ type PullRequest struct {
 	Reviews []Review        `json:"reviews,omitempty"`
 	// Notes are the comments on the pull request as a whole. All lists are oldest first.
 	Notes []Comment `json:"notes,omitempty"`
+	// Before is the head before the last push, from a forge whose CI does not tell.
+	Before record.Optional `json:"before,omitempty"`
 	// Viewer is the token's account, if that is known.
 	Viewer Account `json:"viewer,omitzero"`
 
@@ -34,6 +36,7 @@ type Thread struct {
 	StartLine   record.Line     `json:"start_line,omitempty"`
 	CurrentLine record.Line     `json:"current_line,omitempty"`
 	Commit      record.Optional `json:"commit"`
+	Moved       *record.Moved   `json:"moved,omitempty"`
 	Hunk        record.Optional `json:"hunk,omitempty"`
 	OnFile      bool            `json:"on_file,omitempty"`
 	Outdated    *bool           `json:"outdated,omitempty"`

@@ -108,6 +108,8 @@ type Mined struct {
 	Outdated    *bool    `json:"outdated"`
 	Resolved    *bool    `json:"resolved"`
 	ResolvedBy  Optional `json:"resolved_by,omitempty"`
+	// Moved is set where the forge has moved Path, Line and StartLine on from Commit.
+	Moved *Moved `json:"moved,omitempty"`
 
 	Reviewer Optional `json:"reviewer"`
 	Bot      bool     `json:"bot,omitempty"`
@@ -123,6 +125,12 @@ type Mined struct {
 	// Repinned says that Path and Line are from the comment's text, since the forge
 	// shows it elsewhere. It is not stored.
 	Repinned bool `json:"-"`
+}
+
+// Moved is the later commit in which a thread's place counts, and a line of it that is unchanged since the thread's own.
+type Moved struct {
+	Commit Optional `json:"commit"`
+	Line   Line     `json:"line"`
 }
 
 // The sides of a diff that a comment can be on.

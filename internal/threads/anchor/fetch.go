@@ -23,6 +23,9 @@ func threadCommits(threads []record.Thread) []record.Optional {
 			continue
 		}
 		needed = append(needed, thread.Commit, thread.PR.Base, thread.PR.Head)
+		if thread.Moved != nil {
+			needed = append(needed, thread.Moved.Commit)
+		}
 		if !thread.PR.Unmerged() {
 			needed = append(needed, thread.PR.Merge)
 		}

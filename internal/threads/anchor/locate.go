@@ -34,6 +34,10 @@ func leftOut(err error) (reason record.Optional, problem string) {
 
 // locate finds a thread's place in its own commit.
 func locate(pr *history.PR, thread *record.Thread, commit git.ID) (*record.Anchor, error) {
+	thread, err := unmoved(pr, thread, commit)
+	if err != nil {
+		return nil, err
+	}
 	line, onLeft := int(thread.Line), thread.Side == record.SideLeft
 	shown := unified.ParseHunk(string(thread.Hunk))
 	file, err := findFile(pr, commit, thread.Path, shown)

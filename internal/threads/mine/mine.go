@@ -119,7 +119,7 @@ func (r Rules) thread(pr record.PRRef, thread forge.Thread) record.Mined {
 	mined := record.Mined{
 		Type: record.TypeThread, NodeID: thread.ID, PR: pr,
 		Path: thread.Path, Line: thread.Line, StartLine: thread.StartLine, CurrentLine: thread.CurrentLine,
-		Side: thread.Side, Commit: thread.Commit, Hunk: thread.Hunk,
+		Side: thread.Side, Commit: thread.Commit, Moved: thread.Moved, Hunk: thread.Hunk,
 		Outdated: thread.Outdated, Resolved: thread.Resolved, ResolvedBy: thread.ResolvedBy,
 		Replies: []record.Reply{}, Incomplete: thread.Incomplete, Skip: r.skip(pr, thread),
 	}
