@@ -50,7 +50,7 @@ func TestQuotedMarkerIsText(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	f.Add(Marker{Key: "k"}.Append(Repin(Place{`"a"`, 1}, "x")))
+	f.Add(Marker{Key: "k"}.Append(Repin(Place{`"a"`, 1}, "x", true)))
 	f.Fuzz(func(t *testing.T, body string) {
 		if _, rest, ok := Parse(body); !ok && rest != body {
 			t.Error("a body with no marker was changed")
@@ -79,7 +79,7 @@ func TestARepinnedPathStaysText(t *testing.T) {
 		"app/[id]/__init__.py": "(About app/[id]/__init__.py:1 ",
 		"@all/![x](y)<b>#1":    `(About "\x40all/![x\x5d(y)\x3cb>\x231":1 `,
 	} {
-		body := Repin(Place{path, 1}, "x")
+		body := Repin(Place{path, 1}, "x", false)
 		if place, _, _ := ParseRepin(body); !strings.HasPrefix(body, want) || place.Path != path {
 			t.Errorf("%s reads back as %q", body, place.Path)
 		}

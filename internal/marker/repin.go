@@ -27,13 +27,16 @@ type Place struct {
 	Line int
 }
 
-// Repin returns the body of a comment that is about a place where GitHub takes
-// no comment.
-func Repin(place Place, body string) string {
+// Repin returns the body of a comment that is about a place where the forge takes no comment.
+// isLive says that the forge would act on more of the path than markup knows of.
+func Repin(place Place, body string, isLive bool) string {
 	path := place.Path
 	// A path is quoted, as git would, only if it could not be read back bare, or would not stay text.
-	if strings.HasPrefix(path, `"`) || strings.ContainsAny(path, "\r\n") || markup.MatchString(path) {
+	if isLive || strings.HasPrefix(path, `"`) || strings.ContainsAny(path, "\r\n") || markup.MatchString(path) {
 		path = asHex.Replace(strconv.Quote(path))
+	}
+	if isLive {
+		path = "`" + path + "`"
 	}
 	return fmt.Sprintf("(About %s:%d%s\n\n%s", path, place.Line, repinSuffix, body)
 }
@@ -46,7 +49,8 @@ func ParseRepin(body string) (place Place, rest string, ok bool) {
 		return Place{}, body, false
 	}
 	place.Path = match[1]
-	if unquoted, err := strconv.Unquote(place.Path); err == nil && place.Path[0] == '"' {
+	quoted := strings.Trim(place.Path, "`")
+	if unquoted, err := strconv.Unquote(quoted); err == nil && quoted[0] == '"' {
 		place.Path = unquoted
 	}
 	place.Line, _ = strconv.Atoi(match[2]) // the pattern admits only digits

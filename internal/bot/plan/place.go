@@ -94,7 +94,7 @@ func (p *planner) commentOn(f *finding) record.Action {
 	}
 	if !p.takesComment(f) {
 		place := marker.Place{Path: f.File, Line: int(f.Line)}
-		action.Body = mark.Append(marker.Repin(place, p.body(shown, tool, plainCode)))
+		action.Body = mark.Append(marker.Repin(place, p.body(shown, tool, plainCode), p.md.IsLive(f.File)))
 		return action
 	}
 	commented := span.Intersect(hunk)

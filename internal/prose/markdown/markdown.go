@@ -21,8 +21,11 @@ func For(dialect forge.Dialect) Writer {
 	if dialect.Live == "" {
 		return Writer{}
 	}
-	return Writer{regexp.MustCompile(live.String() + "|" + dialect.Live)}
+	return Writer{regexp.MustCompile("(?:" + dialect.Live + ")|" + live.String())}
 }
+
+// IsLive reports whether a forge with habits of its own would act on a text that is written as it is.
+func (w Writer) IsLive(text string) bool { return w.live != nil && w.live.MatchString(text) }
 
 // Shorthands for a text that goes to no forge in particular.
 var (
@@ -65,7 +68,8 @@ func (w Writer) Write(body prose.Body) string {
 	return written.Markdown()
 }
 
-var language = regexp.MustCompile(`^[\w+#.-]{0,30}`)
+// language also admits the lines that a suggestion replaces.
+var language = regexp.MustCompile(`^(?:suggestion:-\d+\+\d+|[\w+#.-]{0,30})`)
 
 // appendCode joins two stretches of code that touch, whose backticks would run together.
 func appendCode(body prose.Body, code string) prose.Body {
