@@ -33,6 +33,10 @@ func Command() cli.Command {
 		Flags: slices.Concat([]urfave.Flag{
 			&urfave.BoolFlag{Name: "dry-run", Usage: "check the plan and send nothing"},
 			&urfave.BoolFlag{Name: "annotations", Usage: "send nothing, and print the standing findings as workflow commands, which need no token"},
+			&urfave.StringFlag{
+				Name:  "code-quality",
+				Usage: "print no records; if the token cannot write, or with --annotations, put the findings in `FILE`, as a report for GitLab",
+			},
 			&urfave.StringFlag{Name: "job-summary", Usage: "append to `FILE`, as Markdown, what was posted, resolved, left open and dropped, and why"},
 			&urfave.BoolFlag{
 				Name:  "workflow",
@@ -61,7 +65,9 @@ func runPost(call *cli.Call) error {
 	if inWorkflow {
 		allowForPermissions(&outcome)
 	}
-	if inWorkflow || outcome.Annotated {
+	if report := call.Flags.String("code-quality"); report != "" {
+		err = reportQuality(call, report, &outcome)
+	} else if inWorkflow || outcome.Annotated {
 		err = call.Out.WriteText([]byte(outcome.Commands()))
 	} else if err = stream.Update(objects, record.TypeAction, results...); err == nil {
 		err = call.Write(objects.Records()...)
@@ -155,7 +161,7 @@ func conclude(call *cli.Call, outcome workflow.Outcome) error {
 	statuses, failures := text.Tally{}, text.Tally{}
 	for _, step := range outcome.Steps {
 		statuses[step.Status]++
-		isExcused := step.Forbidden && call.Flags.Bool("workflow")
+		isExcused := step.Forbidden && (call.Flags.Bool("workflow") || call.Flags.String("code-quality") != "")
 		if step.Status == record.ResultFailed && !isExcused {
 			failures[step.Error]++
 		}

@@ -9,11 +9,13 @@ import (
 	"dokimi/internal/forge"
 	"dokimi/internal/forge/gitea"
 	"dokimi/internal/forge/github"
+	"dokimi/internal/forge/gitlab"
 )
 
 // All are the forges. GitHub is last, since other CIs set its variables too.
 var All = []forge.Forge{
 	gitea.Forge,
+	gitlab.Forge,
 	github.Forge,
 }
 

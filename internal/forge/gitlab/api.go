@@ -1,0 +1,150 @@
+package gitlab
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"iter"
+	"net/url"
+	"sync"
+	"time"
+
+	"dokimi/internal/forge"
+	"dokimi/internal/record"
+)
+
+type client struct {
+	*forge.HTTP
+
+	// mutex guards what is asked for once: the token's account, and the diff of each head that gets comments.
+	mutex  sync.Mutex
+	viewer *forge.Account
+	diffs  map[forge.Target]*mergeDiff
+}
+
+func newClient(h *forge.HTTP) forge.Client {
+	return &client{HTTP: h, diffs: map[forge.Target]*mergeDiff{}}
+}
+
+func (c *client) projectOf(t forge.Target) string { return cmp.Or(string(t.Repo), c.Project) }
+
+func projectPath(project string) string { return "/projects/" + url.PathEscape(project) }
+
+func (c *client) path(t forge.Target) string {
+	return fmt.Sprintf("%s/merge_requests/%d", projectPath(c.projectOf(t)), t.Number)
+}
+
+// pages yields the items of a list. The path ends in "?" or "&". It does not follow Link, which may name another address.
+func pages[T any](ctx context.Context, c *client, path string) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		for page, hasMore := 1, true; hasMore; page++ {
+			var items []T
+			response, err := c.Get(ctx, fmt.Sprintf("%sper_page=100&page=%d", path, page), &items)
+			if err != nil {
+				yield(*new(T), err)
+				return
+			}
+			for _, item := range items {
+				if !yield(item, nil) {
+					return
+				}
+			}
+			// A proxy may drop the headers, and the list must not pass for whole then.
+			hasMore = response.Header("X-Next-Page") != "" || response.Header("X-Page") == "" && len(items) == 100
+		}
+	}
+}
+
+func list[T any](ctx context.Context, c *client, path string) ([]T, error) {
+	var all []T
+	for item, err := range pages[T](ctx, c, path+"?") {
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, item)
+	}
+	return all, nil
+}
+
+type user struct {
+	Username string `json:"username"`
+	// Bot is told only of the token's own account.
+	Bot bool `json:"bot"`
+}
+
+type mergeRequest struct {
+	IID          int             `json:"iid"`
+	Title        record.Optional `json:"title"`
+	WebURL       record.Optional `json:"web_url"`
+	State        string          `json:"state"`
+	Author       user            `json:"author"`
+	TargetBranch record.Optional `json:"target_branch"`
+	SHA          record.Optional `json:"sha"`
+	MergeCommit  record.Optional `json:"merge_commit_sha"`
+	SquashCommit record.Optional `json:"squash_commit_sha"`
+	DiffRefs     diffRefs        `json:"diff_refs"`
+	MergedAt     time.Time       `json:"merged_at"`
+	UpdatedAt    time.Time       `json:"updated_at"`
+	Notes        *int            `json:"user_notes_count"`
+}
+
+// diffRefs name a diff from Base to Head. Start is the target branch's tip at that time.
+type diffRefs struct {
+	Base  record.Optional `json:"base_sha"`
+	Start record.Optional `json:"start_sha"`
+	Head  record.Optional `json:"head_sha"`
+}
+
+// version is a merge request after one push.
+type version struct {
+	Head      record.Optional `json:"head_commit_sha"`
+	CreatedAt time.Time       `json:"created_at"`
+}
+
+type discussion struct {
+	ID    record.Optional `json:"id"`
+	Notes []note          `json:"notes"`
+}
+
+type note struct {
+	ID         int64     `json:"id"`
+	Body       string    `json:"body"`
+	Author     user      `json:"author"`
+	CreatedAt  time.Time `json:"created_at"`
+	System     bool      `json:"system"`
+	Internal   bool      `json:"internal"`
+	Position   *position `json:"position"`
+	Resolvable bool      `json:"resolvable"`
+	Resolved   bool      `json:"resolved"`
+	ResolvedBy user      `json:"resolved_by"`
+	ResolvedAt time.Time `json:"resolved_at"`
+}
+
+// position has NewLine unless the line is removed, and OldLine unless it is added.
+type position struct {
+	diffRefs
+	Type    string    `json:"position_type"`
+	OldPath string    `json:"old_path"`
+	NewPath string    `json:"new_path"`
+	OldLine int       `json:"old_line,omitempty"`
+	NewLine int       `json:"new_line,omitempty"`
+	Range   lineRange `json:"line_range,omitzero"`
+}
+
+type lineRange struct {
+	Start diffLine `json:"start"`
+	End   diffLine `json:"end"`
+}
+
+// diffLine's Code is a hash of the path, and the line's place on the old and the new side, joined by "_".
+type diffLine struct {
+	Code string `json:"line_code"`
+}
+
+// timestamp is in UTC, whatever the server's zone, since later stages compare times as text.
+func timestamp(t time.Time) record.Optional {
+	if t.IsZero() {
+		return ""
+	}
+	return record.Optional(t.UTC().Format(time.RFC3339))
+}
