@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/urfave/cli/v2"
+
+	"dokimi/internal/sys/shell"
 )
 
 // Tuning keeps a flag out of --help, as Hidden does. --help-all lists it.
@@ -97,4 +99,33 @@ func PassEnvFlag() cli.Flag {
 		Name: "pass-env", Hidden: true,
 		Usage: "hand on the variable `NAME`, though it is withheld, as GH_TOKEN is; may be repeated",
 	}
+}
+
+// MeterFlags limit what a judge or a reviewer may spend.
+func MeterFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.Float64Flag{
+			Name: "max-cost", DefaultText: "no limit",
+			Usage: "start no more calls once this run has spent `USD`; the same command goes on",
+			Action: func(_ *cli.Context, limit float64) error {
+				if limit >= 0 {
+					return nil
+				}
+				return Misuse("--max-cost must be 0 or more, in dollars")
+			},
+		},
+		&cli.StringFlag{
+			Name: "ledger", Hidden: true, EnvVars: []string{"DOKIMI_LEDGER"},
+			Usage: "note each cost in `FILE`, so that several stages share one --max-cost",
+		},
+	}
+}
+
+// Meter returns the meter that MeterFlags describe.
+func (c *Call) Meter() *shell.Meter {
+	meter := &shell.Meter{Ledger: c.Flags.String("ledger")}
+	if c.Flags.IsSet("max-cost") {
+		meter.Limit = new(c.Flags.Float64("max-cost"))
+	}
+	return meter
 }

@@ -107,12 +107,12 @@ type batch[T any] struct {
 func admit[T any](j *Judge, questions []Question[T]) batch[T] {
 	b := batch[T]{questions, make([]bool, len(questions)), make([]Answer[T], len(questions))}
 	for i, question := range questions {
-		key, err := question.cacheKey()
+		key, err := question.cacheKey(question.plainTask())
 		if err != nil {
 			b.answers[i].Err = j.failed(err)
 			continue
 		}
-		if value, err := question.Parse(j.readCache(key)); err == nil {
+		if value, err := question.recall(j, key); err == nil {
 			j.cached.Add(1)
 			b.answers[i].Value = value
 			continue
@@ -150,16 +150,24 @@ func (b batch[T]) ask(ctx context.Context, j *Judge) []Answer[T] {
 }
 
 func askOne[T any](ctx context.Context, j *Judge, question Question[T]) Answer[T] {
+	if refusal := j.Meter.Refusal(); refusal != nil {
+		j.refusal.CompareAndSwap(nil, &refusal)
+		j.unmade.Add(1)
+		return Answer[T]{Err: j.failed(fmt.Errorf("not asked: %w", refusal))}
+	}
 	prompt, _ := question.prompt() // admit has encoded it
-	key, _ := question.cacheKey()
+	key, _ := question.cacheKey(question.plainTask())
+	var value T
 	object, err := j.call(ctx, prompt)
+	if err == nil {
+		value, err = question.Parse(object)
+	}
 	if err != nil {
+		err = j.withoutKey(err)
+		j.Meter.Note("the judge", err.Error())
 		return Answer[T]{Err: j.failed(err)}
 	}
-	value, err := question.Parse(object)
-	if err != nil {
-		return Answer[T]{Err: j.failed(err)}
-	}
+	j.Meter.Note("the judge", "")
 	j.writeCache(key, object)
 	return Answer[T]{Value: value}
 }

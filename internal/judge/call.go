@@ -16,6 +16,9 @@ func (j *Judge) call(ctx context.Context, prompt string) (gjson.Result, error) {
 		send = j.callCommand
 	}
 	output, err := send(ctx, prompt)
+	if cost := shell.CostIn(output); cost != nil {
+		j.Meter.Charge(*cost)
+	}
 	if err != nil {
 		return gjson.Result{}, err
 	}
@@ -31,7 +34,7 @@ func (j *Judge) callCommand(ctx context.Context, prompt string) (string, error) 
 	}
 	defer os.RemoveAll(dir)
 	command := shell.Command{
-		Line: shell.WithAbsolutePaths(j.Command), Timeout: j.Timeout,
+		Line: shell.WithAbsolutePaths(j.Command), Timeout: j.Timeout, Mask: j.mask,
 		Dir: dir, Env: append(shell.WithoutTokens(os.Environ(), j.PassEnv), "PWD="+dir),
 	}
 	output, _, err := command.Run(ctx, prompt)

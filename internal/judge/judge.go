@@ -3,6 +3,7 @@
 package judge
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -26,6 +27,8 @@ type Config struct {
 	DryRun bool
 	// CacheDir is empty for no cache.
 	CacheDir string
+	// Meter may be nil, for no limit on the cost.
+	Meter *shell.Meter
 }
 
 // Judge is safe for concurrent use.
@@ -34,21 +37,47 @@ type Judge struct {
 	identity                             string
 	slots                                chan struct{}
 	calls, cached, failures, promptBytes atomic.Int64
-	refusesTemperature                   atomic.Bool
-	firstFailure                         atomic.Pointer[error]
+	// unmade counts the admitted calls that the meter refused.
+	unmade                atomic.Int64
+	refusesTemperature    atomic.Bool
+	firstFailure, refusal atomic.Pointer[error]
+	mask                  func(string) string
 }
 
 // New returns a judge.
 func New(config Config) *Judge {
 	identity := shell.Identity(config.Command, func(string) bool { return true })
-	return &Judge{Config: config, identity: identity, slots: make(chan struct{}, max(config.Jobs, 1))}
+	config.Meter = cmp.Or(config.Meter, &shell.Meter{})
+	return &Judge{
+		Config: config, identity: identity, slots: make(chan struct{}, max(config.Jobs, 1)), mask: shell.Masker(config.Command),
+	}
 }
 
-// failed counts a failure, and keeps the key out of its message.
-func (j *Judge) failed(err error) error {
-	if j.Key != "" {
-		err = errors.New(strings.ReplaceAll(err.Error(), j.Key, "***"))
+// withoutKey is an error that may be shown.
+func (j *Judge) withoutKey(err error) error {
+	if j.Key == "" {
+		return err
 	}
+	return errors.New(strings.ReplaceAll(err.Error(), j.Key, "***"))
+}
+
+// Stopped says why the judge's calls have stopped, by an outage or the limit on cost. It is nil if they have not, or for no judge.
+func (j *Judge) Stopped() error {
+	if j == nil {
+		return nil
+	}
+	why := j.Meter.Outage()
+	if refusal := j.refusal.Load(); refusal != nil {
+		why = *refusal
+	}
+	if why == nil {
+		return nil
+	}
+	return fmt.Errorf("%w; the same command goes on from here", why)
+}
+
+// failed counts a failure.
+func (j *Judge) failed(err error) error {
 	j.failures.Add(1)
 	j.firstFailure.CompareAndSwap(nil, &err)
 	return err
@@ -61,7 +90,7 @@ func (j *Judge) Summary() string {
 			text.Count(j.Calls(), "call"), (j.promptBytes.Load()+999)/1000, j.cached.Load())
 	}
 	summary := fmt.Sprintf("judge: %s, %d from the cache, %d failed",
-		text.Count(int(j.calls.Load()), "call"), j.cached.Load(), j.failures.Load())
+		text.Count(j.Calls(), "call"), j.cached.Load(), j.failures.Load())
 	if err := j.firstFailure.Load(); err != nil {
 		summary += fmt.Sprintf(" (%v)", *err)
 	}
@@ -69,4 +98,4 @@ func (j *Judge) Summary() string {
 }
 
 // Calls counts those that it has made, or in a dry run would have.
-func (j *Judge) Calls() int { return int(j.calls.Load()) }
+func (j *Judge) Calls() int { return int(j.calls.Load() - j.unmade.Load()) }

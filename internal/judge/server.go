@@ -57,11 +57,12 @@ func (j *Judge) callServer(ctx context.Context, prompt string) (string, error) {
 			request.Temperature = new(0.0)
 		}
 		answer, err := j.send(ctx, request)
-		if refusal = nil; err != nil || answer.status == http.StatusOK {
+		refusal = nil
+		if err != nil || answer.status == http.StatusOK {
 			return answer.body, backoff.Permanent(err)
 		}
 		refusal = fmt.Errorf("the server answered %d %s: %s",
-			answer.status, http.StatusText(answer.status), text.OneLine(answer.body, 400))
+			answer.status, http.StatusText(answer.status), text.OneLine(j.mask(answer.body), 400))
 		refusesTemperature := answer.status == http.StatusBadRequest && strings.Contains(answer.body, "temperature")
 		if refusesTemperature && request.Temperature != nil {
 			j.refusesTemperature.Store(true)
@@ -71,6 +72,9 @@ func (j *Judge) callServer(ctx context.Context, prompt string) (string, error) {
 	}, backoff.WithBackOff(waits), backoff.WithMaxTries(maxTries), backoff.WithMaxElapsedTime(j.Timeout))
 	if err != nil {
 		return "", cmp.Or(refusal, err)
+	}
+	if cost := shell.CostIn(content); cost != nil {
+		j.Meter.Charge(*cost)
 	}
 	return contentOf(content)
 }

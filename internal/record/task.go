@@ -76,6 +76,8 @@ type Answer struct {
 	ListHeadings []string `json:"list_headings,omitempty"`
 	// Reviewer is its name.
 	Reviewer string `json:"reviewer,omitempty"`
+	// Model is the one that the answer names.
+	Model string `json:"model,omitempty"`
 	// Planned counts the answers of the whole run, in all its shards, and Run names that run.
 	Planned int    `json:"planned,omitempty"`
 	Run     string `json:"run,omitempty"`

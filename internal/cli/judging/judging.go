@@ -19,7 +19,7 @@ import (
 
 // Flags name a judge and bound its cost.
 func Flags() []urfave.Flag {
-	return []urfave.Flag{
+	return append([]urfave.Flag{
 		&urfave.StringFlag{Name: "judge-cmd", Usage: "ask the judge `CMD`: a prompt on standard input, JSON on standard output"},
 		&urfave.StringFlag{Name: "judge-url", Usage: "ask the OpenAI-compatible server at `URL`, with the key in DOKIMI_JUDGE_KEY or OPENAI_API_KEY"},
 		&urfave.StringFlag{Name: "judge-model", Usage: "the server's model `NAME`"},
@@ -32,7 +32,7 @@ func Flags() []urfave.Flag {
 			Name: "judge-cache", Hidden: true, EnvVars: []string{"DOKIMI_JUDGE_CACHE"},
 			Usage: "keep answers in `DIR`, or nowhere if it is empty", DefaultText: "in the user's cache folder",
 		},
-	}
+	}, cli.MeterFlags()...)
 }
 
 // New returns the judge, or nil if none is named.
@@ -43,13 +43,14 @@ func New(call *cli.Call) (*judge.Judge, error) {
 		Key:     cmp.Or(os.Getenv("DOKIMI_JUDGE_KEY"), os.Getenv("OPENAI_API_KEY")),
 		Timeout: call.Duration("judge-timeout"), Jobs: flags.Int("judge-jobs"), MaxCalls: flags.Int("judge-max-calls"),
 		CacheDir: flags.String("judge-cache"), PassEnv: call.List("pass-env"), DryRun: flags.Bool("judge-dry-run"),
+		Meter: call.Meter(),
 	}
-	switch address, err := url.Parse(config.URL); {
+	switch {
 	case config.Command != "" && config.URL != "":
 		return nil, cli.Misuse("give --judge-cmd or --judge-url, not both")
 	case (config.URL == "") != (config.Model == ""):
 		return nil, cli.Misuse("--judge-url and --judge-model go together")
-	case config.URL != "" && (err != nil || address.Scheme != "http" && address.Scheme != "https"):
+	case config.URL != "" && !isWebAddress(config.URL):
 		return nil, cli.Misuse("--judge-url must start with http:// or https://, as in http://localhost:11434/v1")
 	case config.Command == "" && config.URL == "":
 		return nil, nil
@@ -58,6 +59,11 @@ func New(call *cli.Call) (*judge.Judge, error) {
 		config.CacheDir = filepath.Join(cache, "dokimi", "judge")
 	}
 	return judge.New(config), nil
+}
+
+func isWebAddress(spelled string) bool {
+	address, err := url.Parse(spelled)
+	return err == nil && (address.Scheme == "http" || address.Scheme == "https")
 }
 
 // AddCalls returns an earlier stage's estimate with the most calls that a judge would make at this stage.

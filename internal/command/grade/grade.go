@@ -97,7 +97,7 @@ func runGrade(call *cli.Call) error {
 	}
 	overriding.WarnOfUnused(call, decisions)
 	call.Say("%s graded; failures: %s", text.Count(total, "answer"), failures)
-	return nil
+	return asker.Stopped()
 }
 
 func gradeOffline(object stream.Object, sources grade.Sources, options grade.Options) (item, error) {

@@ -1,8 +1,6 @@
 package run
 
 import (
-	"cmp"
-
 	"dokimi/internal/cli"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
@@ -19,8 +17,7 @@ type estimator struct {
 	due   text.Tally
 }
 
-// add counts an attempt and, if withTrials, the most that may follow it.
-func (e *estimator) add(attempt run.Attempt, withTrials bool) error {
+func (e *estimator) add(attempt run.Attempt) error {
 	answer, stored, err := e.runner.Stored(attempt)
 	if err != nil {
 		return err
@@ -32,19 +29,13 @@ func (e *estimator) add(attempt run.Attempt, withTrials bool) error {
 	if !stored {
 		e.Calls++
 		e.due[attempt.Reviewer]++
-	} else if e.Stored++; answer.Failed() != "" {
+		return nil
+	}
+	e.Stored++
+	if answer.Failed() != "" {
 		e.failures++
 	}
-	var trials []run.Attempt
-	if withTrials && stored {
-		trials, err = trialsAfter(e.runner, attempt, answer)
-	} else if withTrials {
-		trials, err = e.runner.Trials(attempt)
-	}
-	for _, trial := range trials {
-		err = cmp.Or(err, e.add(trial, false))
-	}
-	return err
+	return nil
 }
 
 // cost is nil unless each reviewer that has calls to make has a stored answer with a cost.
@@ -64,18 +55,13 @@ func (e *estimator) cost() *float64 {
 
 func estimate(call *cli.Call, runner *run.Runner, start record.Estimate, attempts []run.Attempt) error {
 	e := estimator{Estimate: start, runner: runner, costs: map[string][]float64{}, due: text.Tally{}}
-	withTrials := call.Flags.Bool("leave-one-out")
 	for _, attempt := range attempts {
-		if err := e.add(attempt, withTrials); err != nil {
+		if err := e.add(attempt); err != nil {
 			return err
 		}
 	}
 	warnOfStoredFailures(call, e.failures)
-	calls := text.Count(e.Calls, "reviewer call")
-	if withTrials {
-		calls = "at most " + calls
-	}
-	call.Say("%s to make, %d stored", calls, e.Stored)
+	call.Say("%s to make, %d stored", text.Count(e.Calls, "reviewer call"), e.Stored)
 	if e.Calls > 0 {
 		e.CostUSD = e.cost()
 	}

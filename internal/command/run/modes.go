@@ -23,19 +23,21 @@ type progress struct {
 	preparing                    time.Duration
 	// notStarted counts the attempts that the budget kept back, and why says so.
 	notStarted int
-	why        string
+	why        error
 }
 
 func (p *progress) add(outcome run.Outcome, of int) error {
 	switch {
-	case outcome.NotStarted != "":
+	case outcome.NotStarted != nil:
 		p.notStarted, p.why = p.notStarted+1, outcome.NotStarted
 		return nil
 	case outcome.Stored:
 		p.stored++
 	default:
 		p.made, p.preparing = p.made+1, p.preparing+outcome.Preparing
-		p.cost += *cmp.Or(outcome.CostUSD, new(0.0))
+		if outcome.CostUSD != nil {
+			p.cost += *outcome.CostUSD
+		}
 	}
 	if failure := outcome.Failed(); failure != "" {
 		p.failures.Add("%s, %s: %s failed: %s", outcome.Task, outcome.Arm, outcome.Reviewer, failure)
@@ -50,7 +52,7 @@ func (p *progress) add(outcome run.Outcome, of int) error {
 	return p.call.Write(outcome.Answer)
 }
 
-func (p *progress) finish() error {
+func (p *progress) finish(outage error) error {
 	warnOfStoredFailures(p.call, p.storedFailures)
 	spent := ""
 	if p.cost > 0 {
@@ -63,8 +65,10 @@ func (p *progress) finish() error {
 	}
 	switch {
 	case p.notStarted > 0:
-		return fmt.Errorf("%s not made: %s; the same command goes on from here",
+		return fmt.Errorf("%s not made: %w; the same command goes on from here",
 			text.Count(p.notStarted, "call"), p.why)
+	case outage != nil:
+		return fmt.Errorf("%w; the same command goes on from here", outage)
 	case p.errors > 0 && p.errors == p.made+p.stored:
 		return errors.New("every call of the reviewer failed")
 	}
@@ -73,40 +77,14 @@ func (p *progress) finish() error {
 
 func answer(call *cli.Call, runner *run.Runner, attempts []run.Attempt) error {
 	p := progress{call: call, failures: call.Warnings()}
-	var trials []run.Attempt
-	next := 0
-	err := parallel.Map(call.Ctx, call.Jobs(), parallel.Each(attempts), runner.Run, func(outcome run.Outcome) error {
-		attempt := attempts[next]
-		next++
-		if call.Flags.Bool("leave-one-out") && outcome.NotStarted == "" {
-			more, err := trialsAfter(runner, attempt, outcome.Answer)
-			if err != nil {
-				return err
-			}
-			trials = append(trials, more...)
-		}
+	due := parallel.Each(runner.OutagesLast(attempts))
+	err := parallel.Map(call.Ctx, call.Jobs(), due, runner.Run, func(outcome run.Outcome) error {
 		return p.add(outcome, len(attempts))
 	})
-	if err == nil && len(trials) > 0 {
-		numbered := parallel.Each(run.Numbered(trials))
-		err = parallel.Map(call.Ctx, call.Jobs(), numbered, runner.Run, func(outcome run.Outcome) error {
-			return p.add(outcome, len(attempts)+len(trials))
-		})
-	} else if err == nil && call.Flags.Bool("leave-one-out") {
-		call.Warn("no arm that has rules caught anything, so no rule is left out")
-	}
 	if err != nil {
 		return err
 	}
-	return p.finish()
-}
-
-// trialsAfter saves the calls on a task where the full guidance caught nothing, and so has nothing to lose.
-func trialsAfter(runner *run.Runner, attempt run.Attempt, answer record.Answer) ([]run.Attempt, error) {
-	if caught, err := run.CaughtSomething(answer); err != nil || !caught {
-		return nil, err
-	}
-	return runner.Trials(attempt)
+	return p.finish(runner.Meter.Outage())
 }
 
 func warnOfStoredFailures(call *cli.Call, failures int) {

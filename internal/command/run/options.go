@@ -18,24 +18,15 @@ func runOptions(call *cli.Call) (options run.Options, err error) {
 	flags := call.Flags
 	options = run.Options{
 		Reps: flags.Int("reps"), Timeout: call.Duration("timeout"), FixedTimeout: flags.IsSet("timeout"),
-		KeepWorkspaces: flags.Bool("keep-workspaces"),
-		RetryFailed:    flags.Bool("retry-failed"), PassEnv: call.List("pass-env"),
-	}
-	arms := call.List("arm")
-	for i, name := range arms {
-		if !workspace.ValidArm(name) {
-			return options, cli.Misuse("--arm must be guidance:none, guidance:raw, guidance:rev:REV or guidance:dir:PATH, not %q", name)
-		} else if slices.Contains(arms[:i], name) {
-			return options, cli.Misuse("--arm names %s twice", name)
-		}
+		KeepWorkspaces: flags.Bool("keep-workspaces"), RetryFailed: flags.Bool("retry-failed"),
+		OnlyAddressed: flags.Bool("only-addressed"), PassEnv: call.List("pass-env"), Meter: call.Meter(),
 	}
 	if options.Reviewers, err = reviewers(call); err != nil {
 		return options, err
 	}
-	if flags.IsSet("max-cost") {
-		if options.MaxCost = new(flags.Float64("max-cost")); !(*options.MaxCost >= 0) {
-			return options, cli.Misuse("--max-cost must be 0 or more, in dollars")
-		}
+	arms, err := armNames(call, options.Reviewers)
+	if err != nil {
+		return options, err
 	}
 	if options.Out, err = call.Required("out"); err != nil && !flags.Bool("probe") {
 		return options, err
@@ -52,6 +43,44 @@ func runOptions(call *cli.Call) (options run.Options, err error) {
 	}
 	options.WorkDir, err = workDir(flags.String("work-dir"))
 	return options, err
+}
+
+// armNames by default varies one thing: the guidance, or else the reviewer.
+func armNames(call *cli.Call, reviewers []run.Reviewer) ([]string, error) {
+	arms := call.List("arm")
+	switch {
+	case len(arms) > 0:
+	case len(reviewers) > 1:
+		arms = []string{workspace.ArmRaw}
+	default:
+		arms = []string{workspace.ArmNone, workspace.ArmRaw}
+	}
+	for i, name := range arms {
+		if !workspace.ValidArm(name) {
+			return nil, cli.Misuse("--arm must be guidance:none, guidance:raw, guidance:rev:REV or guidance:dir:PATH, not %q", name)
+		}
+		if slices.Contains(arms[:i], name) {
+			return nil, cli.Misuse("--arm names %s twice", name)
+		}
+	}
+	return arms, checkBaseline(call.Flags.String("baseline"), arms, reviewers)
+}
+
+// checkBaseline refuses a name that the report would, once all is paid for.
+func checkBaseline(baseline string, arms []string, reviewers []run.Reviewer) error {
+	names := slices.Clone(arms)
+	for _, reviewer := range reviewers {
+		names = append(names, reviewer.Name)
+		for _, arm := range arms {
+			if len(arms) > 1 && len(reviewers) > 1 {
+				names = append(names, reviewer.Name+" under "+arm)
+			}
+		}
+	}
+	if baseline != "" && !slices.Contains(names, baseline) {
+		return cli.Misuse("--baseline %q is none of the arms and reviewers %q", baseline, names)
+	}
+	return nil
 }
 
 // workDir is resolved as the reviewer will see it, so that the paths in its

@@ -16,7 +16,6 @@ import (
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 	"dokimi/internal/replay/run"
-	"dokimi/internal/replay/run/workspace"
 	"dokimi/internal/sys/parallel"
 )
 
@@ -28,11 +27,11 @@ func Command() cli.Command {
 		Description: "Runs the reviewer in a fresh workspace for each task, arm and repetition, and writes\n" +
 			"an answer record for each. Answers are stored in --out, so the same command resumes.\n" +
 			"The workspace is no sandbox.",
-		Example: "dokimi-run --arm guidance:none,guidance:raw --reviewer 'claude -p' --out runs tasks | dokimi-grade | dokimi-report",
-		Flags: []urfave.Flag{
+		Example: "dokimi-run --reviewer 'bash ~/review.sh' --out runs tasks | dokimi-grade | dokimi-report",
+		Flags: append([]urfave.Flag{
 			clone.Flag(),
 			&urfave.StringSliceFlag{
-				Name: "arm", Value: urfave.NewStringSlice(workspace.ArmNone, workspace.ArmRaw),
+				Name: "arm", DefaultText: "guidance:none and guidance:raw; with several reviewers, guidance:raw",
 				Usage: "the `ARMS`, with commas between: guidance:none, guidance:raw, guidance:rev:REV, guidance:dir:PATH",
 			},
 			&urfave.StringSliceFlag{
@@ -40,22 +39,22 @@ func Command() cli.Command {
 				Usage: "run the shell command `CMD` in the workspace, with the prompt on standard input; repeat it to compare reviewers",
 			},
 			&urfave.StringSliceFlag{Name: "reviewer-name", Usage: "show the reviewers by `NAME`, in their order", DefaultText: "the program's"},
-			&urfave.StringFlag{Name: "reviewer-id", Usage: "a `LABEL` to change when the reviewer has changed and its command has not"},
+			&urfave.StringFlag{Name: "reviewer-id", Hidden: true, Usage: "a `LABEL` to change when the reviewer has changed and its command has not"},
 			cli.CountFlag("reps", 1, 1, "repeat each task and arm `N` times"),
 			&urfave.StringFlag{Name: "out", Usage: "store the answers in `DIR`"},
 			cli.DurationFlag("timeout",
 				20*time.Minute, "end a reviewer and its children after `TIME`; this outranks a task's timeout_s"),
-			&urfave.StringFlag{Name: "shard", Value: "1/1", Usage: "do part `I/N` of the run, counted from 1"},
+			&urfave.StringFlag{Name: "shard", Hidden: true, Value: "1/1", Usage: "do part `I/N` of the run, counted from 1"},
 			&urfave.BoolFlag{Name: "dry-run", Usage: "only count the calls that would be made"},
-			&urfave.Float64Flag{Name: "max-cost", Usage: "start no more calls once this run has spent `USD`; the same command goes on", DefaultText: "no limit"},
-			&urfave.BoolFlag{Name: "leave-one-out", Usage: "where an arm catches something, run it again, and once without each of its rules"},
+			&urfave.BoolFlag{Name: "only-addressed", Usage: "pay for no task that has no addressed comment"},
+			&urfave.StringFlag{Name: "baseline", Hidden: true, Usage: "compare the others with `NAME`, of an arm or a reviewer; a wrong one is refused before any call"},
 			&urfave.BoolFlag{Name: "probe", Usage: "make one call for each arm, and say which guidance files reached the reviewer"},
 			&urfave.BoolFlag{Name: "retry-failed", Usage: "run again where the stored answer is a failure"},
-			&urfave.StringFlag{Name: "work-dir", Usage: "build the workspaces in `DIR`", DefaultText: "the temporary folder"},
-			&urfave.BoolFlag{Name: "keep-workspaces", Usage: "leave the workspaces in place"},
+			&urfave.StringFlag{Name: "work-dir", Hidden: true, Usage: "build the workspaces in `DIR`", DefaultText: "the temporary folder"},
+			&urfave.BoolFlag{Name: "keep-workspaces", Hidden: true, Usage: "leave the workspaces in place"},
 			cli.PassEnvFlag(),
 			cli.CountFlag("jobs", 2, 1, "run `N` reviewers at once"),
-		},
+		}, cli.MeterFlags()...),
 		Run: runRun,
 	}
 }
@@ -64,9 +63,6 @@ func runRun(call *cli.Call) error {
 	shard, err := run.ParseShard(call.Flags.String("shard"))
 	if err != nil {
 		return cli.Misuse("--shard %w", err)
-	}
-	if call.Flags.IsSet("shard") && call.Flags.Bool("leave-one-out") {
-		return cli.Misuse("--leave-one-out needs all the answers, and so does not go with --shard")
 	}
 	options, err := runOptions(call)
 	if err != nil {
@@ -81,12 +77,14 @@ func runRun(call *cli.Call) error {
 	for _, warning := range plan.Warnings.Names() {
 		call.Warn("in %d of %s, %s", plan.Warnings[warning], text.Count(plan.Tasks, "task"), warning)
 	}
-	switch {
-	case plan.DraftedFrom > 0 && plan.Tasks == 0:
-		return errors.New("an arm was drafted from the pull request of every task; test it on later ones")
-	case plan.DraftedFrom > 0:
-		call.Say("%s left out, since an arm was drafted from them", text.Count(plan.DraftedFrom, "task"))
-	case plan.Tasks+broken == 0:
+	for _, why := range plan.LeftOut.Names() {
+		leftOut := fmt.Sprintf("%s left out, since %s", text.Count(plan.LeftOut[why], "task"), why)
+		if plan.Tasks == 0 {
+			return errors.New(leftOut + ", and none remains; take more or later pull requests")
+		}
+		call.Say("%s", leftOut)
+	}
+	if plan.Tasks+broken == 0 {
 		call.Warn("the input holds no task; dokimi-emit writes them")
 	}
 	start.Tasks, start.Comments, start.Arms = plan.Tasks, plan.Comments, len(options.Arms)*len(options.Reviewers)
@@ -111,12 +109,13 @@ func runRun(call *cli.Call) error {
 // readPlan reads all the tasks before any call is paid for. It writes a check
 // record for each broken one, and passes on the records of other types, but for
 // the estimate of an earlier stage, which a dry run goes on from.
-func readPlan(call *cli.Call, runner *run.Runner, estimate *record.Estimate) (plan run.Plan, broken int, err error) {
+func readPlan(call *cli.Call, runner *run.Runner, estimate *record.Estimate) (plan *run.Plan, broken int, err error) {
 	type planned struct {
 		tasks.Input
 		attempts []run.Attempt
 		problem  error
 	}
+	plan = run.NewPlan()
 	err = parallel.Map(call.Ctx, runtime.GOMAXPROCS(0), tasks.Read(call),
 		func(ctx context.Context, input tasks.Input) (planned, error) {
 			p := planned{Input: input, problem: input.Failure()}
@@ -126,7 +125,11 @@ func readPlan(call *cli.Call, runner *run.Runner, estimate *record.Estimate) (pl
 			return p, ctx.Err()
 		},
 		func(p planned) error {
+			var why run.LeftOut
 			switch {
+			case errors.As(p.problem, &why):
+				plan.LeftOut[string(why)]++
+				return nil
 			case p.Foreign != nil && p.Foreign.Type() == record.TypeEstimate && call.Flags.Bool("dry-run"):
 				return p.Foreign.Decode(estimate)
 			case p.Foreign != nil:

@@ -40,21 +40,29 @@ type Plan struct {
 	Warnings text.Tally
 
 	// Comments counts those of the tasks.
-	// DraftedFrom counts the tasks that are left out, since an arm was drafted from them.
-	Comments, DraftedFrom int
+	Comments int
+	// LeftOut counts the sound tasks that have no attempts, by the reason.
+	LeftOut text.Tally
 
 	ids taskdir.IDs
 }
 
+// LeftOut is why a sound task is not run.
+type LeftOut string
+
+func (l LeftOut) Error() string { return string(l) }
+
+// A task that an arm was drafted from would be no test of that arm.
+const (
+	DraftedFrom LeftOut = "an arm was drafted from them"
+	Unaddressed LeftOut = "they hold no addressed comment"
+)
+
+// NewPlan returns an empty plan.
+func NewPlan() *Plan { return &Plan{Warnings: text.Tally{}, LeftOut: text.Tally{}, ids: taskdir.IDs{}} }
+
 // Add appends the attempts of one task.
 func (p *Plan) Add(attempts []Attempt) error {
-	if p.ids == nil {
-		p.ids, p.Warnings = taskdir.IDs{}, text.Tally{}
-	}
-	if len(attempts) == 0 {
-		p.DraftedFrom++
-		return nil
-	}
 	first := attempts[0]
 	if err := p.ids.Claim(first.Task, first.Dir); err != nil {
 		return fmt.Errorf("%s: %w", first.Dir, err)
@@ -67,8 +75,8 @@ func (p *Plan) Add(attempts []Attempt) error {
 	return nil
 }
 
-// Numbered has each attempt of a run say how many there are, so that a report notices the missing ones.
-func Numbered(attempts []Attempt) []Attempt {
+// numbered has each attempt of a run say how many there are, so that a report notices the missing ones.
+func numbered(attempts []Attempt) []Attempt {
 	var names []string
 	for _, a := range attempts {
 		names = append(names, quoted(a.Task, a.Reviewer, a.Arm, strconv.Itoa(a.Rep)))
@@ -84,17 +92,16 @@ func Numbered(attempts []Attempt) []Attempt {
 // Part returns one shard's attempts.
 func (p *Plan) Part(shard Shard) []Attempt {
 	var part []Attempt
-	for position, a := range Numbered(p.Attempts) {
+	for position, a := range numbered(p.Attempts) {
 		if shard.Has(position) {
-			a.DraftedFrom = p.DraftedFrom
+			a.DraftedFrom = p.LeftOut[string(DraftedFrom)]
 			part = append(part, a)
 		}
 	}
 	return part
 }
 
-// Attempts lists those of the task in dir, arm by arm. It fails for a task that is not sound, and
-// gives none for one that an arm was drafted from, which would be no test of that arm.
+// Attempts lists those of the task in dir, arm by arm. It fails for a task that is not sound, or is LeftOut.
 func (r *Runner) Attempts(dir string) ([]Attempt, error) {
 	result, source := check.Check(r.Repo, dir)
 	if !result.OK {
@@ -102,7 +109,11 @@ func (r *Runner) Attempts(dir string) ([]Attempt, error) {
 	}
 	isSource := func(arm workspace.Arm) bool { return arm.Provenance.Has(source.Task.SourceRepo, source.Task.SourcePR) }
 	if slices.ContainsFunc(r.Arms, isSource) {
-		return nil, nil
+		return nil, DraftedFrom
+	}
+	isAddressed := func(thread record.GoldThread) bool { return thread.Addressed }
+	if r.OnlyAddressed && !slices.ContainsFunc(source.Task.Threads, isAddressed) {
+		return nil, Unaddressed
 	}
 	given := make([]workspace.Guidance, len(r.Arms))
 	for i, arm := range r.Arms {

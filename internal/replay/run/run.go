@@ -19,8 +19,9 @@ type Options struct {
 	Arms      []workspace.Arm
 	Reps      int
 	Reviewers []Reviewer
-	// MaxCost is the most that this run may start to spend, in dollars, or nil.
-	MaxCost *float64
+	Meter     *shell.Meter
+	// OnlyAddressed leaves out the tasks that have no addressed comment.
+	OnlyAddressed bool
 	// Timeout is for a task that sets none, unless FixedTimeout says that the user did.
 	Timeout      time.Duration
 	FixedTimeout bool
@@ -41,7 +42,7 @@ type Runner struct {
 
 // New returns a runner.
 func New(options Options) *Runner {
-	return &Runner{Options: options, budget: budget{limit: options.MaxCost}}
+	return &Runner{Options: options, budget: budget{Meter: options.Meter, failing: map[string][]string{}}}
 }
 
 // Outcome is an attempt's answer, and what it took.
@@ -50,7 +51,7 @@ type Outcome struct {
 	// Stored says that an earlier run had stored the answer.
 	Stored bool
 	// NotStarted says why there is no answer.
-	NotStarted string
+	NotStarted error
 	Preparing  time.Duration
 }
 
@@ -67,7 +68,7 @@ func (r *Runner) Run(ctx context.Context, a Attempt) (outcome Outcome, err error
 		return outcome, err
 	}
 
-	if why := r.budget.exhausted(); why != "" {
+	if why := r.budget.refusal(); why != nil {
 		return Outcome{NotStarted: why}, nil
 	}
 	outcome, stderr, err := r.call(ctx, a)
@@ -75,7 +76,10 @@ func (r *Runner) Run(ctx context.Context, a Attempt) (outcome Outcome, err error
 		return outcome, err
 	}
 	r.budget.charge(outcome.Answer)
-	return outcome, r.store(a, outcome.Answer, stderr)
+	if err := r.store(a, outcome.Answer, stderr); err != nil {
+		return outcome, err
+	}
+	return outcome, setAside(r.budget.lostToOutage(outcome.Answer, r.folder(a)))
 }
 
 func (r *Runner) timeout(a Attempt) time.Duration {
@@ -94,7 +98,9 @@ func (r *Runner) call(ctx context.Context, a Attempt) (outcome Outcome, stderr s
 	}
 	defer release()
 	outcome = Outcome{Answer: a.Answer, Preparing: time.Since(started)}
-	reviewer := shell.Command{Line: a.reviewer.Command, Dir: dir, Env: r.environment(a, dir), Timeout: r.timeout(a)}
+	reviewer := shell.Command{
+		Line: a.reviewer.Command, Dir: dir, Env: r.environment(a, dir), Timeout: r.timeout(a), Mask: a.reviewer.mask,
+	}
 	started = time.Now()
 	stdout, stderr, failure := reviewer.Run(ctx, a.source.Task.Prompt)
 	outcome.Workspace, outcome.Answer.Answer = dir, stdout

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"dokimi/internal/record"
+	"dokimi/internal/sys/shell"
 )
 
 func TestWhatAnAnswerSaysOfItself(t *testing.T) {
@@ -45,12 +46,20 @@ func TestWhenTheBudgetStops(t *testing.T) {
 		{new(1.0), []record.Answer{{Reviewer: "codex", Error: "exit status 1"}}, ""},
 		{new(1.0), []record.Answer{{Reviewer: "codex", Error: "timed out after 1s"}}, "codex does not say what it costs"},
 		{new(1.0), []record.Answer{costs(0.5), {Error: "timed out after 1s"}}, "this run has spent $1.00"},
+		{new(1.0), []record.Answer{costs(0.5), {Error: "printed more than the limit of 8 MiB"}}, "this run has spent $1.00"},
+		{new(1.0), []record.Answer{costs(0.5), {Error: "signal: killed"}}, "this run has spent $1.00"},
+		{new(1.0), []record.Answer{costs(0.5), {Error: "exit status 137: Killed"}}, "this run has spent $1.00"},
+		{new(1.0), []record.Answer{costs(0.5), {Error: "exit status 13: no"}}, ""},
 	} {
-		b := budget{limit: c.limit}
+		b := budget{Meter: &shell.Meter{Limit: c.limit}}
 		for _, answer := range c.answers {
 			b.charge(answer)
 		}
-		if got := b.exhausted(); !strings.HasPrefix(got, c.want) || (got == "") != (c.want == "") {
+		got := ""
+		if err := b.refusal(); err != nil {
+			got = err.Error()
+		}
+		if !strings.HasPrefix(got, c.want) || (got == "") != (c.want == "") {
 			t.Errorf("got %q, want %q", got, c.want)
 		}
 	}

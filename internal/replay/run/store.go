@@ -23,7 +23,7 @@ import (
 	"dokimi/internal/sys/disk"
 )
 
-const answerFile, stderrFile = "answer.json", "stderr.txt"
+const answerFile, stderrFile, outageFile = "answer.json", "stderr.txt", "outage.json"
 
 // key covers all that the reviewer can see, and the reviewer. The gold is no
 // part of it, so that an edit to the gold needs no new run.
@@ -86,7 +86,8 @@ func (r *Runner) Stored(a Attempt) (answer record.Answer, found bool, err error)
 		return answer, false, fmt.Errorf("%s: %w; remove it to run that attempt again", path, err)
 	}
 	answer = a.Answer
-	answer.Workspace, answer.Answer, answer.Error = stored.Workspace, stored.Answer, stored.Error
+	answer.Workspace = stored.Workspace
+	answer.Answer, answer.Error = a.reviewer.mask(stored.Answer), a.reviewer.mask(stored.Error)
 	interpret(&answer, stored.Seconds)
 	return answer, answer.Failed() == "" || !r.RetryFailed, nil
 }
@@ -100,4 +101,31 @@ func (r *Runner) store(a Attempt, answer record.Answer, stderr string) error {
 		err = disk.WriteFile(filepath.Join(r.folder(a), stderrFile), []byte(stderr))
 	}
 	return err
+}
+
+// setAside keeps the failures of an outage from standing as answers, so that the same command makes those calls again.
+func setAside(folders []string) error {
+	for _, folder := range folders {
+		err := os.Rename(filepath.Join(folder, answerFile), filepath.Join(folder, outageFile))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}
+
+// OutagesLast puts off the attempts that were set aside and are still due. If they
+// fail for a reason of their own, they then keep no other from being made.
+func (r *Runner) OutagesLast(attempts []Attempt) []Attempt {
+	var first, last []Attempt
+	for _, a := range attempts {
+		_, noOutage := os.Stat(filepath.Join(r.folder(a), outageFile))
+		_, noAnswer := os.Stat(filepath.Join(r.folder(a), answerFile))
+		if noOutage == nil && noAnswer != nil {
+			last = append(last, a)
+		} else {
+			first = append(first, a)
+		}
+	}
+	return append(first, last...)
 }

@@ -22,9 +22,6 @@ const MaxOutput = 8 << 20
 // ErrNotFound says that the shell could not find or execute a program.
 var ErrNotFound = errors.New("a program could not be started")
 
-// TimedOut starts the error of a command that ran out of time. Stored answers know it only by these words.
-const TimedOut = "timed out"
-
 // Command is a command line and how to run it.
 type Command struct {
 	Line string
@@ -34,6 +31,8 @@ type Command struct {
 	Timeout time.Duration
 	// Limit, if set, stands in place of MaxOutput, and holds for standard error too.
 	Limit int
+	// Mask, if set, takes secrets out of what the command printed, before any of it is quoted.
+	Mask func(string) string
 }
 
 // Run returns what the command printed, also when it failed. When Run returns,
@@ -58,6 +57,9 @@ func (c Command) Run(ctx context.Context, input string) (stdout, stderr string, 
 		release()
 	}
 	stdout, stderr = out.kept.String(), errOut.kept.String()
+	if c.Mask != nil {
+		stdout, stderr = c.Mask(stdout), c.Mask(stderr)
+	}
 
 	var exit *exec.ExitError
 	switch said := lastWords(stdout, stderr); {
@@ -68,7 +70,7 @@ func (c Command) Run(ctx context.Context, input string) (stdout, stderr string, 
 	case ctx.Err() != nil:
 		return stdout, stderr, ctx.Err()
 	case limited.Err() != nil:
-		return stdout, stderr, fmt.Errorf("%s after %s", TimedOut, c.Timeout)
+		return stdout, stderr, fmt.Errorf("timed out after %s", c.Timeout)
 	case !errors.As(err, &exit), exit.ExitCode() == 126, exit.ExitCode() == 127:
 		return stdout, stderr, fmt.Errorf("%w: %w%s", ErrNotFound, err, said)
 	default:

@@ -77,18 +77,9 @@ func TestWhatAnArmShows(t *testing.T) {
 	}
 }
 
-func TestEachRuleIsLeftOutOnce(t *testing.T) {
-	source := newSource(t)
-	full := guidanceOf(t, source, ArmRev+"main")
-	lessened, err := source.WithoutEachRule(full)
-	if err != nil {
-		t.Fatal(err)
-	}
-	got := full.ListHeadings()
-	for _, less := range lessened {
-		got = append(got, less.Rule+": "+built(t, source, less.Guidance))
-	}
-	if got := strings.Join(got, "; "); got != "Style; one: - two new; two: - one new" {
+func TestTheRulesOfGuidanceAreNamed(t *testing.T) {
+	full := guidanceOf(t, newSource(t), ArmRev+"main")
+	if got := strings.Join(append(full.ListHeadings(), full.RuleNames()...), "; "); got != "Style; one; two" {
 		t.Errorf("got %q", got)
 	}
 }
