@@ -2,20 +2,21 @@ package test
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/tidwall/gjson"
 
+	"dokimi/internal/command/replay"
 	"dokimi/internal/gittest"
 )
 
+func init() { commands = append(commands, replay.Command()) }
+
 const (
-	replayLine = `./pipeline.sh repo --threads threads.json `
+	replayLine = `dokimi-replay repo --threads threads.json `
 	toy        = `--reviewer "bash $PWD/reviewer.sh" `
 	// paidJudge leaves a line in the file "paid" for each call.
 	paidJudge = `--judge-cmd "echo >>$PWD/paid; echo '{\"same_point\": 1, \"addressed\": true, \"outcome\": \"fixed\", \"rules\": []}'" `
@@ -73,6 +74,7 @@ func TestOptionsReachTheirStages(t *testing.T) {
 	s.says(replayLine+`--out kinds --stage 'addressed=dokimi-addressed --jq ".kind = \"own\""' && cat kinds/*/gold.json`, `"kind": "own"`)
 	s.says(`./pipeline.sh repo --stage 'mine=dokimi-mine threads.json --last 2' --out own`, "review_replay_pr2")
 	for options, said := range map[string]string{
+		"--out o --pr 2": "the threads are given", "": "say what to do",
 		"--out o --reps 2":   "--reps needs --reviewer",
 		toy + "--hold-out 2": "needs --improve", "--out o --nonsense 1": "unknown option",
 		"--out o --mine.rule window": "unknown option",
@@ -97,6 +99,8 @@ func TestNothingIsPaidInADryRunOrForNothing(t *testing.T) {
 	s.fails(replayLine+paying+"--last 1 --propose-kinds", "none of the 1 addressed comments is in a task")
 	s.says(replayLine+paying+"--dry-run=true", `"calls":4`)
 	s.fails(replayLine+paying+"--format md", "--format")
+	s.fails(replayLine+paying+"--propose-kinds --baseline typo", `--baseline "typo" is none of`)
+	s.fails(replayLine+paying+"--propose-kinds --emit.window 0", "--window must be 1 or more")
 	s.run("test ! -e paid")
 }
 
@@ -106,17 +110,16 @@ func TestEarlierResultsStayWhole(t *testing.T) {
 	s.run(replayLine + toy)
 	before := s.run(digest)
 	s.fails("./pipeline.sh repo --threads mistyped.json "+toy, "mistyped.json")
-	s.fails(replayLine+toy+"--baseline nobody", "nobody")
+	for _, stage := range []string{"mine", "addressed", "check", "run", "grade", "report"} {
+		s.fails(replayLine+toy+"--stage "+stage+"=true", "dokimi-replay: ")
+	}
+	s.fails(replayLine+toy+"--stage 'grade=dokimi-grade; exit 3'", "the command in place of grade failed: exit status 3")
 
 	slow := s.command("exec " + replayLine + paidJudge + `--jobs 1 --reviewer "touch $PWD/started; sleep 60"`)
 	if err := slow.Start(); err != nil {
 		t.Fatal(err)
 	}
-	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
-		if _, err := os.Stat(filepath.Join(s.dir, "started")); err == nil {
-			break
-		}
-	}
+	s.waitFor("started")
 	s.fails(replayLine+toy, "another run is writing to replay")
 	s.run("rm -f paid started")
 	if err := slow.Process.Signal(syscall.SIGINT); err != nil || slow.Wait() == nil {
@@ -126,14 +129,13 @@ func TestEarlierResultsStayWhole(t *testing.T) {
 	if after := s.run(digest); after != before {
 		t.Errorf("the results have changed:\n%s", s.run("ls -A replay"))
 	}
-	gittest.Write(t, filepath.Join(s.dir, "replay/.pipeline.lock"), fmt.Sprintln(slow.Process.Pid))
 	s.says(replayLine+toy, "100% (2 of 2)")
 }
 
 func TestAReviewerThatRunsOutOfCredit(t *testing.T) {
 	s := withPipeline(t)
 	limited := `--reviewer "test -e $PWD/credit || { echo You have hit your usage limit.; exit; }; bash $PWD/reviewer.sh" `
-	s.says(replayLine+limited, "No conclusion: every answer of guidance:raw failed.", "You have hit your usage limit.")
+	s.says("! "+replayLine+limited, "No conclusion: every answer of guidance:raw failed.", "You have hit your usage limit.")
 	s.says("touch credit; "+replayLine+limited+"--retry-failed", "100% (2 of 2)")
 
 	s.fails(replayLine+`--reviewer 'echo Credit balance is too low; exit 1 # -H "x-api-key: sk-FAKE"'`, "Credit balance is too low")

@@ -128,7 +128,6 @@ func (c Command) commonFlags() []cli.Flag {
 		&cli.BoolFlag{Name: "help-all", Usage: "list every option"},
 		&cli.BoolFlag{Name: "help", Usage: "list the main options; -h for short", Hidden: true},
 		&cli.BoolFlag{Name: "describe", Usage: "print the command's help and options as JSON", Hidden: true},
-		&cli.BoolFlag{Name: "list-options", Hidden: true},
 		&cli.StringFlag{Name: "completion", Usage: "print the completion script for `SHELL`: bash, zsh or fish", Hidden: true},
 		&cli.BoolFlag{Name: "version", Usage: "print the version", Hidden: true},
 	)
@@ -138,8 +137,6 @@ func (c Command) act(call *Call, manual Manual) error {
 	switch flags := call.Flags; {
 	case flags.Bool("describe"):
 		return call.Write(manual)
-	case flags.Bool("list-options"):
-		return listOptions(call, manual)
 	case flags.Bool("version"):
 		return call.Print(c.Name + " " + buildVersion() + "\n")
 	case flags.IsSet("completion"):

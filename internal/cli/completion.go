@@ -23,16 +23,3 @@ func printCompletion(call *Call, manual Manual) error {
 	scripts := map[string]string{"bash": bashCompletion, "zsh": zshCompletion, "fish": fishCompletion}
 	return call.Print(fmt.Sprintf(scripts[shell], manual.Name, strings.Join(names, " ")))
 }
-
-// listOptions prints each option on a line, with "=" after one that takes a value.
-func listOptions(call *Call, manual Manual) error {
-	var lines strings.Builder
-	for _, option := range manual.Options {
-		lines.WriteString("--" + option.Name)
-		if option.Value != "" {
-			lines.WriteString("=")
-		}
-		lines.WriteString("\n")
-	}
-	return call.Print(lines.String())
-}

@@ -30,6 +30,7 @@ type Front struct {
 type Stages struct {
 	Settings []Setting
 
+	manual Manual
 	quiet  bool
 	stderr io.Writer
 }
@@ -53,7 +54,7 @@ func findStages(ctx context.Context, front *Front, manual *Manual, stderr io.Wri
 	// The stages' options go between the command's own and those of every command.
 	common := slices.IndexFunc(manual.Options, func(option Option) bool { return option.Name == "print-pipe" })
 	manual.Options = slices.Concat(manual.Options[:common], manual.Options[own:], manual.Options[common:own])
-	return &Stages{stderr: stderr}, err
+	return &Stages{manual: *manual, stderr: stderr}, err
 }
 
 // preferNeighbours puts the folder of this program first on the PATH, unless the stages there are found anyway.
@@ -128,6 +129,20 @@ func (s *Stages) Value(name string) string {
 
 // IsOn reports whether a stages' switch was turned on.
 func (s *Stages) IsOn(name string) bool { return s.Value(name) == "true" }
+
+// Prepend takes more options for the stages, as if they had been given before the user's own.
+func (s *Stages) Prepend(args ...string) error {
+	settings, _, err := s.manual.parse(args)
+	s.Settings = append(settings, s.Settings...)
+	return err
+}
+
+// Keep returns the stages with only some of the options.
+func (s *Stages) Keep(isKept func(option string) bool) *Stages {
+	kept := *s
+	kept.Settings = slices.DeleteFunc(slices.Clone(s.Settings), func(setting Setting) bool { return !isKept(setting.Name) })
+	return &kept
+}
 
 // Step is a stage with the options that were given for it, and then args.
 func (s *Stages) Step(stage string, args ...string) Step {

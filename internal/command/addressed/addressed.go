@@ -62,7 +62,7 @@ func runAddressed(call *cli.Call) error {
 	if call.Flags.IsSet("push") {
 		return runPush(call, asker)
 	}
-	return runVerdicts(call, asker)
+	return cmp.Or(runVerdicts(call, asker), asker.Stopped())
 }
 
 // examined is a pull request's threads, with what was Found on them offline.

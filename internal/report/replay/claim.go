@@ -2,6 +2,7 @@ package replay
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -53,10 +54,16 @@ func (r *Replay) withheld(arms ...*Arm) string {
 	if r.Missing > 0 {
 		return fmt.Sprintf("%d of the %d planned answers are missing", r.Missing, r.Planned)
 	}
+	return r.tooManyFailed(arms...)
+}
+
+func (r *Replay) tooManyFailed(arms ...*Arm) string {
 	for _, arm := range arms {
-		if failed := arm.Failures.Total() + arm.Partial; failed == arm.Answers {
+		failed := arm.Failures.Total() + arm.Partial
+		switch {
+		case failed == arm.Answers:
 			return fmt.Sprintf("every answer of %s failed", arm.Name)
-		} else if isMany(failed, arm.Answers) {
+		case isMany(failed, arm.Answers):
 			return fmt.Sprintf("%d of the %s of %s failed", failed, text.Count(arm.Answers, "answer"), arm.Name)
 		}
 	}
@@ -107,10 +114,13 @@ const rounding = 1e-9
 // Gate names the figures that --fail-under and its like hold to a floor.
 type Gate struct{ RecallAddressed, RecallSamePoint *float64 }
 
-// Check returns an error if the run is broken, or an arm is under a floor. The
-// baseline is spared unless it is the only arm.
+// Check returns an error if too much failed for a conclusion. With a gate it also does if the run is broken
+// in any way, or an arm is under a floor. The baseline is spared unless it is the only arm.
 func (r *Replay) Check(gate Gate) error {
 	if gate == (Gate{}) {
+		if why := r.tooManyFailed(r.allArms()...); why != "" {
+			return errors.New("there is no conclusion: " + why)
+		}
 		return nil
 	}
 	if broken := r.broken(); broken != "" {

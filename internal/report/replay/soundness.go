@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
@@ -85,6 +86,9 @@ func (s *Soundness) warn(g *Grades, r *Replay, options Options) {
 	if s.Repeated > 0 {
 		warn("%s counted in more than one task. Does the folder hold old tasks?", text.Count(s.Repeated, "comment"))
 	}
+	if models := g.differingModels(); models != "" {
+		warn("The answers name different models, which may account for a difference: %s.", models)
+	}
 	ofTasks, tasks, misread := text.Tally{}, map[string]bool{}, text.Tally{}
 	for grade := range g.all {
 		if grade.Warning != "" {
@@ -107,6 +111,28 @@ func (s *Soundness) warn(g *Grades, r *Replay, options Options) {
 	} else if r.Basis == BasisPlace && options.Overrides.HasCredits() {
 		warn("The credit overrides do nothing, since these findings have no text and are compared by place.")
 	}
+}
+
+// differingModels lists the models of each arm, unless all answers that name one name the same.
+func (g *Grades) differingModels() string {
+	var ofArms []string
+	all := text.Tally{}
+	for _, arm := range g.arms {
+		own := text.Tally{}
+		for grade := range arm.all {
+			if grade.Model != "" {
+				own[grade.Model]++
+				all[grade.Model]++
+			}
+		}
+		if len(own) > 0 {
+			ofArms = append(ofArms, strings.Join(own.Names(), " and ")+" for "+arm.name)
+		}
+	}
+	if len(all) < 2 {
+		return ""
+	}
+	return strings.Join(ofArms, "; ")
 }
 
 func repeated(comments []*Comment) int {
