@@ -41,7 +41,7 @@ func readInput(call *cli.Call, format string, drafts bool) (*records, error) {
 func newInput(call *cli.Call, format string) (_ *records, err error) {
 	options := audit.Options{KeepThreads: format == "html" || call.Flags.IsSet("save")}
 	if call.Flags.IsSet("by") {
-		options.By, err = call.Choice("by", audit.ByReviewer, audit.ByRule, audit.ByFolder, audit.ByKind)
+		options.By, err = call.Choice("by", audit.ByReviewer, audit.ByRule, audit.BySeverity, audit.ByFolder, audit.ByKind)
 		if err != nil {
 			return nil, err
 		}

@@ -35,7 +35,7 @@ func Command() cli.Command {
 		Flags: append([]urfave.Flag{
 			&urfave.StringFlag{Name: "format", Value: "text", Usage: "`text`, markdown, json or html"},
 			&urfave.StringSliceFlag{Name: "kind", Usage: "count only the comments of these `KINDS`, with commas between"},
-			&urfave.StringFlag{Name: "by", Usage: "give the share addressed by `FIELD`: reviewer, rule, folder or kind"},
+			&urfave.StringFlag{Name: "by", Usage: "give the share addressed by `FIELD`: reviewer, rule, severity, folder or kind"},
 			overriding.Flag(),
 			&urfave.StringFlag{Name: "labels", Usage: "compare the verdicts with the labels in `FILE`, each with url or id, and addressed"},
 			&urfave.StringFlag{Name: "baseline", Usage: "compare the others with `NAME`, of an arm or a reviewer", DefaultText: "the first"},

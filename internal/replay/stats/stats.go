@@ -69,11 +69,6 @@ func Share(hits, totals []float64) *Interval {
 	return wilson(p, n, critical(len(hits)))
 }
 
-// Wilson returns the interval of a share of independent trials.
-func Wilson(hits, trials int) *Interval {
-	return wilson(float64(hits)/float64(trials), float64(trials), distuv.UnitNormal.Quantile(1-Alpha/2))
-}
-
 func wilson(p, n, z float64) *Interval {
 	centre, margin := p+z*z/(2*n), z*math.Sqrt(p*(1-p)/n+z*z/(4*n*n))
 	return &Interval{max((centre-margin)/(1+z*z/n), 0), min((centre+margin)/(1+z*z/n), 1)}

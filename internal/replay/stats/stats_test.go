@@ -49,8 +49,8 @@ func TestIntervalsOfAShare(t *testing.T) {
 		want Interval
 	}{
 		// Newcombe's examples of 1998.
-		"81 of 263": {Wilson(81, 263), Interval{0.2553, 0.3662}},
-		"0 of 20":   {Wilson(0, 20), Interval{0, 0.1611}},
+		"81 of 263": {wilson(81.0/263, 263, 1.96), Interval{0.2553, 0.3662}},
+		"0 of 20":   {wilson(0, 20, 1.96), Interval{0, 0.1611}},
 		// With ten units, Student's t is 2.262.
 		"none count as ten":           {Share(ten(0), ten(4)), Interval{0, 0.3385}},
 		"all count as ten":            {Share(ten(4), ten(4)), Interval{0.6615, 1}},

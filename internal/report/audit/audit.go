@@ -39,8 +39,8 @@ type Audit struct {
 	seen   map[threadKey]bool
 	judged bool
 	// kept holds the threads only if a page is to show them.
-	keep bool
-	kept []record.Thread
+	keeps bool
+	kept  []record.Thread
 }
 
 type threadKey struct {
@@ -75,10 +75,10 @@ func New(options Options) *Audit {
 	truth := options.Labels
 	a := &Audit{
 		Type: record.TypeReport, Outcomes: text.Tally{}, LeftOut: text.Tally{}, Skipped: text.Tally{},
-		truth: truth, seen: map[threadKey]bool{}, keep: options.KeepThreads,
+		truth: truth, seen: map[threadKey]bool{}, keeps: options.KeepThreads,
 	}
 	if options.By != "" {
-		a.Scorecard = newScorecard(options.By)
+		a.Scorecard = &Scorecard{By: options.By, Rows: []Score{}, complaints: complaints{}}
 	}
 	if truth != nil {
 		a.Labels = &Labelled{Unmatched: len(truth)}
@@ -141,7 +141,7 @@ func (a *Audit) Add(thread record.Thread) {
 }
 
 func (a *Audit) keepThread(thread record.Thread) {
-	if a.keep {
+	if a.keeps {
 		thread.Hunk = ""
 		a.kept = append(a.kept, thread)
 	}

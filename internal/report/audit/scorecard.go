@@ -5,7 +5,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strconv"
 
 	"dokimi/internal/marker"
 	"dokimi/internal/record"
@@ -18,68 +17,102 @@ import (
 const (
 	ByReviewer = "reviewer"
 	ByRule     = "rule"
+	BySeverity = "severity"
 	ByFolder   = "folder"
 	ByKind     = "kind"
 )
 
-// Scorecard is the share addressed of each reviewer, rule, folder or kind.
+// The rows of the comments that name none.
+const (
+	noRule     = "no rule"
+	noSeverity = "no severity"
+)
+
+// Scorecard is the share addressed of each reviewer, rule, severity, folder or kind.
 type Scorecard struct {
 	By string `json:"by"`
-	// Rows is filled in by Finish.
-	Rows []Score `json:"rows"`
+	// Conclusion and Rows are filled in by Finish.
+	Conclusion string  `json:"conclusion"`
+	Rows       []Score `json:"rows"`
 
-	// counts has, for each name, the counts in each pull request.
-	counts map[string]map[record.PRKey]count
+	entries    []entry
+	complaints complaints
 }
 
-// Score is one row. Threads counts only those that have a verdict.
+// Score is one row. It counts only the threads that have a verdict.
 type Score struct {
-	Name      string          `json:"name"`
-	Threads   int             `json:"threads"`
-	Addressed int             `json:"addressed"`
-	Share     document.Number `json:"share"`
-	Interval  *stats.Interval `json:"interval"`
+	Name string `json:"name"`
+	// Bot is whose rule or severity it is.
+	Bot          string `json:"bot,omitempty"`
+	PullRequests int    `json:"pull_requests"`
+	Threads      int    `json:"threads"`
+	Addressed    int    `json:"addressed"`
+	// Doubtful counts the verdicts of low confidence.
+	Doubtful int             `json:"doubtful"`
+	Share    document.Number `json:"share"`
+	// Interval is null for too few pull requests.
+	Interval *stats.Interval `json:"interval"`
+	// Advice is "keep", "turn off" or "too little to tell", where there is something that could be turned off.
+	Advice string `json:"advice,omitempty"`
 }
 
-type count struct{ threads, addressed int }
+// row identifies a Score.
+type row struct{ bot, name string }
 
-func newScorecard(by string) *Scorecard {
-	return &Scorecard{By: by, Rows: []Score{}, counts: map[string]map[record.PRKey]count{}}
-}
-
-func (s *Scorecard) nameOf(thread *record.Thread) string {
-	switch s.By {
-	case ByReviewer:
-		// Tools that share an account are told apart by their names.
-		if mark, _, _ := marker.Parse(thread.Comment); mark.Name != "" {
-			return string(thread.Reviewer) + " (" + mark.Name + ")"
-		}
-		return cmp.Or(string(thread.Reviewer), "a deleted account")
-	case ByRule:
-		mark, _, _ := marker.Parse(thread.Comment)
-		return cmp.Or(thread.Rule, mark.Rule, "no rule")
-	case ByKind:
-		return cmp.Or(thread.Kind, record.UnknownKind)
-	}
-	mined := thread.Mined
-	threads.Unpin(&mined)
-	return path.Dir(mined.Path)
+// entry is what a scorecard keeps of a thread.
+type entry struct {
+	row
+	// complaint names the row instead, if it turns out to be repeated.
+	complaint                       *complaint
+	pr                              record.PRKey
+	isBots, isAddressed, isDoubtful bool
+	// likelihood is that of its being addressed.
+	likelihood float64
 }
 
 func (s *Scorecard) add(thread *record.Thread) {
 	if thread.Addressed == nil {
 		return
 	}
-	name := s.nameOf(thread)
-	if s.counts[name] == nil {
-		s.counts[name] = map[record.PRKey]count{}
+	mark, comment, isMarked := marker.Parse(thread.Comment)
+	if !isMarked {
+		comment = thread.Comment
 	}
-	c := s.counts[name][thread.PR.Key()]
-	c.threads++
-	if thread.IsAddressed() {
-		c.addressed++
+	e := entry{
+		pr: thread.PR.Key(), isBots: thread.Bot || isMarked,
+		isAddressed: thread.IsAddressed(), isDoubtful: thread.Confidence == record.Low,
 	}
-	s.counts[name][thread.PR.Key()] = c
+	switch {
+	case e.isDoubtful && thread.Probability != nil:
+		e.likelihood = *thread.Probability
+	case e.isAddressed:
+		e.likelihood = 1
+	}
+	reviewer := cmp.Or(string(thread.Reviewer), "a deleted account")
+	if mark.Name != "" { // tools that share an account are told apart by their names
+		reviewer += " (" + mark.Name + ")"
+	}
+	switch s.By {
+	case ByReviewer:
+		e.name = reviewer
+	case ByRule:
+		e.name = cmp.Or(thread.Rule, mark.Rule, noRule)
+	case BySeverity:
+		e.name = cmp.Or(mark.Severity, severityOf(comment), noSeverity)
+	case ByKind:
+		e.name = cmp.Or(thread.Kind, record.UnknownKind)
+	default:
+		mined := thread.Mined
+		threads.Unpin(&mined)
+		e.name = path.Dir(mined.Path)
+	}
+	if e.isBots && (s.By == ByRule || s.By == BySeverity) {
+		e.bot = reviewer
+	}
+	if e.isBots && s.By == ByRule && e.name == noRule {
+		e.complaint = s.complaints.count(reviewer, comment)
+	}
+	s.entries = append(s.entries, e)
 }
 
 // Finish works out what needs all the threads.
@@ -88,40 +121,54 @@ func (a *Audit) Finish() {
 	if s == nil {
 		return
 	}
-	for name, byPR := range s.counts {
-		s.Rows = append(s.Rows, scoreOf(name, slices.Collect(maps.Values(byPR))))
+	rows := map[row][]entry{}
+	for _, e := range s.entries {
+		if e.complaint.isRepeated() {
+			e.name = e.complaint.headline
+		}
+		rows[e.row] = append(rows[e.row], e)
 	}
-	slices.SortFunc(s.Rows, func(a, b Score) int { return cmp.Or(b.Threads-a.Threads, cmp.Compare(a.Name, b.Name)) })
+	for _, entries := range rows {
+		s.Rows = append(s.Rows, scoreOf(entries))
+	}
+	slices.SortFunc(s.Rows, func(a, b Score) int {
+		return cmp.Or(b.Threads-a.Threads, cmp.Compare(a.Name, b.Name), cmp.Compare(a.Bot, b.Bot))
+	})
+	s.Conclusion = s.conclude()
 }
 
-func scoreOf(name string, counts []count) Score {
-	// Sums of floats depend on their order.
-	slices.SortFunc(counts, func(a, b count) int { return cmp.Or(a.threads-b.threads, a.addressed-b.addressed) })
-	score := Score{Name: name}
-	var hits, totals []float64
-	for _, c := range counts {
-		score.Threads, score.Addressed = score.Threads+c.threads, score.Addressed+c.addressed
-		hits, totals = append(hits, float64(c.addressed)), append(totals, float64(c.threads))
+func scoreOf(entries []entry) Score {
+	score := Score{Name: entries[0].name, Bot: entries[0].bot, Threads: len(entries)}
+	type count struct{ threads, addressed int }
+	byPR := map[record.PRKey]count{}
+	expected, onlyBots := 0.0, true
+	for _, e := range entries {
+		c := byPR[e.pr]
+		c.threads++
+		if e.isAddressed {
+			c.addressed++
+			score.Addressed++
+		}
+		if e.isDoubtful {
+			score.Doubtful++
+		}
+		byPR[e.pr] = c
+		expected += e.likelihood
+		onlyBots = onlyBots && e.isBots
 	}
+	score.PullRequests = len(byPR)
 	score.Share = document.Number(score.Addressed) / document.Number(score.Threads)
-	// A few pull requests say too little of how their threads go together.
-	const fewestToCluster = 5
-	if len(counts) >= fewestToCluster {
+	if score.PullRequests >= fewestPRs {
+		// Sums of floats depend on their order.
+		inOrder := func(a, b count) int { return cmp.Or(a.threads-b.threads, a.addressed-b.addressed) }
+		var hits, totals []float64
+		for _, c := range slices.SortedFunc(maps.Values(byPR), inOrder) {
+			hits, totals = append(hits, float64(c.addressed)), append(totals, float64(c.threads))
+		}
 		score.Interval = stats.Share(hits, totals)
-	} else {
-		score.Interval = stats.Wilson(score.Addressed, score.Threads)
+	}
+	if onlyBots && score.Name != noRule && score.Name != noSeverity {
+		score.Advice = advise(score.Interval, expected/float64(score.Threads))
 	}
 	return score
-}
-
-func (s *Scorecard) section() document.Section {
-	section := document.Section{
-		Heading: "Addressed, by " + s.By, Columns: []string{s.By, "threads", "addressed", "share", "95% interval"},
-	}
-	for _, row := range s.Rows {
-		threads, addressed := strconv.Itoa(row.Threads), strconv.Itoa(row.Addressed)
-		section.Add(row.Name, threads, addressed, row.Share.Percent(), document.Percents(row.Interval))
-	}
-	section.Note("The interval allows for the number of threads, and not for wrong verdicts.")
-	return section
 }

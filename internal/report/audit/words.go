@@ -26,8 +26,9 @@ func (a *Audit) Document() document.Document {
 	case !a.judged:
 		d.Title = text.Count(a.Threads, "review thread") + ", with no verdict yet: pass them through dokimi-addressed"
 	}
-	if a.Scorecard != nil {
-		d.Sections = append(d.Sections, a.Scorecard.section())
+	if a.Scorecard != nil && a.judged {
+		doubts := fmt.Sprintf("%s; %d of those verdicts are doubtful.", d.Title, a.LowConfidence)
+		d.Title, d.Lead, d.Sections = "Scorecard", []string{a.Scorecard.Conclusion, doubts}, a.Scorecard.sections()
 	}
 	d.Sections = append(d.Sections, outcomes, leftOut)
 	if a.Labels != nil {
