@@ -12,7 +12,7 @@ const secretName = `(?:key|token|secret|password|passwd|bearer|authorization)`
 
 var (
 	// namedSecret matches a variable, an option or a header with its value: API_KEY=x, --token x, Bearer x.
-	namedSecret = regexp.MustCompile(`(?i)` + secretName + `(?:_\w+)?["']?[=: ]+["']?(?:bearer )?([^\s"']{8,})`)
+	namedSecret = regexp.MustCompile(`(?i)` + secretName + `(?:_\w+)?["']?[=: ]+["']?(?:bearer )?([^\s"';|&<>()]{8,})`)
 	// harmless values are words, numbers, paths or references, which an answer may well hold.
 	harmless = regexp.MustCompile(`^(?:[a-z]{1,15}|\d+|[/$~.].*)$`)
 	// vendorKey matches the keys of well-known services, such as one that a reviewer read from a file.
