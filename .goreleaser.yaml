@@ -26,6 +26,9 @@ builds:
   - { <<: *build, id: draft, main: ./cmd/dokimi-draft, binary: dokimi-draft }
   - { <<: *build, id: dedup, main: ./cmd/dokimi-dedup, binary: dokimi-dedup }
   - { <<: *build, id: post, main: ./cmd/dokimi-post, binary: dokimi-post }
+  - { <<: *build, id: record, main: ./cmd/dokimi-record, binary: dokimi-record }
+  - { <<: *build, id: bot, main: ./cmd/dokimi-bot, binary: dokimi-bot }
+  - { <<: *build, id: replay, main: ./cmd/dokimi-replay, binary: dokimi-replay }
 
 archives:
   - wrap_in_directory: true

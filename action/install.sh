@@ -1,14 +1,16 @@
 #!/usr/bin/env bash
 # Gets the commands for the action, in one of three steps: install.sh find | build | add.
+# JOB is bot, which needs only some of them, or replay.
 set -euo pipefail
 
 source=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-job=replay
-[[ -z ${FINDINGS-} ]] || job=bot
-bin=$RUNNER_TEMP/dokimi-$job
 
 sha256() {
 	if command -v sha256sum >/dev/null; then sha256sum "$@"; else shasum -a 256 "$@"; fi
+}
+
+digest() {
+	sha256 | cut -c1-32
 }
 
 # download gets the release archive of the action's ref. It fails if there is none, and exits if it is damaged.
@@ -28,19 +30,20 @@ download() {
 	mkdir -p "$bin" && tar -xzf "$archive" --strip-components 1 -C "$bin"
 }
 
-# digest changes with anything that goes into a build.
-digest() {
+# sources prints all that goes into a build.
+sources() {
 	cd "$source"
-	find go.mod go.sum action cmd internal -type f ! -name '*_test.go' -print0 | LC_ALL=C sort -z | xargs -0 cat | sha256 | cut -c1-32
+	find go.mod go.sum action cmd internal -type f ! -name '*_test.go' -print0 | LC_ALL=C sort -z | xargs -0 cat
 }
 
 find_commands() {
-	local key ready=false
-	key=dokimi-$job-${RUNNER_OS-}-${RUNNER_ARCH-}-$(digest)
-	if [[ $(cat "$bin/.key" 2>/dev/null) == "$key" ]] || download; then
+	local ready=false tool_key
+	if [[ -e $bin/.ready ]] || download; then
 		ready=true
 	fi
-	printf 'ready=%s\npath=%s\nkey=%s\n' "$ready" "$bin" "$key" >>"$GITHUB_OUTPUT"
+	tool_key=dokimi-tool-${RUNNER_OS-}-$(digest <<<"${TOOL-}")
+	printf '%s\n' "job=$JOB" "ready=$ready" "path=$bin" "key=$key" \
+		"base-path=$caches/$tool_key" "tool-key=$tool_key" >>"$GITHUB_OUTPUT"
 }
 
 # build uses whatever Go the runner has, which fetches a newer one for itself if it must. The job's PATH stays as it is.
@@ -51,19 +54,24 @@ build() {
 		echo "::error::dokimi has no release archive for this ref and runner, and finds no Go to build with; use a release's tag, or install Go first"
 		exit 1
 	fi
-	[[ $job == replay ]] || packages=(./cmd/dokimi-{mine,anchor,addressed,dedup,post})
+	[[ $JOB == replay ]] || packages=(./cmd/dokimi-{bot,record,mine,anchor,addressed,dedup,post})
 	# A first build takes longer than the bot's run, so it leaves out what the bot can do without.
 	local flags=(-buildvcs=false -ldflags '-s -w')
-	[[ $job == replay ]] || flags+=(-gcflags 'all=-dwarf=false -l' -tags 'urfave_cli_no_docs,nethttpomithttp2')
+	[[ $JOB == replay ]] || flags+=(-gcflags 'all=-dwarf=false -l' -tags 'urfave_cli_no_docs,nethttpomithttp2')
 	env -u GOOS -u GOARCH -u GOFLAGS -u GOEXPERIMENT CGO_ENABLED=0 GOWORK=off GOTOOLCHAIN=auto GOGC=800 \
 		"$go" -C "$source" build "${flags[@]}" -o "$bin/" "${packages[@]}"
 }
 
 add() {
 	cp "$source/bot.sh" "$source/pipeline.sh" "$bin/"
-	echo "$KEY" >"$bin/.key"
+	touch "$bin/.ready"
 	echo "$bin" >>"$GITHUB_PATH"
 }
+
+# A cache is found only under the path that it was saved from, and some runners change RUNNER_TEMP.
+caches=$HOME/.cache/dokimi/action
+key=dokimi-$JOB-${RUNNER_OS-}-${RUNNER_ARCH-}-$(sources | digest)
+bin=$caches/$key
 
 case ${1-} in
 find) find_commands ;;

@@ -12,32 +12,24 @@ jobs:
   review:
     # A fork's pull request gets no secret, and neither does Dependabot's.
     if: github.event.pull_request.head.repo.full_name == github.repository && github.actor != 'dependabot[bot]'
-    env:
-      ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v6
+      - run: npm install --global @anthropic-ai/claude-code
+      - uses: actions/checkout@d23441a48e516b6c34aea4fa41551a30e30af803 # v6.1.0
         with:
-          ref: ${{ github.event.pull_request.head.sha }}
-          fetch-depth: 0
-      # Keeps the judge's answers for this pull request's next push. A run that fails saves none.
-      - uses: actions/cache@v5
-        with:
-          path: ~/.cache/dokimi/judge
-          key: dokimi-judge-${{ github.event.pull_request.number }}-${{ github.run_id }}
-          restore-keys: dokimi-judge-${{ github.event.pull_request.number }}-
-      # The model is handed the diff. If it had to ask for one and were refused, it might report nothing.
-      - name: Review
-        shell: bash
-        run: |
-          npm install --global @anthropic-ai/claude-code
-          git diff "origin/$GITHUB_BASE_REF...HEAD" | claude -p 'Review this change. Report what you would
-            ask the author to change. End with one fenced json block: an array, which may be empty, of
-            objects with "file", "line", "severity" (blocker, major, minor or nit) and "message".' \
-            --output-format json --permission-mode dontAsk --tools Read,Grep,Glob >"$RUNNER_TEMP/review.json"
+          persist-credentials: false # so that the model finds no token in the checkout
       - uses: OWNER/dokimi@main # the repository that holds dokimi
+        env:
+          ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
         with:
-          findings: ${{ runner.temp }}/review.json
+          # The checkout is a merge, so HEAD^ is the base. With these options the model loads none of the
+          # pull request's settings, hooks or MCP servers, and can do nothing but read the checkout.
+          run: |
+            change=$(git diff HEAD^ HEAD) && printf '%s\n' "$change" | claude -p 'Review this change, by the
+              rules in AGENTS.md if there is one. Report what you would ask the author to change. End with one
+              fenced json block: an array, which may be empty, of objects with "file", "line", "severity"
+              (blocker, major, minor or nit) and "message".' \
+              --output-format json --safe-mode --restricted --permission-mode dontAsk --tools Read,Grep,Glob
           name: claude
           min-severity: minor
           judge-cmd: claude -p --bare --tools ""

@@ -1,4 +1,4 @@
-# Posts a linter's findings on the added lines, each once, and resolves those that it stops reporting.
+# Posts each finding of a linter that the base does not have, once, and resolves those that it stops reporting.
 # For a fork, for Dependabot and in a merge queue, the findings are annotations.
 name: lint
 on: [pull_request, merge_group]
@@ -13,16 +13,14 @@ jobs:
   lint:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@d23441a48e516b6c34aea4fa41551a30e30af803 # v6.1.0
         with:
-          ref: ${{ github.event.pull_request.head.sha }}
-          fetch-depth: 0
-      # Only ruff's JSON says which fixes are safe to offer as suggestions.
-      - run: pipx run ruff check --no-fix --exit-zero --output-format json >"$RUNNER_TEMP/ruff.json"
+          persist-credentials: false # so that the tool finds no token in the checkout
       - uses: OWNER/dokimi@main # the repository that holds dokimi
         with:
-          findings: ${{ runner.temp }}/ruff.json
+          # Only ruff's JSON says which fixes are safe to offer as suggestions.
+          run: pipx run ruff check --no-fix --output-format json
           name: ruff
           exhaustive: true
-          only: added
+          only: new
           fail-on: major

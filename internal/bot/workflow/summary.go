@@ -2,6 +2,8 @@ package workflow
 
 import (
 	"fmt"
+	"reflect"
+	"slices"
 	"strings"
 
 	"dokimi/internal/prose/markdown"
@@ -28,7 +30,11 @@ func (o Outcome) Summary() string {
 	}
 	if o.Annotated {
 		_, worst := o.Standing()
-		section(&page, "Findings, worst first", worst, findingRow)
+		title := "Findings, worst first"
+		if len(o.Plan.Failing) > 0 {
+			title, worst = "Other findings", slices.DeleteFunc(slices.Clone(worst), o.failsGate)
+		}
+		section(&page, title, worst, findingRow)
 	} else {
 		o.writeActions(&page)
 		section(&page, "Only in the summary comment", o.Unplaced, func(u record.Unplaced) string {
@@ -40,6 +46,10 @@ func (o Outcome) Summary() string {
 	})
 	o.writeDropped(&page)
 	return page.String()
+}
+
+func (o Outcome) failsGate(finding record.Finding) bool {
+	return slices.ContainsFunc(o.Plan.Failing, func(failing record.Finding) bool { return reflect.DeepEqual(failing, finding) })
 }
 
 func (o Outcome) headline() string {

@@ -45,7 +45,7 @@ func Command() cli.Command {
 			Withheld: []string{
 				"commit", "last", "since", "until", "out", "reviewers", "print-query", "print-pr-query",
 				"fetch", "fetch-also", "per", "guidance", "eval-dir",
-				"push", "overrides", "model", "propose-kinds", "judge-dry-run",
+				"push", "rule", "overrides", "model", "propose-kinds", "judge-dry-run",
 			},
 		},
 		Run: runBot,

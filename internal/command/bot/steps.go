@@ -40,7 +40,7 @@ func (b *bot) mine() cli.Step {
 
 // madeUp is a pr record for a run that has no pull request, or cannot read it. Its plan is never posted.
 func (b *bot) madeUp() string {
-	return fmt.Sprintf(`{"type": "pr", %s, "push": {"after": %q}}`, b.madeUpFields(), b.Head)
+	return fmt.Sprintf(`{"type": "pr", "node_id": "none", %s, "push": {"after": %q}}`, b.madeUpFields(), b.Head)
 }
 
 func (b *bot) madeUpFields() string {
