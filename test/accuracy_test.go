@@ -3,6 +3,7 @@ package test
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"os"
 	"path"
 	"path/filepath"
@@ -12,9 +13,8 @@ import (
 
 	"dokimi/internal/gittest"
 	"dokimi/internal/stream"
-	"dokimi/internal/threads/labels"
-	"dokimi/internal/threads/verdict/fit"
-	"dokimi/internal/threads/verdict/model"
+	"dokimi/internal/threads"
+	"dokimi/internal/threads/verdict"
 )
 
 // corpusLabel is a line of the corpus's labels.ndjson.
@@ -39,8 +39,8 @@ func TestAccuracy(t *testing.T) {
 	for i := range stripped {
 		stripped[i].IsCopy = true
 	}
-	learner := fit.Learner{Start: model.Shipped(), FromScratch: true}
-	predictions, err := learner.CrossValidate(slices.Concat(cases, stripped), fit.ByRepo)
+	learner := verdict.Learner{Start: verdict.Shipped(), FromScratch: true}
+	predictions, err := learner.CrossValidate(slices.Concat(cases, stripped), verdict.ByRepo)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -48,28 +48,28 @@ func TestAccuracy(t *testing.T) {
 		writeModel(t, learner, slices.Concat(cases, stripped))
 	}
 	everything := predictions
-	predictions = slices.DeleteFunc(slices.Clone(everything), func(p fit.Prediction) bool { return p.IsCopy })
+	predictions = slices.DeleteFunc(slices.Clone(everything), func(p verdict.Prediction) bool { return p.IsCopy })
 	t.Logf("%d of %d labelled threads have a verdict", len(predictions), len(all))
-	sample := func(p fit.Prediction) string { return all[string(p.Thread.URL)].Sample }
-	isUnread := func(p fit.Prediction) bool { return slices.Contains(unreadRepos, string(p.Thread.PR.Repo)) }
-	score := func(name string, holds func(fit.Prediction) bool) fit.Score {
-		s := fit.ScoreOf(slices.DeleteFunc(slices.Clone(predictions), func(p fit.Prediction) bool { return !holds(p) }))
+	sample := func(p verdict.Prediction) string { return all[string(p.Thread.URL)].Sample }
+	isUnread := func(p verdict.Prediction) bool { return slices.Contains(unreadRepos, string(p.Thread.PR.Repo)) }
+	score := func(name string, holds func(verdict.Prediction) bool) figures {
+		s := figuresOf(slices.DeleteFunc(slices.Clone(predictions), func(p verdict.Prediction) bool { return !holds(p) }))
 		t.Logf("%-28s %4d threads, found %.1f%% and %.1f%%, balanced %.1f%%; sure of %.1f%%, right on %.1f%%; calibration error %.3f",
 			name, s.All.Total(), 100*s.All.Sensitivity(), 100*s.All.Specificity(), 100*s.All.Balanced(),
 			100*sureShare(s), 100*s.Sure.Observed(), s.CalibrationError)
 		return s
 	}
-	people := score("random, by people", func(p fit.Prediction) bool { return sample(p) == "random" && !p.Thread.Bot })
-	bots := score("by bots", func(p fit.Prediction) bool { return p.Thread.Bot })
-	random := score("random", func(p fit.Prediction) bool { return sample(p) == "random" })
-	score("discussed", func(p fit.Prediction) bool { return sample(p) == "discussed" })
-	score("all but doubtful", func(p fit.Prediction) bool { return sample(p) != "doubtful" })
-	score("unread, by people", func(p fit.Prediction) bool {
+	people := score("random, by people", func(p verdict.Prediction) bool { return sample(p) == "random" && !p.Thread.Bot })
+	bots := score("by bots", func(p verdict.Prediction) bool { return p.Thread.Bot })
+	random := score("random", func(p verdict.Prediction) bool { return sample(p) == "random" })
+	score("discussed", func(p verdict.Prediction) bool { return sample(p) == "discussed" })
+	score("all but doubtful", func(p verdict.Prediction) bool { return sample(p) != "doubtful" })
+	score("unread, by people", func(p verdict.Prediction) bool {
 		return isUnread(p) && sample(p) != "doubtful" && !p.Thread.Bot
 	})
-	score("unread, by bots", func(p fit.Prediction) bool { return isUnread(p) && p.Thread.Bot })
+	score("unread, by bots", func(p verdict.Prediction) bool { return isUnread(p) && p.Thread.Bot })
 	predictions = everything
-	silent := score("no replies, by people", func(p fit.Prediction) bool {
+	silent := score("no replies, by people", func(p verdict.Prediction) bool {
 		return len(p.Thread.Replies) == 0 && sample(p) != "doubtful" && !p.Thread.Bot
 	})
 
@@ -88,7 +88,7 @@ func TestAccuracy(t *testing.T) {
 	}
 }
 
-func writeModel(t *testing.T, learner fit.Learner, cases []fit.Case) {
+func writeModel(t *testing.T, learner verdict.Learner, cases []verdict.Case) {
 	t.Helper()
 	fitted, err := learner.Fit(cases)
 	if err != nil {
@@ -98,10 +98,36 @@ func writeModel(t *testing.T, learner fit.Learner, cases []fit.Case) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	gittest.Write(t, "../internal/threads/verdict/model/model.json", string(content))
+	gittest.Write(t, "../internal/threads/verdict/model.json", string(content))
 }
 
-func sureShare(s fit.Score) float64 { return float64(s.Sure.Total()) / float64(s.All.Total()) }
+// figures are those of the table in docs/addressed.md.
+type figures struct {
+	All, Sure threads.Agreement
+	// CalibrationError is the mean gap between the probability and the share that is addressed, in ten bins.
+	CalibrationError float64
+}
+
+func figuresOf(predictions []verdict.Prediction) (f figures) {
+	var gaps [10]float64
+	for _, p := range predictions {
+		f.All.Add(p.Addressed, p.IsAddressed())
+		if verdict.Shipped().IsSure(p.Probability) {
+			f.Sure.Add(p.Addressed, p.IsAddressed())
+		}
+		bin := min(int(10*p.Probability), 9)
+		gaps[bin] -= p.Probability
+		if p.Addressed {
+			gaps[bin]++
+		}
+	}
+	for _, gap := range gaps {
+		f.CalibrationError += math.Abs(gap) / float64(len(predictions))
+	}
+	return f
+}
+
+func sureShare(s figures) float64 { return float64(s.Sure.Total()) / float64(s.All.Total()) }
 
 func readCorpusLabels(t *testing.T, name string) map[string]corpusLabel {
 	t.Helper()
@@ -120,9 +146,9 @@ func readCorpusLabels(t *testing.T, name string) map[string]corpusLabel {
 const withoutReplies = `if .type != "thread" then . elif .bot or .replies == [] then .url = null else .replies = [] | .reply = null end`
 
 // corpusCases runs the first three stages on each repository that has labels, with a jq filter after the first.
-func corpusCases(t *testing.T, corpus, clones string, all map[string]corpusLabel, filter string) []fit.Case {
+func corpusCases(t *testing.T, corpus, clones string, all map[string]corpusLabel, filter string) []verdict.Case {
 	t.Helper()
-	known := labels.Labels{}
+	known := threads.Labels{}
 	var repos []string
 	for url, label := range all {
 		known[url] = label.Addressed
@@ -137,7 +163,7 @@ func corpusCases(t *testing.T, corpus, clones string, all map[string]corpusLabel
 		sh := shell{TB: t, env: []string{"DOKIMI_REPO=" + clone, "RECORDING=" + recording, "FILTER=" + filter}}
 		verdicts.WriteString(sh.run(`dokimi-mine --reviewers all "$RECORDING" --jq "$FILTER" | dokimi-anchor | dokimi-addressed`))
 	}
-	cases, err := fit.ReadCases(stream.Groups(stream.Objects("verdicts", strings.NewReader(verdicts.String()))), known, nil)
+	cases, err := verdict.ReadCases(stream.Groups(stream.Objects("verdicts", strings.NewReader(verdicts.String()))), known, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,7 +8,6 @@ import (
 	"dokimi/internal/diff"
 	"dokimi/internal/diff/unified"
 	"dokimi/internal/git"
-	"dokimi/internal/history/hunk"
 	"dokimi/internal/prose/words"
 )
 
@@ -34,7 +33,7 @@ func (p *PR) Relocate(change *Change, lines diff.Range) (*ThreadChange, error) {
 	if home == nil {
 		return nil, err
 	}
-	restored := hunk.Restore(asHunk(change.Before.Slice(passage), home.line), home.change.After)
+	restored := restoreHunk(asHunk(change.Before.Slice(passage), home.line), home.change.After)
 	shift := restored.Fragment.End - passage.End
 	moved := &Change{From: change.From, To: home.change.To, Before: restored.File, After: home.change.After}
 	moved.Edits = diff.Compare(moved.Before, moved.After)
@@ -95,7 +94,7 @@ func (p *PR) destination(from *Change, passage unified.Hunk, oldPlace diff.Range
 			if change == from && edit.New.Distance(oldPlace) <= 1 && edit.New.Len() < 4*len(passage.Rows) {
 				continue
 			}
-			if end, support := hunk.Place(passage, change.After.Slice(edit.New)); support > best.support {
+			if end, support := placeHunk(passage, change.After.Slice(edit.New)); support > best.support {
 				best = &home{change, edit.New.Start - 1 + end, support}
 			}
 		}
@@ -112,7 +111,7 @@ func (p *PR) destination(from *Change, passage unified.Hunk, oldPlace diff.Range
 		added, err := p.AddedSince(from.From.Commit, file)
 		if err != nil && !IsUnreadable(err) {
 			return nil, err
-		} else if !hunk.MayBeIn(passage, added) {
+		} else if !mayBeIn(passage, added) {
 			continue
 		}
 		change, err := p.ChangeInto(from.From.Commit, file)

@@ -7,7 +7,6 @@ import (
 	"dokimi/internal/diff"
 	"dokimi/internal/diff/unified"
 	"dokimi/internal/git"
-	"dokimi/internal/history/hunk"
 	"dokimi/internal/record"
 )
 
@@ -103,7 +102,7 @@ func (p *PR) restore(shown unified.Hunk, file File) (*ThreadChange, error) {
 	if err != nil {
 		return nil, err
 	}
-	restored := hunk.Restore(shown, text)
+	restored := restoreHunk(shown, text)
 	line := restored.Fragment.Last()
 	if shown.OnRemoved() {
 		line++
@@ -131,7 +130,7 @@ func (p *PR) Search(shown unified.Hunk, commit git.ID) (*ThreadChange, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		if found := hunk.Support(shown, text); found > support {
+		if found := supportOf(shown, text); found > support {
 			best, support = file, found
 		}
 	}
@@ -162,7 +161,7 @@ func (p *PR) ownInRestored(s *ThreadChange) (diff.Edits, error) {
 	}
 	hasRow := func(mark byte, line string) bool {
 		return slices.ContainsFunc(s.hunk.Rows, func(row unified.Row) bool {
-			return row.Mark == mark && hunk.SameAsRecorded(line, row.Text)
+			return row.Mark == mark && sameAsRecorded(line, row.Text)
 		})
 	}
 	removedByPR := patch.Removed(baseText)
@@ -179,28 +178,3 @@ func (p *PR) ownInRestored(s *ThreadChange) (diff.Edits, error) {
 	}
 	return own, nil
 }
-
-// Growth returns by how many lines the pull request's hunk around a restored
-// thread has grown since the review. The recorded header tells of the lines
-// below the comment, which the recorded rows do not.
-func (p *PR) Growth(s *ThreadChange) (lines int, known bool, err error) {
-	base, err := p.AtFork(s.To)
-	if err != nil || base.Commit == "" || len(s.hunk.Rows) == 0 {
-		return 0, false, err
-	}
-	patch, err := p.Diff(base, s.To)
-	if err != nil {
-		return 0, false, err
-	}
-	const context = 3
-	last, _ := s.Edits.Carry(s.Known.Last())
-	start := last + 1 - len(s.hunk.NewSide())
-	growth := s.hunk.Old.Len() - s.hunk.New.Len()
-	for _, edit := range patch.Reverse().Within(diff.Range{Start: start, End: start + s.hunk.New.Len()}, context) {
-		growth += edit.Old.Len() - edit.New.Len()
-	}
-	return growth, true, nil
-}
-
-// HunkSize counts the lines of a restored thread's whole hunk, as its header has them.
-func (s *ThreadChange) HunkSize() int { return s.hunk.New.Len() }

@@ -10,7 +10,6 @@ import (
 	"dokimi/internal/diff"
 	"dokimi/internal/git"
 	"dokimi/internal/history"
-	"dokimi/internal/history/suggestion"
 	"dokimi/internal/judge"
 	"dokimi/internal/marker"
 	"dokimi/internal/prose"
@@ -221,12 +220,12 @@ func (c *comment) isNewerThanPush() (bool, error) {
 
 // proof says what shows the comment to be fixed, or is empty.
 func (c *comment) proof(change *history.ThreadChange) string {
-	isApplied := func(suggested string) bool { return suggestion.Proven(change, suggested) }
+	isApplied := func(suggested string) bool { return change.SuggestionProven(suggested) }
 	if slices.ContainsFunc(c.request.Suggestions, isApplied) {
 		return "its suggestion was applied"
 	}
 	// Several blocks may be the parts of one fix.
-	isLacking := func(block string) bool { return !suggestion.BlockInPlace(change, block) }
+	isLacking := func(block string) bool { return !change.BlockInPlace(block) }
 	if len(c.request.Diffs) > 0 && !slices.ContainsFunc(c.request.Diffs, isLacking) {
 		return "its diff was applied"
 	}

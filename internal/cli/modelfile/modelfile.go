@@ -8,7 +8,7 @@ import (
 
 	"dokimi/internal/cli"
 	"dokimi/internal/stream"
-	"dokimi/internal/threads/verdict/model"
+	"dokimi/internal/threads/verdict"
 )
 
 // Flag is --model.
@@ -17,16 +17,16 @@ func Flag(usage string) urfave.Flag {
 }
 
 // Read returns the model that the flag names, or the shipped one.
-func Read(call *cli.Call) (*model.Model, error) {
+func Read(call *cli.Call) (*verdict.Model, error) {
 	name := call.Flags.String("model")
 	if name == "" {
-		return model.Shipped(), nil
+		return verdict.Shipped(), nil
 	}
 	content, err := call.ReadText(name, stream.MaxValueSize)
 	if err != nil {
 		return nil, err
 	}
-	m, err := model.Parse(content)
+	m, err := verdict.ParseModel(content)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}

@@ -13,8 +13,8 @@ import (
 	"dokimi/internal/cli/overriding"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/sys/disk"
-	"dokimi/internal/threads/labels"
-	"dokimi/internal/threads/verdict/fit"
+	"dokimi/internal/threads"
+	"dokimi/internal/threads/verdict"
 )
 
 // Command is dokimi-fit.
@@ -50,7 +50,7 @@ func runFit(call *cli.Call) error {
 	if err != nil {
 		return err
 	}
-	learner := fit.Learner{Start: start, FromScratch: call.Flags.Bool("from-scratch")}
+	learner := verdict.Learner{Start: start, FromScratch: call.Flags.Bool("from-scratch")}
 	if err := compare(call, learner, cases, unit); err != nil {
 		return err
 	}
@@ -68,18 +68,18 @@ func runFit(call *cli.Call) error {
 	return call.Out.WriteText(content)
 }
 
-func readCases(call *cli.Call) ([]fit.Case, error) {
+func readCases(call *cli.Call) ([]verdict.Case, error) {
 	decisions, err := overriding.Read(call)
 	if err != nil {
 		return nil, err
 	}
-	var known labels.Labels
+	var known threads.Labels
 	if name := call.Flags.String("labels"); name != "" {
-		if known, err = labels.Read(call.Objects(name)); err != nil {
+		if known, err = threads.ReadLabels(call.Objects(name)); err != nil {
 			return nil, err
 		}
 	}
-	cases, err := fit.ReadCases(call.Groups(), known, decisions)
+	cases, err := verdict.ReadCases(call.Groups(), known, decisions)
 	if err == nil {
 		overriding.WarnOfUnused(call, decisions)
 	}
@@ -87,24 +87,24 @@ func readCases(call *cli.Call) ([]fit.Case, error) {
 }
 
 // compare says whether a fitted model does better than the one that it starts from.
-func compare(call *cli.Call, learner fit.Learner, cases []fit.Case, unit string) error {
-	before := fit.ScoreOf(fit.Predict(learner.Start, cases))
+func compare(call *cli.Call, learner verdict.Learner, cases []verdict.Case, unit string) error {
+	before := verdict.ScoreOf(verdict.Predict(learner.Start, cases))
 	call.Say("%s; the starting model: %s", text.Count(len(cases), "labelled thread"), describe(before))
-	if before.All.Observed() < 0.5 {
+	if before.Observed() < 0.5 {
 		call.Warn("most labels are corrections, so the new model learns little of what was right; confirm some right verdicts too")
 	}
-	groupOf := fit.ByPR
+	groupOf := verdict.ByPR
 	if unit == "repo" {
-		groupOf = fit.ByRepo
+		groupOf = verdict.ByRepo
 	}
 	predictions, err := learner.CrossValidate(cases, groupOf)
-	if errors.Is(err, fit.ErrOneGroup) {
+	if errors.Is(err, verdict.ErrOneGroup) {
 		call.Warn("all labels are of one %s, so nothing shows whether the new model is better", unit)
 		return nil
 	} else if err != nil {
 		return err
 	}
-	after := fit.ScoreOf(predictions)
+	after := verdict.ScoreOf(predictions)
 	call.Say("the new model, by cross-validation: %s", describe(after))
 	if after.IsBetterThan(before) {
 		call.Say("the new model is better; use it with dokimi-addressed --model")
@@ -114,9 +114,9 @@ func compare(call *cli.Call, learner fit.Learner, cases []fit.Case, unit string)
 	return nil
 }
 
-func describe(score fit.Score) string {
-	described := fmt.Sprintf("%.1f%% right, log loss %.3f", 100*score.All.Observed(), score.LogLoss)
-	if balanced := score.All.Balanced(); !math.IsNaN(balanced) {
+func describe(score verdict.Score) string {
+	described := fmt.Sprintf("%.1f%% right, log loss %.3f", 100*score.Observed(), score.LogLoss)
+	if balanced := score.Balanced(); !math.IsNaN(balanced) {
 		described += fmt.Sprintf(", balanced accuracy %.1f%%", 100*balanced)
 	}
 	return described

@@ -5,7 +5,7 @@ import (
 	"dokimi/internal/cli/overriding"
 	"dokimi/internal/replay/draft"
 	"dokimi/internal/report/audit"
-	"dokimi/internal/threads/labels"
+	"dokimi/internal/threads"
 )
 
 func readInput(call *cli.Call, format string, drafts bool) (*records, error) {
@@ -47,7 +47,7 @@ func newInput(call *cli.Call, format string) (_ *records, err error) {
 		}
 	}
 	if name := call.Flags.String("labels"); name != "" {
-		if options.Labels, err = labels.Read(call.Objects(name)); err != nil {
+		if options.Labels, err = threads.ReadLabels(call.Objects(name)); err != nil {
 			return nil, err
 		}
 	}

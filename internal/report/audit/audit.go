@@ -9,7 +9,7 @@ import (
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 	"dokimi/internal/report/document"
-	"dokimi/internal/threads/labels"
+	"dokimi/internal/threads"
 	"dokimi/internal/threads/overrides"
 )
 
@@ -35,7 +35,7 @@ type Audit struct {
 	Labels    *Labelled  `json:"labels,omitempty"`
 	Scorecard *Scorecard `json:"scorecard,omitempty"`
 
-	truth  labels.Labels
+	truth  threads.Labels
 	seen   map[threadKey]bool
 	judged bool
 	// kept holds the threads only if a page is to show them.
@@ -50,7 +50,7 @@ type threadKey struct {
 
 // Labelled compares the verdicts with a user's labels.
 type Labelled struct {
-	labels.Agreement
+	threads.Agreement
 	// NoVerdict counts labelled threads that have none; they are not compared.
 	NoVerdict int `json:"no_verdict"`
 	// Unmatched counts the labels that name no thread of the input.
@@ -63,7 +63,7 @@ type Labelled struct {
 // Options say what an audit holds beside its counts.
 type Options struct {
 	// Labels may be nil.
-	Labels labels.Labels
+	Labels threads.Labels
 	// By, if set, asks for a scorecard.
 	By string
 	// KeepThreads is for a page.

@@ -7,7 +7,6 @@ import (
 	"dokimi/internal/diff/unified"
 	"dokimi/internal/git"
 	"dokimi/internal/history"
-	"dokimi/internal/history/hunk"
 	"dokimi/internal/record"
 )
 
@@ -56,15 +55,15 @@ func locate(pr *history.PR, thread *record.Thread, commit git.ID) (*record.Ancho
 	found := true
 	switch {
 	case shown.OnRemoved():
-		above, matched := hunk.Find(shown, text)
+		above, matched := history.FindHunk(shown, text)
 		if !matched {
 			above = shown.LastLine()
 		}
 		anchor.Line, anchor.Removed = text.Clamp(above+1), true
 	case len(shown.Rows) > 0 && onLeft: // an unchanged line, recorded by its old number
-		anchor.Line, found = hunk.Find(shown, text)
+		anchor.Line, found = history.FindHunk(shown, text)
 	case len(shown.Rows) > 0:
-		anchor.Line, found = hunk.Find(shown, text, line)
+		anchor.Line, found = history.FindHunk(shown, text, line)
 	case onLeft:
 		place, unchanged, err := carryFromFork(pr, file, line)
 		if err != nil {

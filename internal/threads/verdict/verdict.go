@@ -1,5 +1,6 @@
 // Package verdict decides whether a pull request, as merged, holds a change
-// made in response to each of its threads.
+// made in response to each of its threads. A model weighs the evidence, a few
+// rules come before it, and a Learner fits it to labelled threads.
 package verdict
 
 import (
@@ -10,7 +11,6 @@ import (
 	"dokimi/internal/record"
 	"dokimi/internal/threads/overrides"
 	"dokimi/internal/threads/verdict/evidence"
-	"dokimi/internal/threads/verdict/model"
 )
 
 // The rules.
@@ -25,7 +25,7 @@ type Options struct {
 	// Window is how many lines away a change is still near.
 	Window int
 	// Model weighs the evidence. Nil means the shipped one.
-	Model *model.Model
+	Model *Model
 	// Judged asks for questions on the doubtful verdicts, and ProposeKinds on the threads with no kind.
 	Judged, ProposeKinds bool
 	Overrides            *overrides.Set
@@ -76,21 +76,20 @@ func decideAll(repo *git.Repo, threads []record.Thread, options Options) []resul
 	return results
 }
 
-func byEvidence(gathered *evidence.Thread, thread *record.Thread, m *model.Model) (record.Verdict, error) {
+func byEvidence(gathered *evidence.Thread, thread *record.Thread, m *Model) (record.Verdict, error) {
 	if gathered.Err != nil {
 		return record.Verdict{}, gathered.Err
 	}
-	if !gathered.IsSeen() && !gathered.Evidence.Has(tellsWithoutCode...) {
+	if !gathered.IsTelling() {
 		return record.NewVerdict(record.Unknown, record.Low, gathered.Evidence...), nil
 	}
 	if m == nil {
-		m = model.Shipped()
+		m = Shipped()
 	}
 	weighed := m.Weigh(gathered.Evidence, &thread.Mined)
 	outcome, confidence := record.Fixed, record.Low
-	if !model.IsAddressed(weighed.Probability) {
-		said := model.Conversation{Mined: &thread.Mined, Request: gathered.Request, Exchange: gathered.Exchange}
-		outcome = model.ShippedReasons().WhyNot(said, gathered.Evidence)
+	if !weighed.IsAddressed() {
+		outcome = whyNot(gathered, &thread.Mined)
 	}
 	if m.IsSure(weighed.Probability) {
 		confidence = record.High
@@ -100,11 +99,4 @@ func byEvidence(gathered *evidence.Thread, thread *record.Thread, m *model.Model
 	code, err := gathered.Excerpt()
 	verdict.Code = code
 	return verdict, err
-}
-
-// tellsWithoutCode is the evidence that is worth a verdict where the code cannot be read.
-var tellsWithoutCode = []string{
-	evidence.Remark, evidence.Outdated, evidence.NoChangeSeen,
-	evidence.ReplyDone, evidence.ReplyPromised, evidence.ReplyAgreed,
-	evidence.ReplyObjected, evidence.ReplyDeclined, evidence.ReplyDeferred, evidence.Withdrawn,
 }

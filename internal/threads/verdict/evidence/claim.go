@@ -9,6 +9,7 @@ import (
 	"dokimi/internal/git"
 	"dokimi/internal/history"
 	"dokimi/internal/prose"
+	"dokimi/internal/prose/text"
 )
 
 // This file holds a reply's claim of a fix against the code. A claim is no change.
@@ -25,25 +26,23 @@ func (t *Thread) citedCommit() git.ID {
 // observeClaim looks at a claim where the commented lines merged as they were reviewed.
 // isBacked says that some later change has to do with the thread.
 func (t *Thread) observeClaim(at place, isBacked bool) error {
-	claims := t.Exchange.Stance.Acts() || t.Exchange.Stance == prose.Agreed
-	if !claims || at.fate.isChange() || t.seen.Restored {
-		return nil
-	}
 	if cited := t.citedCommit(); cited != "" {
-		return readable(t.observeCited(cited))
+		return t.observeCited(at, cited)
 	}
 	if isBacked || at.changedNear {
 		return nil
 	}
-	// A change further off in the file may be the fix, unless the fix was to be in a commit that is gone.
-	if len(t.inPlace.Own) == 0 || len(t.Exchange.Commits) > 0 && at.distance > sameBlock {
-		t.note(ClaimWithoutChange, "")
+	// Any change to the file may be the fix. It has to be in the thread's block
+	// if the reply only agrees, or names a commit that is gone.
+	isWeak := t.Exchange.Stance == prose.Agreed || len(t.Exchange.Commits) > 0
+	if len(t.inPlace.Own) == 0 || isWeak && at.distance > sameBlock {
+		t.note(ClaimWithoutChange, text.OneLine(t.Exchange.Quote, 100))
 	}
 	return nil
 }
 
 // observeCited follows what a cited commit did to the merge: its change at the thread, or else all its changes.
-func (t *Thread) observeCited(cited git.ID) error {
+func (t *Thread) observeCited(at place, cited git.ID) error {
 	atThread, err := t.pr.FollowThread(t.thread, cited)
 	if err != nil {
 		return err
@@ -55,12 +54,13 @@ func (t *Thread) observeCited(cited git.ID) error {
 		}
 	}
 	for _, s := range steps {
-		if arrived, err := t.arrived(s); arrived || err != nil {
+		if arrived, err := t.arrived(at, s); arrived || err != nil {
 			t.noteChange(CitedFixMerged, 1, cited, s.To.Path, excerptOfEdit(s.Change, s.edits[0]))
 			return err
 		}
 	}
-	t.noteChange(CitedFixLost, 1, cited, "", excerptOfEdit(steps[0].Change, steps[0].edits[0]))
+	t.noteChange(FixMade, 1, cited, "", excerptOfEdit(steps[0].Change, steps[0].edits[0]))
+	t.note(FixUndone, "what the cited commit changed was left behind")
 	return nil
 }
 
@@ -98,7 +98,7 @@ func (t *Thread) stepsOf(id git.ID) ([]step, error) {
 }
 
 // arrived reports whether the merge shows any of a step: a line that it added, or the lack of one that it removed.
-func (t *Thread) arrived(s step) (bool, error) {
+func (t *Thread) arrived(at place, s step) (bool, error) {
 	file := s.To
 	if !file.Exists() {
 		file = s.From
@@ -124,5 +124,5 @@ func (t *Thread) arrived(s step) (bool, error) {
 	came := slices.ContainsFunc(added[:min(len(added), maxLines)], func(line string) bool { return gain(line) > 0 })
 	went := slices.ContainsFunc(removed[:min(len(removed), maxLines)], func(line string) bool { return gain(line) < 0 })
 	// A line also goes where one of its variables is renamed.
-	return came || went && !t.Evidence.Has(ChangedAside), nil
+	return came || went && at.fate != changedAside, nil
 }

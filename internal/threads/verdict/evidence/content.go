@@ -1,8 +1,8 @@
 package evidence
 
 import (
-	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"dokimi/internal/diff"
@@ -11,92 +11,86 @@ import (
 	"dokimi/internal/prose/words"
 )
 
-// observeContent notes whether what changed near the thread is what the comment speaks of, and reports
+// observeContent notes whether what changed at the thread is what the comment speaks of, and reports
 // whether any of it is.
 func (t *Thread) observeContent(at place) (bool, error) {
-	s := t.seen
-	if s.Blind || at.fate == movedAway && !t.hasMoved() {
+	if at.fate == movedAway && !t.hasMoved() {
 		return false, nil
 	}
-	near := deltaOf(s.Change, t.near())
-	if at.answersOther && at.fate != rewritten && !at.changedNear {
-		near = delta{} // all of it belongs to another thread
+	// Later work may have rewritten the fix, so both count: the merge, and the first change.
+	inBlock := []delta{deltaOf(t.seen.Change, t.edits)}
+	near := []delta{deltaOf(t.seen.Change, t.near())}
+	if first := at.answer.lines; first != nil && first.To.Blob != t.seen.To.Blob {
+		inBlock = append(inBlock, deltaOf(first.Change, t.substantial(first)))
+		near = append(near, deltaOf(first.Change, first.Own.Within(first.Range, t.window)))
 	}
-	degree, echoed := near.changedWords().echo(t.terms)
-	if first := at.lines; first != nil && first.To.Blob != s.To.Blob {
-		firstChange := deltaOf(first.Change, first.Own.Within(first.Range, t.window))
-		if firstDegree, firstEchoed := firstChange.changedWords().echo(t.terms); firstDegree > degree {
-			degree, echoed = firstDegree, firstEchoed
+	below, err := t.addedBelow()
+	inBlock[0].added += below
+	bears := t.observeProposal(inBlock)
+	bears = t.observeQuotes(inBlock) || bears
+	if at.changedNear || at.fate.isChange() {
+		bears = t.observeEcho(at, near) || bears
+	}
+	return bears, err
+}
+
+// observeEcho goes by the thread's words and names.
+func (t *Thread) observeEcho(at place, near []delta) bool {
+	degree, echoed := 0.0, []string(nil)
+	for _, d := range near {
+		if other, words := d.changedWords().echo(t.terms()); other > degree {
+			degree, echoed = other, words
 		}
 	}
 	bears := t.noteDegree(WordsEchoed, at.aimed(degree), list(echoed))
+	names := t.Request.Names
 	// A reply that puts the fix off names what it did in its place.
-	inReplies := words.Split(strings.Join(t.Exchange.Code, " "))
-	if names := near.shifted(inReplies); len(names) > 0 && t.Exchange.Stance != prose.Deferred {
-		bears = true
-		t.note(ReplyNamesChanged, list(names))
+	if t.Exchange.Stance != prose.Deferred {
+		names = t.allNames()
 	}
-	if names := near.shifted(t.Request.Names); len(names) > 0 {
-		share := math.Sqrt(float64(len(names)) / float64(len(t.Request.Names)))
-		bears = t.noteDegree(NamesChanged, at.aimed(share), list(names)) || bears
-	}
-	quoted, err := t.observeQuotes(at)
-	return bears || quoted, err
+	return bears || len(near[0].shifted(names)) > 0
 }
 
-// observeQuotes goes by the code that the comment quotes. What the reviewed
-// lines have is most often objected to, and what they lack is asked for.
-func (t *Thread) observeQuotes(at place) (bool, error) {
+// allNames are those that the comment and the replies quote.
+func (t *Thread) allNames() []string {
+	return slices.Concat(t.Request.Names, words.Split(strings.Join(t.Exchange.Code, " ")))
+}
+
+// observeQuotes goes by the code that the comment quotes. What the reviewed lines lack is most often asked for.
+func (t *Thread) observeQuotes(inBlock []delta) bool {
 	if len(t.Request.Quotes) == 0 {
-		return false, nil
+		return false
 	}
 	const telling = 4
-	s := t.seen
-	block, shown := s.Range.Grow(sameBlock), diff.Range{Start: s.Range.Start - shownAbove, End: s.Range.End}
-	added := ""
-	if s.Restored {
-		var err error
-		if added, err = t.addedBelow(); err != nil {
-			return false, err
-		}
-		block = block.Intersect(s.Known)
+	reviewed := diff.Squeeze(t.reviewed(sameBlock))
+	var added strings.Builder
+	for _, d := range inBlock {
+		added.WriteString(diff.Squeeze(d.added))
 	}
-	for _, d := range t.blockDeltas(at) {
-		added += d.added
-	}
-	added = diff.Squeeze(added)
-	reviewed := diff.Squeeze(s.Before.Slice(block).String())
-	commented := diff.Squeeze(s.Before.Slice(shown).String())
-	merged := diff.Squeeze(s.After.Slice(s.Edits.CarryRange(shown.Grow(0))).String())
-	var gone, stays, came, absent []string
+	var came []string
+	asked := 0
 	for _, quote := range t.Request.Quotes {
-		switch key := strings.TrimSuffix(diff.Squeeze(quote), "()"); {
-		case len(key) < telling:
-		case strings.Contains(commented, key) && strings.Count(merged, key) < strings.Count(commented, key):
-			gone = append(gone, quote)
-		case strings.Contains(commented, key):
-			stays = append(stays, quote)
-		case strings.Contains(reviewed, key):
-		case strings.Contains(added, key):
+		key := strings.TrimSuffix(diff.Squeeze(quote), "()")
+		if len(key) < telling || strings.Contains(reviewed, key) {
+			continue
+		}
+		asked++
+		if strings.Contains(added.String(), key) {
 			came = append(came, quote)
-		default:
-			absent = append(absent, quote)
 		}
 	}
-	anyWent := t.noteDegree(QuoteGone, at.aimed(shareOf(gone, stays)), list(gone))
-	if len(gone) == 0 && len(stays) > 0 {
-		t.note(QuoteStays, list(stays))
-	}
-	anyCame := t.noteDegree(NewNamesAdded, shareOf(came, absent), list(came))
-	if len(came) == 0 && len(absent) > 0 {
-		t.note(NewNamesAbsent, list(absent))
-	}
-	return anyWent || anyCame, nil
+	share := float64(len(came)) / float64(max(asked, 1))
+	// The first that came says the most.
+	return t.noteDegree(NewNamesAdded, math.Sqrt(share), list(came))
 }
 
-// shareOf is the root of the hits' share, since the first hit says the most.
-func shareOf(hits, misses []string) float64 {
-	return math.Sqrt(float64(len(hits)) / float64(max(len(hits)+len(misses), 1)))
+// reviewed is the commented lines with some around them, as far as they are known.
+func (t *Thread) reviewed(margin int) string {
+	lines := t.seen.Range.Grow(margin)
+	if t.seen.Restored {
+		lines = lines.Intersect(t.seen.Known)
+	}
+	return t.seen.Before.Slice(lines).String()
 }
 
 // addedBelow is what the pull request adds just below a thread whose commit is
@@ -104,6 +98,9 @@ func shareOf(hits, misses []string) float64 {
 func (t *Thread) addedBelow() (string, error) {
 	const reach = 15
 	s := t.seen
+	if !s.Restored {
+		return "", nil
+	}
 	base, err := t.pr.AtFork(s.To)
 	if err != nil {
 		return "", readable(err)
@@ -128,18 +125,4 @@ func readable(err error) error {
 		return nil
 	}
 	return err
-}
-
-// observeHunk notes what can be told of a thread whose commit is gone.
-func (t *Thread) observeHunk() error {
-	if !t.seen.Restored || t.seen.Blind {
-		return nil
-	}
-	t.note(FromHunk, "the reviewed commit is gone")
-	growth, known, err := t.pr.Growth(t.seen)
-	if known && growth != 0 {
-		size := float64(t.seen.HunkSize())
-		t.noteDegree(HunkResized, 1/(1+size/40), fmt.Sprintf("%+d lines", growth))
-	}
-	return readable(err)
 }

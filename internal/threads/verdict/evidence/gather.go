@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sync"
 
 	"dokimi/internal/diff"
 	"dokimi/internal/git"
@@ -39,9 +40,10 @@ type Thread struct {
 	inPlace, seen *history.ThreadChange
 	// edits are the pull request's own in seen, less those that answer nothing.
 	edits diff.Edits
-	// terms are the comment's telling words.
-	terms  []term
-	answer answer
+	// terms returns the comment's telling words.
+	terms func() []term
+	// answer is the first commit that changed something at the thread.
+	answer version
 }
 
 // pullRequest is what the threads of one pull request share.
@@ -50,20 +52,15 @@ type pullRequest struct {
 	window int
 	// byFile has the threads on each merged file, in the order of their places there.
 	byFile map[string][]*Thread
-	// rounds counts, for each reviewed commit, the threads and those whose lines changed.
-	rounds map[record.Optional]round
 	later  map[git.ID]*laterWork
-	logs   map[git.ID][]stems
 	// breadths counts the files that a commit changes.
 	breadths map[git.ID]int
 }
 
-type round struct{ threads, changed int }
-
 func newPullRequest(pr *history.PR, window int) *pullRequest {
 	return &pullRequest{
-		pr: pr, window: window, byFile: map[string][]*Thread{}, rounds: map[record.Optional]round{},
-		later: map[git.ID]*laterWork{}, logs: map[git.ID][]stems{}, breadths: map[git.ID]int{},
+		pr: pr, window: window,
+		byFile: map[string][]*Thread{}, later: map[git.ID]*laterWork{}, breadths: map[git.ID]int{},
 	}
 }
 
@@ -75,7 +72,7 @@ func Gather(pr *history.PR, threads []record.Thread, window int) []*Thread {
 	// All are followed first, since a change near two threads belongs to one.
 	for i := range threads {
 		if threads[i].Skip == "" {
-			all[i] = &Thread{pullRequest: shared, thread: &threads[i]}
+			all[i] = shared.newThread(&threads[i])
 			all[i].Err = all[i].follow()
 		}
 	}
@@ -90,11 +87,16 @@ func Gather(pr *history.PR, threads []record.Thread, window int) []*Thread {
 	return all
 }
 
+func (p *pullRequest) newThread(thread *record.Thread) *Thread {
+	t := &Thread{pullRequest: p, thread: thread, Request: prose.ReadRequest(thread.Comment)}
+	t.terms = sync.OnceValue(func() []term { return termsOf(t.Request.Prose) })
+	return t
+}
+
 func (t *Thread) follow() error {
-	t.Request, t.Exchange = prose.ReadRequest(t.thread.Comment), prose.ReadReplies(&t.thread.Mined)
+	t.Exchange = prose.ReadReplies(&t.thread.Mined)
 	t.Request.Layout = t.Request.Layout || t.Exchange.Layout
 	t.Request.Test = t.Request.Test || t.Exchange.Test
-	t.terms = termsOf(t.Request.Prose)
 	if t.pr.Final() == "" {
 		t.note(CommitMissing, "the clone has neither the merge commit nor the head")
 		return nil
@@ -126,16 +128,7 @@ func (t *Thread) follow() error {
 		})
 	}
 	t.byFile[t.seen.To.Path] = append(t.byFile[t.seen.To.Path], t)
-	r := t.rounds[t.thread.Commit]
-	t.rounds[t.thread.Commit] = round{r.threads + 1, r.changed + t.countIfChanged()}
 	return nil
-}
-
-func (t *Thread) countIfChanged() int {
-	if len(t.edits.Within(t.seen.Range, 1)) > 0 {
-		return 1
-	}
-	return 0
 }
 
 func (t *Thread) hasMoved() bool { return t.seen != t.inPlace }
@@ -145,8 +138,10 @@ func (t *Thread) mergedLine() int {
 	return line
 }
 
-// IsSeen reports whether the thread's code could be read.
-func (t *Thread) IsSeen() bool { return t.seen != nil }
+// IsTelling reports whether the evidence is worth a verdict: the code could be read, or something else speaks.
+func (t *Thread) IsTelling() bool {
+	return t.seen != nil || t.Exchange.Stance >= prose.Objected || t.Evidence.Has(Remark, LinesChanged, Unchanged)
+}
 
 func (t *Thread) note(kind, detail string) { t.noteCommit(kind, "", detail) }
 
@@ -156,6 +151,9 @@ func (t *Thread) noteCommit(kind string, commit git.ID, detail string) {
 	}
 }
 
+// least is the degree below which evidence is next to none.
+const least = 0.05
+
 // noteDegree notes evidence that holds to a degree, unless that is next to none. It reports whether it did.
 func (t *Thread) noteDegree(kind string, degree float64, detail string) bool {
 	return t.noteChange(kind, degree, "", detail, nil)
@@ -163,9 +161,11 @@ func (t *Thread) noteDegree(kind string, degree float64, detail string) bool {
 
 // noteChange is noteDegree with the change that the evidence is of.
 func (t *Thread) noteChange(kind string, degree float64, commit git.ID, detail string, change *record.Excerpt) bool {
-	const least = 0.05
-	if !(degree >= least) {
+	if degree < least {
 		return false
+	}
+	if t.Evidence.Has(kind) {
+		return true
 	}
 	value := math.Round(100*min(degree, 1)) / 100
 	t.Evidence = append(t.Evidence, record.Evidence{

@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"slices"
 
 	"dokimi/internal/record"
@@ -8,93 +9,105 @@ import (
 
 // The kinds of evidence. docs/evidence.md explains each.
 const (
-	Skipped       = "skipped"
-	CommitMissing = "commit_missing"
-	Unreadable    = "unreadable"
-	Judge         = "judge"
-
-	SuggestionApplied    = "suggestion_applied"
-	SuggestionAdapted    = "suggestion_adapted"
-	SuggestionLost       = "suggestion_lost"
-	SuggestionNotApplied = "suggestion_not_applied"
-	ProposalAdded        = "proposal_added"
-	ProposalElsewhere    = "proposal_added_elsewhere"
-	ProposalRemoved      = "proposal_removed"
-
 	LinesChanged    = "lines_changed"
-	LinesKept       = "lines_mostly_kept"
-	TouchedUp       = "lines_touched_up"
 	RemovedAsAsked  = "removed_as_asked"
 	RewrittenAround = "rewritten_around"
+	MovedAndChanged = "moved_and_changed"
 	FileDeleted     = "file_deleted"
-	FileRenamed     = "file_renamed"
-	AddedBeside     = "added_beside"
 	ChangedNearby   = "changed_nearby"
 	UnrelatedChange = "change_shares_nothing"
-	ChangedFurther  = "changed_further_off"
-	Unchanged       = "unchanged"
-	FileUnchanged   = "file_unchanged"
-	NothingFollowed = "nothing_followed"
-	WhitespaceOnly  = "whitespace_only"
-	MovedOnly       = "moved_only"
-	MovedAway       = "moved_to_other_file"
 	ChangedAside    = "changed_aside"
-	MovedAndChanged = "moved_and_changed"
-	NotOwnChange    = "not_own_change"
-	AnswersOther    = "answers_other_thread"
-	OthersChanged   = "other_threads_changed"
+	Unchanged       = "unchanged"
+	NothingFollowed = "nothing_followed"
 	FixMade         = "fix_made"
 	FixUndone       = "fix_undone"
 
-	ChangedPromptly = "changed_promptly"
-	ChangedLate     = "changed_late"
-	ChangedNext     = "changed_next"
-	BroadCommit     = "broad_commit"
-	CommitEchoes    = "commit_echoes"
-	CommitAnswers   = "commit_answers_review"
+	SuggestionApplied    = "suggestion_applied"
+	SuggestionNotApplied = "suggestion_not_applied"
+	ProposalAdded        = "proposal_added"
+	NewNamesAdded        = "new_names_added"
+	WordsEchoed          = "words_echoed"
+	NamesElsewhere       = "names_changed_elsewhere"
 
-	FromHunk     = "from_hunk"
-	HunkResized  = "hunk_resized"
-	Outdated     = "outdated"
-	NoChangeSeen = "no_change_seen"
+	ChangedNext   = "changed_next"
+	BroadCommit   = "broad_commit"
+	CommitAnswers = "commit_answers_review"
 
-	NamesChanged      = "names_changed"
-	NamesElsewhere    = "names_changed_elsewhere"
-	NewNamesAdded     = "new_names_added"
-	NewNamesAbsent    = "new_names_absent"
-	QuoteGone         = "quoted_code_gone"
-	QuoteStays        = "quoted_code_stays"
-	ReplyNamesChanged = "reply_names_changed"
-	WordsEchoed       = "words_echoed"
-	EchoedElsewhere   = "words_echoed_elsewhere"
-	TestAdded         = "test_added"
-
-	Remark   = "remark"
-	Question = "question"
-	Demand   = "demand"
-	ForLater = "for_later"
-	ByBot    = "by_bot"
-
+	Remark             = "remark"
+	Question           = "question"
+	ByBot              = "by_bot"
 	ReplyDone          = "reply_done"
 	ReplyPromised      = "reply_promised"
-	ReplyAgreed        = "reply_agreed"
-	ReplyUnread        = "reply_unread"
 	ReplyDiscussed     = "reply_discussed"
-	ReplyObjected      = "reply_objected"
 	ReplyDeclined      = "reply_declined"
 	ReplyDeferred      = "reply_deferred"
+	ReplyWording       = "reply_wording"
 	Withdrawn          = "reviewer_withdrew"
-	AnswerAccepted     = "reviewer_accepted"
-	ReviewerInsisted   = "reviewer_insisted"
 	ClaimWithoutChange = "claim_without_change"
 	CitedFixMerged     = "cited_fix_merged"
-	CitedFixLost       = "cited_fix_lost"
-	Resolved           = "resolved"
 
-	// The model adds these.
-	BaseRate     = "base_rate"
-	ReplyWording = "reply_wording"
+	FromHunk      = "from_hunk"
+	CommitMissing = "commit_missing"
+	Unreadable    = "unreadable"
 )
+
+// These stand among the evidence, and say who decided.
+const (
+	Skipped  = "skipped"
+	BaseRate = "base_rate"
+	Judge    = "judge"
+)
+
+// InWords is what a kind of evidence says. A script's own kind stands for itself.
+func InWords(kind string) string { return cmp.Or(sentences[kind], kind) }
+
+var sentences = map[string]string{
+	LinesChanged:    "The commented lines changed",
+	RemovedAsAsked:  "They were removed, and the comment asks for a removal",
+	RewrittenAround: "Much else was rewritten with them",
+	MovedAndChanged: "The lines moved, and changed there",
+	FileDeleted:     "The file was deleted",
+	ChangedNearby:   "Something changed near the commented lines",
+	UnrelatedChange: "That change has nothing in common with the comment",
+	ChangedAside:    "The commented code is still there, under another name or in another file",
+	Unchanged:       "No change is seen at or near the commented lines",
+	NothingFollowed: "The pull request changed nothing after the comment",
+	FixMade:         "A fix was made",
+	FixUndone:       "The fix is not in the merged code",
+
+	SuggestionApplied:    "The suggestion stands in the merged code as written",
+	SuggestionNotApplied: "The suggestion was not applied",
+	ProposalAdded:        "Code that the comment proposes came",
+	NewNamesAdded:        "New code that the comment quotes came",
+	WordsEchoed:          "The comment's rarer words came or went nearby",
+	NamesElsewhere:       "A name or rare words from the thread came or went elsewhere",
+
+	ChangedNext:   "Few commits came between the comment and the change",
+	BroadCommit:   "The commit changed many files",
+	CommitAnswers: "The commit's subject speaks of review",
+
+	Remark:             "The comment asks for nothing",
+	Question:           "The comment holds a question",
+	ByBot:              "The comment is a bot's",
+	ReplyDone:          "A reply says that it is done",
+	ReplyPromised:      "A reply promises to do it",
+	ReplyDiscussed:     "A reply explains or argues, and promises nothing",
+	ReplyDeclined:      "A reply refuses it",
+	ReplyDeferred:      "A reply puts it off",
+	ReplyWording:       "The wording of the replies",
+	Withdrawn:          "The reviewer took it back, or accepted an answer",
+	ClaimWithoutChange: "A reply accepts the request, but no change bears that out",
+	CitedFixMerged:     "What the cited commit changed is in the merged code",
+
+	FromHunk:      "The thread's hunk stands in for the reviewed code",
+	CommitMissing: "The clone lacks a commit",
+	Unreadable:    "The code cannot be read",
+
+	Skipped:                 "The thread is skipped",
+	BaseRate:                "What any thread starts from",
+	Judge:                   "A judge gave the outcome",
+	record.OverrideEvidence: "A person gave the outcome",
+}
 
 // List is the evidence on one thread.
 type List []record.Evidence

@@ -5,16 +5,12 @@ import (
 	"sort"
 
 	"dokimi/internal/diff"
-	"dokimi/internal/history/suggestion"
 )
 
-// answeredInstead returns another thread that the edits belong to: one that
-// they are closer to or fit better, while nothing in them fits this one.
-func (t *Thread) answeredInstead(edits diff.Edits) *Thread {
-	if len(edits) == 0 {
-		return nil
-	}
-	place := edits[0].New
+// isAnothers reports whether an edit away from the thread's lines belongs to another thread: one
+// that it is closer to or fits better, while nothing in it fits this one.
+func (t *Thread) isAnothers(edit diff.Edit) bool {
+	place := edit.New
 	for _, other := range t.neighbours(t.seen.To.Path, place) {
 		if other == t {
 			continue
@@ -27,17 +23,12 @@ func (t *Thread) answeredInstead(edits diff.Edits) *Thread {
 		if len(theirs) == 0 {
 			continue
 		}
-		if t.fits(edits) {
-			return nil
-		}
-		onTheirs, onOurs := len(theirs.Within(other.seen.Range, 0)) > 0, len(edits.Within(t.seen.Range, 0)) > 0
-		isOneSmallEdit := len(edits) == 1 && edits[0].Old.Len() <= other.seen.Range.Len()
-		isJustTheirs := onTheirs && isOneSmallEdit && other.seen.From == t.seen.From
-		if onTheirs && !onOurs || (!onOurs || isJustTheirs) && other.fits(theirs) {
-			return other
+		onTheirs := len(theirs.Within(other.seen.Range, 0)) > 0
+		if onTheirs || other.fits(theirs) {
+			return !t.fits(diff.Edits{edit})
 		}
 	}
-	return nil
+	return false
 }
 
 // answersTwin reports whether some merged lines replace those of another thread that
@@ -74,10 +65,11 @@ func (t *Thread) neighbours(file string, place diff.Range) []*Thread {
 // fits reports whether anything in some edits is what the comment asks for.
 func (t *Thread) fits(edits diff.Edits) bool {
 	d := deltaOf(t.seen.Change, edits)
-	if _, echoed := d.changedWords().echo(t.terms); len(echoed) >= 2 || len(d.shifted(t.Request.Names)) > 0 {
+	_, echoed := d.changedWords().echo(t.terms())
+	if len(echoed) >= 2 || len(d.shifted(t.Request.Names)) > 0 {
 		return true
 	}
 	return slices.ContainsFunc(t.Request.Suggestions, func(suggested string) bool {
-		return suggestion.Progress(t.seen, edits, suggested) >= 0.5
+		return t.seen.SuggestionProgress(edits, suggested) >= 0.5
 	})
 }

@@ -17,13 +17,13 @@ import (
 
 // place is how close the pull request's changes came to the thread.
 type place struct {
-	fate fate
-	answer
+	fate   fate
+	answer version
+	// movedTo says where the lines went, if they only moved.
+	movedTo string
 	// distance is that of the nearest change which is no other thread's, where the lines themselves stayed.
-	distance    int
-	changedNear bool
-	// answersOther says that a change here fits another thread better.
-	answersOther bool
+	distance                 int
+	changedNear, addedBeside bool
 	// rewrittenAround is how far the lines went with all around them, from 0 to 1.
 	rewrittenAround float64
 }
@@ -48,27 +48,20 @@ func (t *Thread) observePlace() (place, error) {
 	case fate == rewritten:
 		return t.observeRewrite()
 	case t.hasMoved():
-		fate = t.noteMove(s.To.Path, t.newPlace())
-	case fate == relaidOut:
-		t.note(WhitespaceOnly, "")
-	case fate == changedAside:
-		t.note(ChangedAside, "")
-	case len(s.Edits.Within(s.Range, 0)) > 0:
-		t.note(NotOwnChange, "")
+		return t.observeSurroundings(t.move(s.To.Path, t.newPlace()))
 	}
-	return t.observeSurroundings(fate)
+	return t.observeSurroundings(place{fate: fate})
 }
 
 func (t *Thread) newPlace() string { return fmt.Sprintf("to %s:%d", t.seen.To.Path, t.mergedLine()) }
 
-// noteMove tells a move within the file, which is often what a comment implies, from one to another file.
-func (t *Thread) noteMove(file, detail string) fate {
-	t.note(MovedOnly, detail)
+// move tells a move within the file, which is often what a comment implies, from one to another file.
+func (t *Thread) move(file, detail string) place {
+	at := place{fate: movedAway, movedTo: detail, distance: math.MaxInt}
 	if file == t.inPlace.To.Path {
-		return moved
+		at.fate = moved
 	}
-	t.note(MovedAway, "")
-	return movedAway
+	return at
 }
 
 // asksForThisMove reports whether the lines, or their file, went elsewhere as the comment asks.
@@ -86,7 +79,7 @@ func (t *Thread) asksForThisMove() bool {
 
 func (t *Thread) observeAskedMove() (place, error) {
 	if !t.hasMoved() {
-		t.note(FileRenamed, t.seen.To.Path)
+		t.note(LinesChanged, "the file was renamed as asked, to "+t.seen.To.Path)
 		return place{fate: renamed}, nil
 	}
 	found, err := t.findAnswer(func(version *history.ThreadChange) bool {
@@ -103,7 +96,7 @@ func (t *Thread) isRewritten(version *history.ThreadChange) bool {
 // observeDeletion tells a file that went in answer from one that was dropped later on.
 func (t *Thread) observeDeletion() (place, error) {
 	if file, err := t.movedTo(); file != "" || err != nil {
-		return place{fate: t.noteMove(file, "to "+file), distance: math.MaxInt}, err
+		return t.move(file, "to "+file), err
 	}
 	t.note(FileDeleted, "")
 	if t.Request.Removal {
@@ -117,48 +110,24 @@ func (t *Thread) observeDeletion() (place, error) {
 	return place{fate: rewritten, answer: found, rewrittenAround: t.observeExtent(found.lines)}, err
 }
 
-// observeOutdated takes GitHub's word, where there is no code to compare.
-func (t *Thread) observeOutdated() {
-	if outdated := t.thread.Outdated; outdated != nil && *outdated {
-		t.note(Outdated, "")
-	} else if outdated != nil {
-		t.note(NoChangeSeen, "GitHub does not show the thread as outdated")
-	}
-}
-
 func (t *Thread) observeRewrite() (place, error) {
+	const nearlySame = 0.8
 	s := t.seen
-	touching := t.edits.Within(s.Range, 0)
-	added := touching.Added(s.After)
-	const alike, nearlySame = 0.7, 0.8
-	likeness := likenessOf(s.Before.Slice(s.Range), added)
-	if likeness < nearlySame {
+	added := t.edits.Within(s.Range, 0).Added(s.After)
+	if likenessOf(s.Before.Slice(s.Range), added) < nearlySame {
 		if file, err := t.movedTo(); file != "" || err != nil {
-			return place{fate: t.noteMove(file, "to "+file), distance: math.MaxInt}, err
+			return t.move(file, "to "+file), err
 		}
 	}
 	found, err := t.findAnswer(t.isRewritten)
-	at := place{fate: rewritten, answer: found}
 	t.noteCommit(LinesChanged, found.commit, "")
 	if t.hasMoved() {
 		t.note(MovedAndChanged, t.newPlace())
 	}
-	if other := t.answeredInstead(touching); other != nil {
-		at.answersOther = true
-		t.note(AnswersOther, other.thread.ID)
-	}
 	if len(added) == 0 && t.Request.Removal {
 		t.note(RemovedAsAsked, "")
-	} else if likeness > alike {
-		t.note(TouchedUp, "")
 	}
-	changed := 0
-	for _, edit := range touching {
-		changed += max(edit.Old.Intersect(s.Range).Len(), 1)
-	}
-	t.noteDegree(LinesKept, 1-float64(changed)/float64(s.Range.Len()), "")
-	at.rewrittenAround = t.observeExtent(cmp.Or(found.lines, s))
-	return at, err
+	return place{fate: rewritten, answer: found, rewrittenAround: t.observeExtent(cmp.Or(found.lines, s))}, err
 }
 
 // movedTo returns another file that has gained the commented lines without those around them, or "".
@@ -188,7 +157,8 @@ func (t *Thread) movedTo() (string, error) {
 		}
 		if readable(err) != nil {
 			return "", err
-		} else if change != nil && strings.Contains(diff.Squeeze(deltaOf(change, change.Own).added), commented) {
+		}
+		if change != nil && strings.Contains(diff.Squeeze(deltaOf(change, change.Own).added), commented) {
 			return file.Path, nil
 		}
 	}
@@ -208,50 +178,41 @@ func (t *Thread) observeExtent(s *history.ThreadChange) float64 {
 	return extent
 }
 
-func (t *Thread) observeSurroundings(fate fate) (place, error) {
-	s, at := t.seen, place{fate: fate, distance: math.MaxInt}
-	var nearest diff.Edit
+// observeSurroundings looks around lines that stayed as they were.
+func (t *Thread) observeSurroundings(at place) (place, error) {
+	at.distance = math.MaxInt
 	for _, edit := range t.edits {
-		distance, other := edit.Old.Distance(s.Range), t.answeredInstead(diff.Edits{edit})
-		if other == nil && distance < at.distance {
-			at.distance, nearest = distance, edit
-		} else if other != nil && distance <= t.window {
-			at.answersOther = true
-			t.note(AnswersOther, other.thread.ID)
+		if distance := edit.Old.Distance(t.seen.Range); distance < at.distance && !t.isAnothers(edit) {
+			at.distance = distance
 		}
 	}
 	switch {
 	case at.distance <= t.window:
 		return t.observeNearby(at)
-	case s.Restored:
-		t.note(NoChangeSeen, "only the hunk shows the reviewed code, and nothing below the comment")
-	case !t.hasMoved():
+	case t.hasMoved():
+	case t.seen.Restored:
+		t.note(Unchanged, "only the hunk shows the reviewed code, and nothing below the comment")
+	case at.fate == relaidOut:
+		t.note(Unchanged, "only their layout changed")
+	case at.fate == untouched && len(t.seen.Edits.Within(t.seen.Range, 0)) > 0:
+		t.note(Unchanged, "only the base branch or a formatter changed them")
+	default:
 		t.note(Unchanged, "")
-	}
-	if at.distance <= sameBlock {
-		nearness := 1 - float64(at.distance-t.window)/sameBlock
-		t.noteChange(ChangedFurther, nearness, "",
-			text.Count(at.distance, "line")+" away", excerptOfEdit(s.Change, nearest))
-	} else if len(s.Own) == 0 && !s.Restored && !t.hasMoved() {
-		t.note(FileUnchanged, "")
 	}
 	return at, nil
 }
 
 func (t *Thread) observeNearby(at place) (_ place, err error) {
+	inserts := func(edit diff.Edit) bool { return edit.New.Len() > edit.Old.Len() }
 	at.changedNear = true
+	at.addedBeside = at.distance <= 1 && slices.ContainsFunc(t.edits.Within(t.seen.Range, 1), inserts)
 	// Where the fix is put off, a change beside the lines is not it, however promptly it came.
 	if t.Exchange.Stance != prose.Deferred {
 		at.answer, err = t.findAnswer(func(version *history.ThreadChange) bool {
 			return len(t.substantial(version).Within(version.Range, at.distance)) > 0
 		})
 	}
-	inserts := func(edit diff.Edit) bool { return edit.New.Len() > edit.Old.Len() }
-	if at.distance <= 1 && slices.ContainsFunc(t.edits.Within(t.seen.Range, 1), inserts) {
-		t.noteCommit(AddedBeside, at.commit, "")
-	} else {
-		t.noteCommit(ChangedNearby, at.commit, text.Count(at.distance, "line")+" away")
-	}
+	t.noteCommit(ChangedNearby, at.answer.commit, text.Count(at.distance, "line")+" away")
 	return at, err
 }
 

@@ -5,7 +5,6 @@ import (
 
 	"dokimi/internal/git"
 	"dokimi/internal/history"
-	"dokimi/internal/history/suggestion"
 )
 
 // maxVersions is how many versions of a file are looked at, to name the commit
@@ -75,9 +74,8 @@ func (t *Thread) laterCommits() ([]git.ID, error) {
 		changed, err = t.changedWithin(since[0].ID, 1)
 		if err == nil && !changed {
 			break
-		} else if since = since[1:]; history.IsUnreadable(err) {
-			err = nil
 		}
+		since, err = since[1:], readable(err)
 	}
 	var commits []git.ID
 	for _, commit := range since {
@@ -86,71 +84,52 @@ func (t *Thread) laterCommits() ([]git.ID, error) {
 	return append(commits, t.pr.Final()), err
 }
 
-// answer is the first commit that changed something at a thread, and the lines as it left them. Either may be unknown.
-type answer version
-
 // findAnswer finds the first commit at which something holds that holds at the merge.
-func (t *Thread) findAnswer(holds func(*history.ThreadChange) bool) (answer, error) {
+func (t *Thread) findAnswer(holds func(*history.ThreadChange) bool) (version, error) {
 	if !t.inPlace.Restored {
 		for v, err := range t.versions {
 			if err != nil || v.shows(holds) {
-				return answer(v), err
+				return v, err
 			}
 		}
 	}
-	return answer{commit: t.pr.Final()}, nil
+	return version{commit: t.pr.Final()}, nil
 }
 
-// observeUndoing looks for a fix that some commit had and the merge has not.
-// It reports whether later work overwrote a suggestion.
-func (t *Thread) observeUndoing(at place) (suggestionLost bool, err error) {
-	hasSuggestion := func(version *history.ThreadChange) bool {
-		return slices.ContainsFunc(t.Request.Suggestions, func(suggested string) bool {
-			return suggestion.Applied(version, suggested)
-		})
+// observeUndoing names the last commits that made a fix and brought the commented code back.
+func (t *Thread) observeUndoing(at place) error {
+	if at.fate == moved || at.fate == movedAway {
+		return nil
 	}
-	switch {
-	case t.inPlace.Restored, at.fate == moved, at.fate == movedAway:
-		return false, nil
-	case at.fate.isChange() && !version(at.answer).shows(hasSuggestion):
-		return false, nil
-	case at.fate.isChange(): // only the commented code's return undoes a fix
-		return t.noteUndone(SuggestionLost, hasSuggestion)
-	}
-	_, err = t.noteUndone(FixUndone, func(version *history.ThreadChange) bool {
-		edits := t.substantial(version)
-		switch {
-		case hasSuggestion(version):
-			return true
-		case !version.To.Exists(), len(t.near()) > 0: // the fix may have taken another form
-			return false
-		}
-		// A fix may also be a line added beside the commented one.
-		return t.fate(version, edits) == rewritten || len(edits.Within(version.Range, 1)) > 0
-	})
-	return false, err
-}
-
-// noteUndone names the last commits that made and undid a fix, and reports whether there are such.
-func (t *Thread) noteUndone(kind string, isFix func(*history.ThreadChange) bool) (bool, error) {
-	var (
-		made   version
-		undone git.ID
-	)
+	var made, undone version
+	isStanding := false
 	for v, err := range t.versions {
 		if err != nil {
-			return false, err
+			return err
 		}
-		isStanding := made.commit != "" && undone == ""
-		if holds := v.shows(isFix); holds && !isStanding {
-			made, undone = v, ""
+		holds := v.shows(t.isFix)
+		if holds && !isStanding {
+			made = v
 		} else if !holds && isStanding {
-			undone = v.commit
+			undone = v
 		}
+		isStanding = holds
 	}
-	if undone != "" {
+	if undone.commit != "" && !isStanding {
 		t.noteChange(FixMade, 1, made.commit, "", ExcerptOf(made.lines))
-		t.noteCommit(kind, undone, "")
+		t.noteCommit(FixUndone, undone.commit, "")
 	}
-	return undone != "", nil
+	return nil
+}
+
+// isFix reports whether a version had a fix, of which the merge shows nothing.
+func (t *Thread) isFix(version *history.ThreadChange) bool {
+	if slices.ContainsFunc(t.Request.Suggestions, version.SuggestionApplied) {
+		return true
+	}
+	if !version.To.Exists() || len(t.near()) > 0 { // the fix may have taken another form
+		return false
+	}
+	// A fix may also be a line added beside the commented one.
+	return len(t.substantial(version).Within(version.Range, 1)) > 0
 }

@@ -8,7 +8,6 @@ import (
 
 	"dokimi/internal/diff"
 	"dokimi/internal/history"
-	"dokimi/internal/prose"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/prose/words"
 	"dokimi/internal/record"
@@ -44,11 +43,8 @@ var hunkHeader = regexp.MustCompile(`(?m)^@@ .*`)
 
 // Changes starts from the edits that are near a thread's lines or name what it does.
 func (s *Surroundings) Changes(thread *record.Thread, change *history.ThreadChange, near diff.Edits) (Changes, error) {
-	t := &Thread{
-		pullRequest: s.shared, thread: thread, inPlace: change,
-		seen: change, Request: prose.ReadRequest(thread.Comment),
-	}
-	t.terms = termsOf(t.Request.Prose)
+	t := s.shared.newThread(thread)
+	t.inPlace, t.seen = change, change
 	deleted := ""
 	if !change.To.Exists() && !change.Restored {
 		later, note, err := t.afterDeletion()
@@ -163,7 +159,8 @@ func (h helperNames) piecesIn(work *laterWork) []relatedPiece {
 				continue
 			}
 			for _, found := range definition.FindAllStringSubmatchIndex(p.added, -1) {
-				if slices.Contains(h, p.added[found[2]:found[3]]) && !isCall.MatchString(p.added[found[0]:found[1]]) {
+				opening, name := p.added[found[0]:found[1]], p.added[found[2]:found[3]]
+				if slices.Contains(h, name) && !isCall.MatchString(opening) {
 					body := piece{delta: delta{added: p.added[found[0]:]}}
 					pieces = append(pieces, relatedPiece{
 						path: file.path, piece: body, nameDegree: 2, budget: 2 * relatedBudget,

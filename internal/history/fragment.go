@@ -1,4 +1,4 @@
-package hunk
+package history
 
 import (
 	"math"
@@ -16,9 +16,9 @@ const (
 	drift = 12
 )
 
-// Restoration is a text with a hunk's new side put back into it: a guess at the
+// restoration is a text with a hunk's new side put back into it: a guess at the
 // version that the hunk was cut from.
-type Restoration struct {
+type restoration struct {
 	File *diff.File
 	// Fragment is the lines that come from the hunk.
 	Fragment diff.Range
@@ -27,10 +27,10 @@ type Restoration struct {
 	Support float64
 }
 
-// Restore finds where the hunk's new side best fits in a later version of its
+// restoreHunk finds where the hunk's new side best fits in a later version of its
 // file, and puts it there. A hunk does not show what followed the commented
 // line, so the restored text is the later one from there on.
-func Restore(h unified.Hunk, file *diff.File) Restoration {
+func restoreHunk(h unified.Hunk, file *diff.File) restoration {
 	later := file.Lines()
 	rows, keys := fragment(h)
 	end, support := bestEnd(keys, later, h.LastLine(), true)
@@ -55,7 +55,7 @@ func Restore(h unified.Hunk, file *diff.File) Restoration {
 	replaced.Start = min(replaced.Start, len(later)+1)
 	restored := diff.Text{strings.TrimSuffix(file.Content(), file.From(replaced.Start))}
 	for i, row := range rows {
-		if twins[i] >= 0 && SameAsRecorded(candidates[twins[i]], row.Text) {
+		if twins[i] >= 0 && sameAsRecorded(candidates[twins[i]], row.Text) {
 			restored = append(restored, candidates[twins[i]])
 		} else {
 			restored = append(restored, row.Text+"\n")
@@ -69,13 +69,13 @@ func Restore(h unified.Hunk, file *diff.File) Restoration {
 			restored[i] += "\n"
 		}
 	}
-	return Restoration{
+	return restoration{
 		diff.NewFile(restored.String()), diff.Range{Start: replaced.Start, End: replaced.Start + len(rows)}, support,
 	}
 }
 
-// Support is a Restoration's support, from unedited rows alone, at less cost.
-func Support(h unified.Hunk, file *diff.File) float64 {
+// supportOf is a restoration's support, from unedited rows alone, at less cost.
+func supportOf(h unified.Hunk, file *diff.File) float64 {
 	_, keys := fragment(h)
 	_, support := bestEnd(keys, file.Lines(), h.LastLine(), false)
 	return support
@@ -189,8 +189,8 @@ func placesOf(keys []string, text diff.Text) map[string][]int {
 
 func nearness(rowsBelow int) float64 { return 1 / (1 + float64(rowsBelow)/4) }
 
-// Place returns the line of a text at which a hunk most likely ends, and the support for that.
-func Place(h unified.Hunk, text diff.Text) (end int, support float64) {
+// placeHunk returns the line of a text at which a hunk most likely ends, and the support for that.
+func placeHunk(h unified.Hunk, text diff.Text) (end int, support float64) {
 	_, keys := fragment(h)
 	if len(text) == 0 {
 		return 0, 0
@@ -198,8 +198,8 @@ func Place(h unified.Hunk, text diff.Text) (end int, support float64) {
 	return bestEnd(keys, text, len(text), false)
 }
 
-// MayBeIn is a quick test that some lines, less their indentation, have one of a hunk's telling rows.
-func MayBeIn(h unified.Hunk, lines map[string]bool) bool {
+// mayBeIn is a quick test that some lines, less their indentation, have one of a hunk's telling rows.
+func mayBeIn(h unified.Hunk, lines map[string]bool) bool {
 	return slices.ContainsFunc(h.Rows, func(row unified.Row) bool {
 		return lines[strings.TrimSpace(row.Text)] && !diff.IsTrivial(row.Text)
 	})

@@ -1,5 +1,4 @@
-// Package labels compares verdicts with a person's or a model's own.
-package labels
+package threads
 
 import (
 	"errors"
@@ -25,8 +24,8 @@ func (l *label) Validate() error {
 	return nil
 }
 
-// Read reads labels. A gold.json is a list of them too.
-func Read(objects iter.Seq2[stream.Object, error]) (Labels, error) {
+// ReadLabels reads labels. A gold.json is a list of them too.
+func ReadLabels(objects iter.Seq2[stream.Object, error]) (Labels, error) {
 	labels := Labels{}
 	for object, err := range objects {
 		var l label

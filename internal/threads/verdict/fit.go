@@ -1,16 +1,12 @@
-// Package fit learns a verdict's model from labelled threads, and measures it
-// on threads that it did not learn from.
-package fit
+package verdict
 
 import (
 	"maps"
-	"math"
 	"slices"
 
 	"dokimi/internal/record"
 	"dokimi/internal/sys/logistic"
 	"dokimi/internal/threads/verdict/evidence"
-	"dokimi/internal/threads/verdict/model"
 )
 
 // Case is a thread with its verdict, and a label that says whether it was addressed.
@@ -36,13 +32,13 @@ const notAddressedWeight = 1.5
 
 // Learner fits models.
 type Learner struct {
-	Start *model.Model
+	Start *Model
 	// FromScratch forgets the weights of Start, but for those that are set by hand.
 	FromScratch bool
 }
 
 // Fit returns a model for some cases.
-func (l Learner) Fit(cases []Case) (*model.Model, error) {
+func (l Learner) Fit(cases []Case) (*Model, error) {
 	examples := make([]logistic.Example, len(cases))
 	for i, c := range cases {
 		examples[i] = l.example(c)
@@ -54,10 +50,10 @@ func (l Learner) Fit(cases []Case) (*model.Model, error) {
 	fitted := *l.Start
 	fitted.Weights = maps.Clone(l.Start.Weights)
 	if l.FromScratch {
-		maps.DeleteFunc(fitted.Weights, func(name string, _ float64) bool { return !l.isSetByHand(name) })
+		maps.DeleteFunc(fitted.Weights, func(name string, _ float64) bool { return l.learns(name) })
 	}
 	for name, weight := range learned {
-		fitted.Weights[name] = math.Round(100*weight) / 100
+		fitted.Weights[name] = round(weight, 2)
 	}
 	return &fitted, nil
 }
@@ -70,17 +66,21 @@ func (l Learner) example(c Case) logistic.Example {
 	if c.IsCopy {
 		example.Weight /= 2
 	}
-	for _, e := range l.Start.Complete(c.Thread.Evidence, &c.Thread.Mined) {
-		if l.isSetByHand(e.Kind) {
-			example.Offset += l.Start.Weights[e.Kind] * e.Degree()
-		} else {
+	for _, e := range l.Start.complete(c.Thread.Evidence, &c.Thread.Mined) {
+		if l.learns(e.Kind) {
 			example.Features = append(example.Features, logistic.Feature{Name: e.Kind, Value: e.Degree()})
+		} else {
+			example.Offset += l.Start.Weights[e.Kind] * e.Degree()
 		}
 	}
 	return example
 }
 
-func (l Learner) isSetByHand(name string) bool { return slices.Contains(l.Start.SetByHand, name) }
+// learns is false of the kinds that only a rule reads, and of those in a stream that are no longer gathered.
+func (l Learner) learns(kind string) bool {
+	_, isWeighed := Shipped().Weights[kind]
+	return isWeighed && !slices.Contains(l.Start.SetByHand, kind)
+}
 
 func (l Learner) prior(name string) logistic.Prior {
 	if l.FromScratch && name == evidence.BaseRate {

@@ -1,4 +1,4 @@
-package labels
+package threads
 
 import (
 	"math"

@@ -1,4 +1,4 @@
-package fit
+package verdict
 
 import (
 	"errors"
@@ -6,8 +6,7 @@ import (
 	"testing"
 
 	"dokimi/internal/record"
-	"dokimi/internal/threads/labels"
-	"dokimi/internal/threads/verdict/model"
+	"dokimi/internal/threads"
 )
 
 // casesOf gives a pull request some threads with one kind of evidence.
@@ -21,12 +20,12 @@ func casesOf(pr, count int, kind string, addressed bool) []Case {
 	return cases
 }
 
-var start = &model.Model{
-	Weights: map[string]float64{"known": 2, "fixed": -1, "unseen": 3}, SetByHand: []string{"fixed"}, SureAbove: 1,
+var start = &Model{
+	Weights: map[string]float64{"lines_changed": 2, "by_bot": -1, "unchanged": 3}, SetByHand: []string{"by_bot"}, SureAbove: 1,
 }
 
 func TestWhatAFitMoves(t *testing.T) {
-	copies := casesOf(1, 4, "new", true)
+	copies := casesOf(1, 4, "question", true)
 	for i := range copies {
 		copies[i].IsCopy = true
 	}
@@ -38,16 +37,18 @@ func TestWhatAFitMoves(t *testing.T) {
 		return fitted.Weights[kind]
 	}
 	for name, c := range map[string]struct{ got, low, high float64 }{
-		"one label moves little":    {weightOf("known", false, casesOf(1, 1, "known", false)), 1.5, 1.9},
-		"many turn it round":        {weightOf("known", false, casesOf(1, 200, "known", false)), -3, -0.1},
-		"what is set by hand stays": {weightOf("fixed", true, casesOf(1, 50, "fixed", true)), -1, -1},
-		"what is not seen stays":    {weightOf("unseen", false, copies), 3, 3},
-		"unless it is from scratch": {weightOf("unseen", true, copies), 0, 0},
+		"one label moves little":       {weightOf("lines_changed", false, casesOf(1, 1, "lines_changed", false)), 1.5, 1.9},
+		"many turn it round":           {weightOf("lines_changed", false, casesOf(1, 200, "lines_changed", false)), -3, -0.1},
+		"what is set by hand stays":    {weightOf("by_bot", true, casesOf(1, 50, "by_bot", true)), -1, -1},
+		"what is not seen stays":       {weightOf("unchanged", false, copies), 3, 3},
+		"unless it is from scratch":    {weightOf("unchanged", true, copies), 0, 0},
+		"a rule's kind is not learned": {weightOf("fix_undone", true, casesOf(1, 50, "fix_undone", true)), 0, 0},
+		"nor one of an old stream":     {weightOf("demand", false, casesOf(1, 50, "demand", true)), 0, 0},
 		"a copy counts half": {
-			weightOf("new", true, copies) - weightOf("new", true, casesOf(1, 2, "new", true)), 0, 0,
+			weightOf("question", true, copies) - weightOf("question", true, casesOf(1, 2, "question", true)), 0, 0,
 		},
 		"not addressed counts more": {
-			weightOf("new", true, append(casesOf(1, 50, "new", true), casesOf(1, 50, "new", false)...)), -0.45, -0.35,
+			weightOf("question", true, append(casesOf(1, 50, "question", true), casesOf(1, 50, "question", false)...)), -0.45, -0.35,
 		},
 	} {
 		if c.got < c.low || c.got > c.high {
@@ -58,7 +59,7 @@ func TestWhatAFitMoves(t *testing.T) {
 
 func TestCrossValidationNeverSeesWhatItTests(t *testing.T) {
 	// Each pull request has a kind of its own, which tells its label and nothing of the other's.
-	cases := append(casesOf(1, 20, "one", true), casesOf(2, 20, "two", false)...)
+	cases := append(casesOf(1, 20, "reply_done", true), casesOf(2, 20, "question", false)...)
 	learner := Learner{Start: start, FromScratch: true}
 	predictions, err := learner.CrossValidate(cases, ByPR)
 	if err != nil || len(predictions) != len(cases) {
@@ -76,22 +77,24 @@ func TestCrossValidationNeverSeesWhatItTests(t *testing.T) {
 
 func TestScores(t *testing.T) {
 	predicted := func(probability float64, addressed bool) Prediction {
-		return Prediction{Case: Case{Addressed: addressed}, Probability: probability, Sure: probability > 0.8}
+		return Prediction{Case: Case{Addressed: addressed}, Weighed: Weighed{Probability: probability}}
 	}
 	score := ScoreOf([]Prediction{
 		predicted(0.9, true), predicted(0.9, false), predicted(0.2, false), predicted(0.2, false),
 	})
 	wantLoss := -(math.Log(0.9) + math.Log(0.1) + 2*math.Log(0.8)) / 4
-	if score.All.Observed() != 0.75 || score.Sure.Total() != 2 || math.Abs(score.LogLoss-wantLoss)+math.Abs(score.CalibrationError-0.3) > 1e-9 {
+	if score.Observed() != 0.75 || math.Abs(score.LogLoss-wantLoss) > 1e-9 {
 		t.Errorf("the score is %+v", score)
 	}
-	perfect := labels.Agreement{BothAddressed: 4}
+	perfect := threads.Agreement{BothAddressed: 4}
 	for _, c := range []struct {
 		other Score
 		want  bool
-	}{{Score{All: perfect, LogLoss: 0.1}, true}, {Score{All: perfect, LogLoss: wantLoss}, false}, {
-		Score{All: score.All, LogLoss: 0.1}, false,
-	}} {
+	}{
+		{Score{perfect, 0.1}, true},
+		{Score{perfect, wantLoss}, false},
+		{Score{score.Agreement, 0.1}, false},
+	} {
 		if got := c.other.IsBetterThan(score); got != c.want {
 			t.Errorf("%+v is better: %t", c.other, got)
 		}

@@ -1,4 +1,4 @@
-package fit
+package verdict
 
 import (
 	"errors"
@@ -7,7 +7,6 @@ import (
 	"dokimi/internal/record"
 	"dokimi/internal/stream"
 	"dokimi/internal/threads"
-	"dokimi/internal/threads/labels"
 	"dokimi/internal/threads/overrides"
 	"dokimi/internal/threads/verdict/evidence"
 )
@@ -18,7 +17,7 @@ var ErrNoCases = errors.New("no thread has both a label and a weighed verdict; "
 
 // ReadCases returns the threads that have a label, and whose evidence was
 // weighed. A person's decision counts as a label, and beats one.
-func ReadCases(groups iter.Seq2[stream.Group, error], known labels.Labels, decisions *overrides.Set) ([]Case, error) {
+func ReadCases(groups iter.Seq2[stream.Group, error], known threads.Labels, decisions *overrides.Set) ([]Case, error) {
 	var cases []Case
 	for group, err := range groups {
 		if err != nil {
@@ -40,7 +39,7 @@ func ReadCases(groups iter.Seq2[stream.Group, error], known labels.Labels, decis
 	return cases, nil
 }
 
-func caseOf(thread record.Thread, known labels.Labels) (Case, bool) {
+func caseOf(thread record.Thread, known threads.Labels) (Case, bool) {
 	addressed, labelled := known.Of(&thread)
 	if thread.IsOverridden() {
 		addressed, labelled = thread.IsAddressed(), true

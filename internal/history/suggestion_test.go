@@ -1,11 +1,10 @@
-package suggestion
+package history
 
 import (
 	"strings"
 	"testing"
 
 	"dokimi/internal/diff"
-	"dokimi/internal/history"
 )
 
 func TestProven(t *testing.T) {
@@ -43,10 +42,11 @@ func TestProven(t *testing.T) {
 
 func proven(before, after string, commented int, suggested string) bool {
 	text := strings.NewReplacer(";", "\n").Replace
-	change := &history.Change{
-		To: history.File{Blob: "b"}, Before: diff.NewFile(text(before)), After: diff.NewFile(text(after)),
+	change := &Change{
+		To: File{Blob: "b"}, Before: diff.NewFile(text(before)), After: diff.NewFile(text(after)),
 	}
 	change.Edits = diff.Compare(change.Before, change.After)
 	change.Branch = change.Edits
-	return Proven(&history.ThreadChange{Change: change, Range: diff.Span(2, 1+commented)}, text(suggested))
+	lines := &ThreadChange{Change: change, Range: diff.Span(2, 1+commented)}
+	return lines.SuggestionProven(text(suggested))
 }

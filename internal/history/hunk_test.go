@@ -1,11 +1,10 @@
-package hunk_test
+package history
 
 import (
 	"testing"
 
 	"dokimi/internal/diff"
 	"dokimi/internal/diff/unified"
-	"dokimi/internal/history/hunk"
 )
 
 func FuzzCommentHunk(f *testing.F) {
@@ -13,10 +12,10 @@ func FuzzCommentHunk(f *testing.F) {
 	f.Add("@@ -0,0 +900 @@\n+x\n\\ No newline", "")
 	f.Fuzz(func(t *testing.T, text, content string) {
 		recorded, file := unified.ParseHunk(text), diff.NewFile(content)
-		if line, found := hunk.Find(recorded, file, 2); found && !file.All().Contains(line) {
+		if line, found := FindHunk(recorded, file, 2); found && !file.All().Contains(line) {
 			t.Fatalf("found at line %d of %d", line, file.Len())
 		}
-		if restored := hunk.Restore(recorded, file); restored.Fragment.Last() > restored.File.Len() {
+		if restored := restoreHunk(recorded, file); restored.Fragment.Last() > restored.File.Len() {
 			t.Fatalf("restored to %v of %d lines", restored.Fragment, restored.File.Len())
 		}
 	})

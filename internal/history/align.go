@@ -1,4 +1,4 @@
-package hunk
+package history
 
 import (
 	"slices"

@@ -1,26 +1,23 @@
-package fit
+package verdict
 
 import (
 	"errors"
 	"math"
 
-	"dokimi/internal/threads/labels"
-	"dokimi/internal/threads/verdict/model"
+	"dokimi/internal/threads"
 )
 
 // Prediction is what a model says of a case.
 type Prediction struct {
 	Case
-	Probability float64
-	Sure        bool
+	Weighed
 }
 
 // Predict weighs each case.
-func Predict(m *model.Model, cases []Case) []Prediction {
+func Predict(m *Model, cases []Case) []Prediction {
 	predictions := make([]Prediction, len(cases))
 	for i, c := range cases {
-		probability := m.Weigh(c.Thread.Evidence, &c.Thread.Mined).Probability
-		predictions[i] = Prediction{c, probability, m.IsSure(probability)}
+		predictions[i] = Prediction{c, m.Weigh(c.Thread.Evidence, &c.Thread.Mined)}
 	}
 	return predictions
 }
@@ -67,38 +64,22 @@ func (l Learner) CrossValidate(cases []Case, groupOf func(Case) string) ([]Predi
 
 // Score sums up some predictions.
 type Score struct {
-	// All compares every answer with its label, and Sure those of high confidence.
-	All, Sure labels.Agreement
+	threads.Agreement
 	// LogLoss is how much the labels surprise the model, on average. Lower is better.
 	LogLoss float64
-	// CalibrationError is the mean gap between the probability and the share
-	// that is addressed, in ten bins of equal width.
-	CalibrationError float64
 }
 
 // ScoreOf scores some predictions.
 func ScoreOf(predictions []Prediction) Score {
-	const bins, leastLikely = 10, 1e-4
-	var (
-		score Score
-		gaps  [bins]float64
-	)
-	count := float64(len(predictions))
+	const leastLikely = 1e-4
+	var score Score
 	for _, p := range predictions {
-		answer := model.IsAddressed(p.Probability)
-		score.All.Add(p.Addressed, answer)
-		if p.Sure {
-			score.Sure.Add(p.Addressed, answer)
+		score.Add(p.Addressed, p.IsAddressed())
+		likelihood := p.Probability
+		if !p.Addressed {
+			likelihood = 1 - p.Probability
 		}
-		gap := -p.Probability
-		if p.Addressed {
-			gap++
-		}
-		gaps[min(int(p.Probability*bins), bins-1)] += gap
-		score.LogLoss -= math.Log(max(1-math.Abs(gap), leastLikely)) / count
-	}
-	for _, gap := range gaps {
-		score.CalibrationError += math.Abs(gap) / count
+		score.LogLoss -= math.Log(max(likelihood, leastLikely)) / float64(len(predictions))
 	}
 	return score
 }
@@ -106,5 +87,5 @@ func ScoreOf(predictions []Prediction) Score {
 // IsBetterThan reports whether the probabilities are clearly nearer to the labels, with fewer wrong answers.
 func (s Score) IsBetterThan(other Score) bool {
 	const clearly = 0.005
-	return s.LogLoss < other.LogLoss-clearly && s.All.Observed() > other.All.Observed()
+	return s.LogLoss < other.LogLoss-clearly && s.Observed() > other.Observed()
 }

@@ -1,4 +1,4 @@
-package model
+package verdict
 
 import (
 	"testing"
@@ -8,10 +8,10 @@ import (
 )
 
 // FuzzParse holds that any model which is accepted gives a probability.
-func FuzzParse(f *testing.F) {
+func FuzzParseModel(f *testing.F) {
 	f.Add(`{"version": 1, "weights": {"base_rate": 1, "lines_changed": 1000, "unchanged": -1000, "reply_wording": 2}, "wording": {"done": 1000}, "sure_above": 0.9}`)
 	f.Fuzz(func(t *testing.T, content string) {
-		m, err := Parse([]byte(content))
+		m, err := ParseModel([]byte(content))
 		if err != nil {
 			return
 		}

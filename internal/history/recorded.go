@@ -1,4 +1,4 @@
-package hunk
+package history
 
 import (
 	"regexp"
@@ -9,10 +9,10 @@ import (
 	"dokimi/internal/diff"
 )
 
-// SameAsRecorded reports whether a file's line is the line of a recorded hunk.
+// sameAsRecorded reports whether a file's line is the line of a recorded hunk.
 // A recording differs in line endings, in bytes that are not UTF-8, and in the
 // control characters that gh rewrites as caret text.
-func SameAsRecorded(line, recorded string) bool {
+func sameAsRecorded(line, recorded string) bool {
 	line = diff.TrimEnding(line)
 	if line == recorded {
 		return true

@@ -1,6 +1,4 @@
-// Package suggestion decides whether the text that a comment proposes in place
-// of its lines has been applied.
-package suggestion
+package history
 
 import (
 	"slices"
@@ -8,25 +6,24 @@ import (
 	"unicode"
 
 	"dokimi/internal/diff"
-	"dokimi/internal/history"
 	"dokimi/internal/prose/words"
 )
 
-// Proven reports that the suggested lines, indented as suggested, now stand where
+// SuggestionProven reports that the suggested lines, indented as suggested, now stand where
 // the commented lines stood, and that nothing is left of those.
-func Proven(s *history.ThreadChange, suggested string) bool {
+func (s *ThreadChange) SuggestionProven(suggested string) bool {
 	asIndented := func(line string) string { return strings.TrimRightFunc(line, unicode.IsSpace) }
 	return replaces(s, suggested, asIndented) && !lingers(s, suggested)
 }
 
-// Applied is Proven with white space aside, unless that is all that the
+// SuggestionApplied is SuggestionProven with white space aside, unless that is all that the
 // suggestion changes.
-func Applied(s *history.ThreadChange, suggested string) bool {
+func (s *ThreadChange) SuggestionApplied(suggested string) bool {
 	return replaces(s, suggested, diff.Squeeze) && !lingers(s, suggested)
 }
 
 // replaces compares lines by their key. Blank lines count only where nothing else does.
-func replaces(s *history.ThreadChange, suggested string, key func(string) string) bool {
+func replaces(s *ThreadChange, suggested string, key func(string) string) bool {
 	if s.Blind || s.Removed || !s.To.Exists() || len(s.Branch.Within(s.Range, 1)) == 0 {
 		return false
 	}
@@ -68,7 +65,7 @@ func replaces(s *history.ThreadChange, suggested string, key func(string) string
 
 // lingers reports whether a line that the suggestion drops was only moved or
 // touched up: some line added close by resembles it more than any other removed one.
-func lingers(s *history.ThreadChange, suggested string) bool {
+func lingers(s *ThreadChange, suggested string) bool {
 	const reach, alike, maxCompared = 25, 0.7, 200
 	old, wanted := s.Before.Slice(s.Range), diff.Split(suggested)
 	among := func(text diff.Text, line string) bool {
@@ -106,7 +103,7 @@ func extends(words, old []string) bool {
 }
 
 // isRemoved reports whether the commented lines went with nothing in their place.
-func isRemoved(s *history.ThreadChange) bool {
+func isRemoved(s *ThreadChange) bool {
 	return strings.TrimSpace(s.Edits.Within(s.Range, 0).Added(s.After).String()) == ""
 }
 
@@ -120,9 +117,9 @@ func occurrences(text, run []string) int {
 	return n
 }
 
-// Progress is the share, from 0 to 1, of what a suggestion brings that some
+// SuggestionProgress is the share, from 0 to 1, of what a suggestion brings that some
 // edits bring as well. For one that only takes away, it is the share taken away.
-func Progress(s *history.ThreadChange, edits diff.Edits, suggested string) float64 {
+func (s *ThreadChange) SuggestionProgress(edits diff.Edits, suggested string) float64 {
 	removed, added := edits.Removed(s.Before).String(), edits.Added(s.After).String()
 	commented := s.Before.Slice(s.Range).String()
 	// Any edit may bring a bracket, so punctuation counts only where no word does.

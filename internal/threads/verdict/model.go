@@ -1,6 +1,4 @@
-// Package model turns evidence into the probability that a thread was addressed.
-// A model is data: one file of weights, which dokimi-fit writes.
-package model
+package verdict
 
 import (
 	"bytes"
@@ -18,17 +16,16 @@ import (
 	"dokimi/internal/threads/verdict/evidence"
 )
 
-// Version is the format of a model file.
-const Version = 1
+// modelVersion is the format of a model file.
+const modelVersion = 1
 
-// Model is a logistic regression.
+// Model is a logistic regression. It is data: one file of weights, which dokimi-fit writes.
 type Model struct {
 	Version int `json:"version"`
 	// Weights are what each kind of evidence adds to the log-odds, where it holds fully.
 	Weights map[string]float64 `json:"weights"`
-	// SetByHand names the kinds whose weights a fit leaves alone, since they
-	// define an outcome, or have too few labels to learn from.
-	SetByHand []string `json:"set_by_hand"`
+	// SetByHand names the kinds whose weights a user's fits are to leave alone.
+	SetByHand []string `json:"set_by_hand,omitempty"`
 	// Wording has a weight for the words and pairs of words of replies. Their
 	// sum is the evidence reply_wording.
 	Wording map[string]float64 `json:"wording"`
@@ -42,15 +39,15 @@ var shippedFile []byte
 
 // Shipped returns the model that is built in. It must not be modified.
 var Shipped = sync.OnceValue(func() *Model {
-	m, err := Parse(shippedFile)
+	m, err := ParseModel(shippedFile)
 	if err != nil {
 		panic("model: the embedded file is broken: " + err.Error())
 	}
 	return m
 })
 
-// Parse reads a model file.
-func Parse(content []byte) (*Model, error) {
+// ParseModel reads a model file.
+func ParseModel(content []byte) (*Model, error) {
 	var m Model
 	if err := stream.Unmarshal(content, &m); err != nil {
 		return nil, fmt.Errorf("this is no model as dokimi-fit writes it: %w", err)
@@ -61,8 +58,8 @@ func Parse(content []byte) (*Model, error) {
 // Validate refuses a file that is no model, or is of a later version.
 func (m *Model) Validate() error {
 	switch {
-	case m.Version != Version:
-		return fmt.Errorf(`this program reads "version" %d, not %d`, Version, m.Version)
+	case m.Version != modelVersion:
+		return fmt.Errorf(`this program reads "version" %d, not %d`, modelVersion, m.Version)
 	case len(m.Weights) == 0:
 		return errors.New(`field "weights" is missing or empty`)
 	case m.SureBelow < 0 || m.SureBelow > 0.5 || m.SureAbove < 0.5 || m.SureAbove > 1:
@@ -101,26 +98,32 @@ type Weighed struct {
 }
 
 // IsAddressed is the likelier answer.
-func IsAddressed(probability float64) bool { return probability >= 0.5 }
+func (w Weighed) IsAddressed() bool { return w.Probability >= 0.5 }
 
-// Weigh weighs the evidence on a thread.
+// Weigh weighs the evidence on a thread. Where a rule holds and the weights do not
+// clearly agree, the rule's evidence is given the weight that it takes.
 func (m *Model) Weigh(gathered evidence.List, thread *record.Mined) Weighed {
-	list := m.Complete(gathered, thread)
+	list := m.complete(gathered, thread)
 	sum := 0.0
 	for i := range list {
 		list[i].Weight = round(m.Weights[list[i].Kind]*list[i].Degree(), 2)
 		sum += list[i].Weight
 	}
+	kind, odds := ruleOf(list)
+	if odds > 0 && sum < odds || odds < 0 && sum > odds {
+		decisive := &list[slices.IndexFunc(list, func(e record.Evidence) bool { return e.Kind == kind })]
+		decisive.Weight = round(decisive.Weight+odds-sum, 2)
+		sum = odds
+	}
 	return Weighed{list, round(1/(1+math.Exp(-sum)), 4)}
 }
 
-// Complete returns what was gathered, with the evidence that the model itself
+// complete returns what was gathered, with the evidence that the model itself
 // adds, and without what an earlier weighing, a judge or a person did.
-func (m *Model) Complete(gathered evidence.List, thread *record.Mined) evidence.List {
+func (m *Model) complete(gathered evidence.List, thread *record.Mined) evidence.List {
+	added := []string{evidence.BaseRate, evidence.ReplyWording, evidence.Judge, record.OverrideEvidence}
 	list := slices.DeleteFunc(slices.Clone(gathered), func(e record.Evidence) bool {
-		return slices.Contains([]string{
-			evidence.BaseRate, evidence.ReplyWording, evidence.Judge, record.OverrideEvidence,
-		}, e.Kind)
+		return slices.Contains(added, e.Kind)
 	})
 	// A refusal or a postponement often comes in friendly words.
 	wording := m.wording(thread)

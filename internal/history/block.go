@@ -1,4 +1,4 @@
-package suggestion
+package history
 
 import (
 	"maps"
@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"dokimi/internal/diff"
-	"dokimi/internal/history"
 	"dokimi/internal/prose"
 	"dokimi/internal/prose/words"
 )
@@ -16,12 +15,12 @@ const blockReach = 30
 
 // BlockProven reports that a comment's diff block was applied close to it: the
 // pull request took away all the lines that the block does, and brought all that it brings.
-func BlockProven(s *history.ThreadChange, block string) bool {
+func (s *ThreadChange) BlockProven(block string) bool {
 	if s.Blind || !s.To.Exists() {
 		return false
 	}
 	edits := s.Branch.Within(s.Range, blockReach)
-	asked, made := blockLines(block), changedLines(edits.Removed(s.Before), edits.Added(s.After))
+	asked, made := blockLines(block), lineChangeOf(edits.Removed(s.Before), edits.Added(s.After))
 	// Where a block changes code, its remarks on that code are no part of the fix.
 	if code := asked.withoutRemarks(); code.size() > 0 {
 		asked = code
@@ -42,10 +41,10 @@ type lineChange struct{ removed, added words.Bag }
 
 func blockLines(block string) lineChange {
 	old, updated := prose.DiffSides(block)
-	return changedLines(diff.Split(old), diff.Split(updated))
+	return lineChangeOf(diff.Split(old), diff.Split(updated))
 }
 
-func changedLines(old, updated diff.Text) lineChange {
+func lineChangeOf(old, updated diff.Text) lineChange {
 	before, after := bagOf(old), bagOf(updated)
 	return lineChange{before.Minus(after), after.Minus(before)}
 }
@@ -79,8 +78,8 @@ func (c lineChange) withoutRemarks() lineChange {
 
 // BlockInPlace is BlockProven, and holds a block that only adds lines to its context.
 // A guard that came after the call, or in another function, mends nothing.
-func BlockInPlace(s *history.ThreadChange, block string) bool {
-	if !BlockProven(s, block) {
+func (s *ThreadChange) BlockInPlace(block string) bool {
+	if !s.BlockProven(block) {
 		return false
 	}
 	asked := blockLines(block)

@@ -1,22 +1,20 @@
-// Package hunk finds the hunk of a review comment in a file: as it is, or in a
-// later version that has changed it.
-package hunk
+package history
 
 import (
 	"dokimi/internal/diff"
 	"dokimi/internal/diff/unified"
 )
 
-// Find returns the line of text at which the hunk's new side ends. Of several
+// FindHunk returns the line of text at which the hunk's new side ends. Of several
 // places it takes the one that matches the most rows, then the first hint that
 // is among them, then the one nearest to the counted line.
-func Find(h unified.Hunk, file *diff.File, hints ...int) (line int, found bool) {
+func FindHunk(h unified.Hunk, file *diff.File, hints ...int) (line int, found bool) {
 	const enough = 40 // rows beyond these settle nothing
 	rows := h.NewSide()
 	rows = rows[max(len(rows)-enough, 0):]
 	matched := func(text diff.Text) int { // of the rows, at the end of text
 		n := 0
-		for n < min(len(rows), len(text)) && SameAsRecorded(text[len(text)-1-n], rows[len(rows)-1-n].Text) {
+		for n < min(len(rows), len(text)) && sameAsRecorded(text[len(text)-1-n], rows[len(rows)-1-n].Text) {
 			n++
 		}
 		return n
