@@ -65,7 +65,7 @@ func (r Reader) readByProgram(output string) (Report, error) {
 		} else if err != nil {
 			return Report{}, unreadable("%s needs JSON: %w", r.Format, err)
 		}
-		if err := runProgram(code, input, "", &report); err != nil {
+		if err := r.run(code, input, "", &report); err != nil {
 			return Report{}, fmt.Errorf("%s: %w", r.Format, err)
 		}
 	}
@@ -112,7 +112,7 @@ func (b *batch) takes(object members) bool {
 	return belongs
 }
 
-func (b batch) read(report *Report) error {
+func (r Reader) readBatch(b batch, report *Report) error {
 	if b.tool == nil {
 		return nil
 	}
@@ -120,7 +120,8 @@ func (b batch) read(report *Report) error {
 	if err != nil {
 		return err
 	}
-	return runProgram(code, b.inputs, b.tool.name, report)
+	report.byModel = report.byModel || b.tool.Model
+	return r.run(code, b.inputs, b.tool.name, report)
 }
 
 func (j jsonFormat) isTold(object members) bool {
@@ -139,7 +140,7 @@ func hasKeys(object members, tell string) bool {
 	return true
 }
 
-func runProgram(code *gojq.Code, input any, toolName string, report *Report) error {
+func (r Reader) run(code *gojq.Code, input any, toolName string, report *Report) error {
 	results, reused := code.Run(input), make(members, 8)
 	for result, more := results.Next(); more; result, more = results.Next() {
 		if raised, isRaised := result.(gojq.ValueError); isRaised {
@@ -152,7 +153,7 @@ func runProgram(code *gojq.Code, input any, toolName string, report *Report) err
 			items = []any{result}
 		}
 		for _, item := range items {
-			if err := addResult(printedAs(item, reused), toolName, report); err != nil {
+			if err := r.addResult(printedAs(item, reused), toolName, report); err != nil {
 				return err
 			}
 		}
@@ -176,14 +177,14 @@ func printedAs(item any, into members) members {
 }
 
 // addResult takes what a program printed: a finding, a model's answer, or word of trouble.
-func addResult(item members, toolName string, report *Report) error {
+func (r Reader) addResult(item members, toolName string, report *Report) error {
 	switch {
 	case has(item, "partial"):
 		report.spoil("the tool reports: " + item["partial"].String())
 	case has(item, "broken"):
 		report.Broken = append(report.Broken, BrokenFile{File: item["file"].Str, Reason: item["broken"].String()})
 	case has(item, "answer"):
-		answer, err := asModels(Reader{}.read(item["answer"].String()))
+		answer, err := asModels(Reader{named: r.named}.read(item["answer"].String()))
 		if err == nil && answer.silent {
 			return ErrNone
 		}

@@ -28,7 +28,7 @@ func (r Reader) readJSON(output string) (Report, error) {
 		if waiting.takes(document) {
 			continue
 		}
-		if err := waiting.read(&report); err != nil {
+		if err := r.readBatch(waiting, &report); err != nil {
 			return Report{}, err
 		}
 		if waiting = r.batchOf(document); waiting.tool != nil {
@@ -42,7 +42,7 @@ func (r Reader) readJSON(output string) (Report, error) {
 			return Report{}, object.Errorf("%w", err)
 		}
 	}
-	err := waiting.read(&report)
+	err := r.readBatch(waiting, &report)
 	return report, err
 }
 
@@ -98,7 +98,7 @@ func (r Reader) readList(list gjson.Result, report *Report) (err error) {
 			err = unreadable("the list holds %.40s in place of a finding", item.Raw)
 		default:
 			if ofTool := r.batchOf(object); ofTool.tool != nil && !ofTool.tool.JSON.Slurp {
-				err = ofTool.read(report)
+				err = r.readBatch(ofTool, report)
 			} else {
 				err = r.readObject(object, report)
 			}

@@ -27,7 +27,11 @@ const xargsFailure, firstBreakdown = 123, 124
 func (r Reader) ReadRun(exit Exit) (Report, error) {
 	r.exit, r.named = &exit, r.namedTools()
 	report, err := r.read(exit.Stdout)
-	if err == nil && !report.byModel { // an agent's standard error holds all that it has read
+	// An agent succeeds whatever it finds, and its standard error holds all that it has read.
+	isAgent := report.byModel || slices.ContainsFunc(r.named, func(t *tool) bool { return t.Model })
+	if err == nil && isAgent && report.silent {
+		err = unreadable("the answer has no list of findings")
+	} else if err == nil && !isAgent {
 		err = r.addStandardError(&report)
 	}
 	switch {

@@ -123,6 +123,9 @@ func TestWhatAnExitShows(t *testing.T) {
 			}
 		}
 	}
+	if got := shows(Reader{Command: "claude -p"}.ReadRun(Exit{Stdout: "It loses orders.\n"})); got != "refused" {
+		t.Errorf("an agent's prose is %s", got)
+	}
 	_, err := Reader{}.ReadRun(Exit{Stderr: strings.Repeat("noise\n", 999) + "no such option", Status: 2})
 	if !strings.HasSuffix(err.Error(), "no such option") {
 		t.Errorf("the error lacks the end of standard error: %v", err)

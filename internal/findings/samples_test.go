@@ -115,7 +115,7 @@ func TestEachFormatCompilesAndHasASample(t *testing.T) {
 			}
 		}
 		for _, stop := range known.Stops {
-			for _, p := range []*pattern{stop.Rule, stop.Level, stop.File, stop.Message} {
+			for _, p := range []*pattern{stop.Rule, stop.Level, stop.Message} {
 				p.matches("")
 			}
 			if !slices.Contains([]string{spoilsNothing, spoilsFile, spoilsProof, "run"}, stop.Spoils) {

@@ -123,6 +123,7 @@ func (l *textLog) readLines(log string) string {
 }
 
 func (l *textLog) take(writer *tool, kind lineKind, found groups) bool {
+	l.byModel = l.byModel || writer.Model
 	switch {
 	case kind.Finding != nil:
 		return l.takeFinding(writer, kind, found)
@@ -163,7 +164,6 @@ func (l *textLog) takeFinding(writer *tool, kind lineKind, found groups) bool {
 		}
 		l.seen[written] = true
 	}
-	l.byModel = l.byModel || writer.Model
 	l.add(f)
 	return true
 }
@@ -178,8 +178,8 @@ func (f *Finding) fill(found groups) {
 	if strings.Contains(f.Message, "\n") {
 		f.Message = wrapping.ReplaceAllString(f.Message, " ")
 	}
-	for note := range strings.Lines(found.text("note")) {
-		f.notes = append(f.notes, strings.TrimSpace(note))
+	if note := found.text("note"); note != "" { // the lines keep what they are set in by, beyond the usual two
+		f.notes = append(f.notes, strings.ReplaceAll(note, "\n  ", "\n"))
 	}
 }
 

@@ -49,7 +49,7 @@ type tool struct {
 
 // stop describes some errors of a tool, and how far their harm reaches. A pattern that is left out fits all.
 type stop struct {
-	Rule, Level, File, Message *pattern
+	Rule, Level, Message *pattern
 	Spoils                     string
 }
 
@@ -148,7 +148,7 @@ func (t *tool) severity(level string) string {
 
 func (t *tool) spoiledBy(f *Finding) string {
 	for _, s := range t.Stops {
-		if s.Level.matches(f.Severity) && s.Rule.matches(f.Rule) && s.File.matches(f.File) && s.Message.matches(f.Message) {
+		if s.Level.matches(f.Severity) && s.Rule.matches(f.Rule) && s.Message.matches(f.Message) {
 			return s.Spoils
 		}
 	}

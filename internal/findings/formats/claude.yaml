@@ -1,6 +1,7 @@
 model: true
 json:
   command: claude -p --output-format json
+  real: true
   tells: [type=result !file, type=system, type=assistant, type=user, type=stream_event, type=rate_limit_event]
   slurp: true
   jq: |

@@ -1,15 +1,7 @@
 model: true
-text:
-  command: codex review --base main
-  marks: ['Full review comments:', 'Review comment:', '- [P']
-  repeats: true
-  lines:
-    - finding: '- (?:\[[ x]\] )?(?:\[(?P<level>P\d)\] )?{message} — (?P<file>.+):{line}-(?P<end>\d+)(?P<note>(?:\n+  .*)*)'
-    - trouble: '- \[P\d\] .*'
-    # Its summary may name lines too.
-    - chatter: '.+'
 json:
   command: codex exec --json
+  real: true
   tells: [type=thread.started, type=turn.started]
   slurp: true
   jq: |

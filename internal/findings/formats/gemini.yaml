@@ -1,6 +1,7 @@
 model: true
 json:
   command: gemini -p PROMPT --output-format json
+  real: true
   tells: [response !file, session_id error, type=init]
   slurp: true
   jq: |

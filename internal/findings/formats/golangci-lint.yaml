@@ -17,6 +17,7 @@ text:
   marks: ['.go:', '0 issues.']
   lines:
     - finding: '(?P<file>{path}\.go):{line}{column}: {message} \((?P<rule>[a-z][a-z0-9_]{2,})\){caret}?'
+    - chatter: '{path}\.go:\d+: : # \S.*'
     - clean: '0 issues\.'
 json:
   command: golangci-lint run --output.json.path stdout
