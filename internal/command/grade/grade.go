@@ -10,6 +10,7 @@ import (
 	"dokimi/internal/cli"
 	"dokimi/internal/cli/judging"
 	"dokimi/internal/cli/overriding"
+	"dokimi/internal/findings"
 	"dokimi/internal/judge"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
@@ -28,6 +29,7 @@ func Command() cli.Command {
 		Example: "dokimi-grade answers.ndjson --jq '[.task, .arm, .metrics.recall_same_point]'",
 		Flags: append([]urfave.Flag{
 			&urfave.StringFlag{Name: "answer-format", Value: "auto", Usage: "`auto` reads every known format; fence reads only a fenced json block, as the task format's grader does"},
+			&urfave.StringFlag{Name: "format", Usage: "read each answer as the format `NAME`, or with the jq program in a file NAME.jq", DefaultText: "told from the answer"},
 			overriding.Flag(),
 			cli.JobsFlag(),
 		}, judging.Flags()...),
@@ -54,14 +56,27 @@ func (i item) questions() []judge.Question[grade.Choice] {
 	return i.provisional.Questions()
 }
 
+func readingOptions(call *cli.Call) (grade.Options, error) {
+	reading, err := call.Choice("answer-format", "auto", "fence")
+	options := grade.Options{Strict: reading == "fence", Format: call.Flags.String("format")}
+	if options.Strict && options.Format != "" {
+		return options, cli.Misuse("--answer-format fence reads only a fenced block, so it takes no --format")
+	}
+	if err := (findings.Reader{Format: options.Format}).Check(); err != nil {
+		return options, cli.Misuse("%w", err)
+	}
+	return options, err
+}
+
 func runGrade(call *cli.Call) error {
-	format, formatErr := call.Choice("answer-format", "auto", "fence")
+	options, optionsErr := readingOptions(call)
 	asker, judgeErr := judging.New(call)
 	decisions, err := overriding.Read(call)
-	if err := cmp.Or(formatErr, judgeErr, err); err != nil {
+	if err := cmp.Or(optionsErr, judgeErr, err); err != nil {
 		return err
 	}
-	options, sources := grade.Options{Strict: format == "fence", Overrides: decisions}, grade.NewSources()
+	options.Overrides = decisions
+	sources := grade.NewSources()
 	items := parallel.Results(call.Ctx, call.Jobs(), call.Objects(call.Inputs()...),
 		func(_ context.Context, object stream.Object) (item, error) {
 			return gradeOffline(object, sources, options)
