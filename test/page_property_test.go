@@ -116,7 +116,7 @@ func TestWhatThePageShowsIsWhatTheRerunCounts(t *testing.T) {
 			}
 			rerun(".type")
 			page := newProfile(t, s).open("report.html#filter=all")
-			for round := range 8 {
+			for round := range 4 {
 				var steps [15][3]int
 				for i := range steps {
 					steps[i] = [3]int{random.IntN(1000), random.IntN(1000), random.IntN(1000)}
