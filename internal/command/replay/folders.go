@@ -12,9 +12,10 @@ import (
 	"dokimi/internal/sys/disk"
 )
 
-// The records that a job leaves in the output folder.
+// The records that a job writes. It leaves those that are not hidden in the output folder.
 const (
 	recordingFile = "recording.ndjson"
+	anchoredFile  = ".anchored"
 	verdictsFile  = "verdicts.ndjson"
 	checksFile    = "checks.ndjson"
 	rulesFile     = "rules.ndjson"

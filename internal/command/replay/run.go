@@ -17,6 +17,9 @@ func (j *job) run() error {
 	if err := j.vet(); err != nil {
 		return err
 	}
+	if err := j.anchorThreads(); err != nil {
+		return err
+	}
 	if err := j.judgeThreads(); err != nil {
 		return err
 	}
@@ -53,22 +56,30 @@ func (j *job) vet() error {
 	return j.Vet(steps...)
 }
 
-// judgeThreads leaves the verdicts. Before it pays a judge for a replay, it sees whether there will be one.
-func (j *job) judgeThreads() error {
-	const anchoredFile, unpaidFile = ".anchored", ".unpaid"
-	recording, mine := j.threads, j.step("mine")
-	switch {
-	case j.whyIdle("record") == "":
-		if err := j.save(recordingFile, nil, j.step("record")); err != nil {
-			return err
+// anchorThreads records the threads unless they are given, and finds their places.
+func (j *job) anchorThreads() error {
+	if j.whyIdle("record") != "" {
+		recording, mine := j.threads, j.step("mine")
+		if mine.Script == "" && !slices.Contains(j.threads, "-") { // so that its errors name the file
+			recording, mine = nil, j.step("mine", append([]string{"--"}, j.threads...)...)
 		}
-		recording = j.files(recordingFile)
-	case mine.Script == "" && !slices.Contains(j.threads, "-"): // so that its errors name the file
-		recording, mine = nil, j.step("mine", append([]string{"--"}, j.threads...)...)
+		return j.save(anchoredFile, recording, mine, j.step("anchor"))
 	}
-	if err := j.save(anchoredFile, recording, mine, j.step("anchor")); err != nil {
+	if err := j.save(recordingFile, nil, j.step("record")); err != nil {
 		return err
 	}
+	err := j.save(anchoredFile, j.files(recordingFile), j.step("mine"), j.step("anchor"))
+	failed, _ := errors.AsType[cli.StageError](err)
+	if onlyWeFetch := len(j.Stages.Values("fetch")) == 1; failed.Stage != "anchor" || !onlyWeFetch {
+		return err
+	}
+	j.Warn("going on with the commits that the clone has")
+	return j.save(anchoredFile, j.files(recordingFile), j.step("mine", "--quiet"), j.step("anchor", "--fetch=false"))
+}
+
+// judgeThreads leaves the verdicts. Before it pays a judge for a replay, it sees whether there will be one.
+func (j *job) judgeThreads() error {
+	const unpaidFile = ".unpaid"
 	addressed := j.step("addressed")
 	if j.reviews && j.hasJudge() && !j.isDry && addressed.Script == "" {
 		unpaid := j.step("addressed", "--judge-dry-run")

@@ -299,7 +299,7 @@ func TestGates(t *testing.T) {
 		"a dead judge": {
 			changed(sound, "b", judgeFails), Gate{RecallAddressed: half}, "the judge failed on 4 questions",
 		},
-		"and no gate": {changed(sound, "b", judgeFails), Gate{}, ""},
+		"and no gate": {changed(sound, "b", judgeFails), Gate{}, "there is no conclusion: the judge failed"},
 		"cut short": {
 			changed(sound, "", func(g *record.Grade) { g.Planned = 5 }),
 			Gate{RecallAddressed: half}, "1 of the 5 planned",
