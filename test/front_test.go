@@ -2,6 +2,7 @@ package test
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -160,4 +161,18 @@ func TestAKeyThatAReviewerEchoesIsKeptNowhere(t *testing.T) {
 	s.fails(replayLine+`--reviewer 'OWN_TOKEN=Zq7-on-the-line; printf "%190s$ACME_API_KEY\n" no: | tr " " x; echo "refused $OWN_TOKEN" >&2; exit 1' >printed`,
 		"refused ***")
 	s.run("! grep -r Zq7 replay printed")
+}
+
+func TestProgressIsShownOnlyToAPerson(t *testing.T) {
+	if exec.Command("script", "-qec", "true", os.DevNull).Run() != nil {
+		t.Skip("this needs util-linux's script, for a terminal")
+	}
+	s := withPipeline(t)
+	s.run(replayLine + "--out tasks")
+	for variables, want := range map[string]bool{"CI= TERM=xterm": true, "CI=true TERM=xterm": false, "CI= TERM=dumb": false} {
+		shown := s.run(variables + ` script -qec "dokimi-check --repo repo tasks" /dev/null`)
+		if strings.Contains(shown, "\x1b[K") != want {
+			t.Errorf("with %s: %q", variables, shown)
+		}
+	}
 }

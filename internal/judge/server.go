@@ -106,8 +106,8 @@ func (j *Judge) send(ctx context.Context, chat chatRequest) (response, error) {
 
 // retry returns a refusal in the form that says whether to try again, and when.
 func (r response) retry(refusal error) error {
-	isBusy := r.status == http.StatusTooManyRequests || r.status == http.StatusServiceUnavailable && r.retryAfter != ""
-	if !isBusy {
+	isBackSoon := r.status == http.StatusServiceUnavailable && r.retryAfter != ""
+	if r.status != http.StatusTooManyRequests && !isBackSoon {
 		return backoff.Permanent(refusal)
 	}
 	if seconds, err := time.ParseDuration(r.retryAfter + "s"); err == nil {

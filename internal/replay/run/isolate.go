@@ -90,7 +90,9 @@ func (r *Runner) environment(a Attempt, dir string) []string {
 	tasks, _ := filepath.Abs(filepath.Dir(filepath.Clean(a.Dir)))
 	env := []string{"PWD=" + dir}
 	for _, entry := range shell.WithoutTokens(os.Environ(), r.PassEnv) {
-		switch name, value, _ := strings.Cut(entry, "="); {
+		name, value, _ := strings.Cut(entry, "=")
+		isTasksFolder := value == tasks && name != "HOME" && name != "TMPDIR"
+		switch {
 		case slices.Contains(r.PassEnv, name):
 			env = append(env, entry)
 		case strings.EqualFold(name, "PATH"):
@@ -98,7 +100,7 @@ func (r *Runner) environment(a Attempt, dir string) []string {
 			env = append(env, name+"="+strings.Join(kept, string(filepath.ListSeparator)))
 		case name == "PWD", name == "OLDPWD", name == "_":
 		case strings.HasPrefix(name, "DOKIMI_"), strings.HasPrefix(name, "GIT_"):
-		case leads(value), value == tasks && name != "HOME" && name != "TMPDIR":
+		case leads(value), isTasksFolder:
 		default:
 			env = append(env, entry)
 		}

@@ -136,7 +136,8 @@ func (r *Runner) Attempts(dir string) ([]Attempt, error) {
 				ListHeadings: given[i].ListHeadings(),
 				Reviewer:     reviewer.Name, Warnings: warnings,
 			}
-			for attempt.Rep = 1; attempt.Rep <= r.Reps; attempt.Rep++ {
+			for rep := range r.Reps {
+				attempt.Rep = rep + 1
 				attempts = append(attempts, attempt)
 			}
 		}

@@ -146,8 +146,9 @@ func draftOf(repo *git.Repo, threads []record.Thread, options Options) (taskdir.
 		}
 		seen[thread.ID] = true
 		draft.Gold = append(draft.Gold, entry(thread))
-		if first := &draft.Spec.PublicAt; thread.CreatedAt != "" {
-			*first = min(cmp.Or(*first, thread.CreatedAt), thread.CreatedAt)
+		isFirst := draft.Spec.PublicAt == "" || thread.CreatedAt < draft.Spec.PublicAt
+		if isFirst && thread.CreatedAt != "" {
+			draft.Spec.PublicAt = thread.CreatedAt
 		}
 	}
 	return draft, nil

@@ -40,7 +40,8 @@ func parseEntry(fields stream.Fields) (goldEntry, error) {
 	entry := goldEntry{fields: fields}
 	for _, name := range []string{"id", "file", "line", "addressed"} {
 		value := string(fields.Get(name))
-		if value == "" && name != "addressed" || value == "null" || value == `""` {
+		isMissing := value == "" && name != "addressed"
+		if isMissing || value == "null" || value == `""` {
 			return entry, fmt.Errorf("field %q is missing or empty", name)
 		}
 	}

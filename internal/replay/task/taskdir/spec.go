@@ -63,8 +63,10 @@ type Score struct {
 func (s *Score) UnmarshalJSON(data []byte) error {
 	var fields stream.Fields
 	var limit float64
-	if json.Unmarshal(data, &fields) != nil || len(fields) != 2 ||
-		json.Unmarshal(fields.Get("metric"), &s.Metric) != nil || json.Unmarshal(fields.Get("max"), &limit) != nil {
+	err := json.Unmarshal(data, &fields)
+	metricErr := json.Unmarshal(fields.Get("metric"), &s.Metric)
+	limitErr := json.Unmarshal(fields.Get("max"), &limit)
+	if errors.Join(err, metricErr, limitErr) != nil || len(fields) != 2 {
 		return errors.New(`field "score" must be an object with exactly a string "metric" and a number "max"`)
 	}
 	s.Max = json.Number(fields.Get("max"))

@@ -92,21 +92,16 @@ func (t *Task) MisspelledKeys() []string {
 	return found
 }
 
-// GeneratedSpec returns the task in dir as it was last written, without a maintainer's edits.
-// It is zero if that is not known.
+// GeneratedSpec returns the prompt and the guidance globs of the task in dir as it was last written,
+// without a maintainer's edits. They are zero if that is not known.
 func GeneratedSpec(dir string) Spec {
-	var last struct {
-		Task struct {
-			Value struct {
-				Prompt        string   `json:"prompt"`
-				GuidanceGlobs []string `json:"guidance_globs"`
-			} `json:"value"`
-		} `json:"task"`
+	var last generated
+	var spec Spec
+	if readJSON(filepath.Join(dir, generatedFile), &last) == nil {
+		spec.Prompt = last.Task.Value.String("prompt")
+		_ = json.Unmarshal(last.Task.Value.Get("guidance_globs"), &spec.GuidanceGlobs) // an early version has none
 	}
-	if readJSON(filepath.Join(dir, generatedFile), &last) != nil {
-		return Spec{}
-	}
-	return Spec{Prompt: last.Task.Value.Prompt, GuidanceGlobs: last.Task.Value.GuidanceGlobs}
+	return spec
 }
 
 // Find returns dir if it is a task directory, and else those directly in it.
