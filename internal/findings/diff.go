@@ -10,33 +10,33 @@ import (
 
 // This file reads a formatter's diff as one suggestion for each run of changed lines.
 
-// bareHeader has paths without the a/ and b/ that git puts before them.
-var bareHeader = regexp.MustCompile(`(?m)^--- (.*)\n\+\+\+ (.*)\n@@`)
+var (
+	diffInLog = regexp.MustCompile(`(?m)^(?:diff .*\n(?:[a-z].*\n){0,3})?--- .*\n\+\+\+ .*\n(?:@@ .*\n(?:[-+ \\].*\n|\n)*)+`)
+	// bareHeader lacks the a/ and b/ that git puts before its paths.
+	bareHeader = regexp.MustCompile(`(?m)^(--- (?:[^a"\n].*|a[^/\n].*|a)\n\+\+\+ )|^(--- a/.*\n\+\+\+ )(a/)`)
+)
 
-func readDiff(output string) Report {
-	output = bareHeader.ReplaceAllStringFunc(output, func(header string) string {
-		old, updated, _ := strings.Cut(header, "\n")
-		if strings.HasPrefix(strings.Replace(old, `"`, "", 1), "--- a/") && !strings.HasPrefix(updated, "+++ a/") {
-			return header
-		}
-		return old + "\n" + strings.Replace(updated, "+++ ", "+++ b/", 1)
-	})
-	report := whole()
-	report.IsDiff = true
-	for _, file := range unified.ParsePatch(output) {
+// hasDiff is false for a model's answer, which may quote one. No line of a diff starts with a fence.
+func hasDiff(output string) bool {
+	return strings.Contains(output, "\n+++ ") && !strings.Contains("\n"+output, "\n"+fenceMark)
+}
+
+// readDiffs also reads what stands around them, such as the formatter's own words, as a log.
+func (r Reader) readDiffs(output string) (Report, error) {
+	output += "\n"
+	report, err := r.readLog(diffInLog.ReplaceAllString(output, ""))
+	diffs := strings.Join(diffInLog.FindAllString(output, -1), "")
+	for _, file := range unified.ParsePatch(bareHeader.ReplaceAllString(diffs, "$1${2}b/$3")) {
 		for _, hunk := range file.Hunks {
 			found, isComplete := changesIn(file.Path, hunk)
 			report.Findings = append(report.Findings, found...)
+			report.IsDiff, report.silent = true, false
 			if !isComplete {
 				report.spoil("the diff is cut off in " + file.Path)
 			}
 		}
 	}
-	if len(report.Findings) == 0 {
-		report.silent = true
-		report.spoil("the diff changes no line")
-	}
-	return report
+	return report, err
 }
 
 func changesIn(path string, hunk unified.Hunk) (found []Finding, isComplete bool) {

@@ -62,7 +62,13 @@ func (g groups) text(name string) string {
 	return ""
 }
 
-func (g groups) number(name string) int {
-	number, _ := strconv.Atoi(g.text(name)) // 0 where there is none
-	return number
+// number is the sum of the groups of a name.
+func (g groups) number(name string) (sum int) {
+	for i, captured := range g.texts {
+		if g.names[i] == name {
+			number, _ := strconv.Atoi(captured) // 0 where there is none
+			sum += number
+		}
+	}
+	return sum
 }

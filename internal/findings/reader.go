@@ -102,10 +102,7 @@ func (r Reader) takesAnswers() bool {
 	return len(r.ErrorFormats) == 0 && (r.Format == "" || toolNamed(r.Format).Model)
 }
 
-var (
-	startsJSON = regexp.MustCompile(`^(?:\{\s*(?:["}]|$)|\[\s*(?:[\[\]{"]|$))`)
-	startsDiff = regexp.MustCompile(`^(?:diff .*\n(?:[a-z].*\n){0,3})?--- .*\n\+\+\+ `)
-)
+var startsJSON = regexp.MustCompile(`^(?:\{\s*(?:["}]|$)|\[\s*(?:[\[\]{"]|$))`)
 
 // readToolOutput reads output that is all in one format, but for chatter before it and a tally after it.
 func (r Reader) readToolOutput(output string) (report Report, err error) {
@@ -121,8 +118,8 @@ func (r Reader) readToolOutput(output string) (report Report, err error) {
 		report, err = r.readJSON(document)
 	case strings.HasPrefix(start, "<?xml"), strings.HasPrefix(start, "<checkstyle"):
 		report, err = readCheckstyle(document)
-	case startsDiff.MatchString(start):
-		report = readDiff(withoutPreamble(output))
+	case hasDiff(output):
+		report, err = r.readDiffs(output)
 	case slices.Contains(sharedFormats, r.Format) && document != "":
 		return Report{}, unreadable("the output is not %s", r.Format)
 	default:

@@ -60,9 +60,6 @@ func (r Reader) addStandardError(report *Report) error {
 	if err != nil && !report.silent { // beside a report, JSON is a log
 		part, err = r.readLog(withoutColours(r.exit.Stderr))
 	}
-	if report.IsDiff { // a formatter names the files of its diff once more
-		part.Findings = slices.DeleteFunc(part.Findings, func(f Finding) bool { return f.Line == 0 })
-	}
 	report.Add(part)
 	return err
 }
@@ -96,6 +93,9 @@ func (r Reader) complete(report *Report) {
 	report.command, report.dir = r.Command, r.Dir
 	for i, broken := range report.Broken {
 		report.Broken[i].File, report.Broken[i].path = r.relative(broken.File)
+	}
+	if report.IsDiff { // a formatter names the files of its diff once more
+		report.Findings = slices.DeleteFunc(report.Findings, func(f Finding) bool { return f.Line == 0 && f.Rule == "" })
 	}
 	toolOf := r.toolFinder()
 	for i := range report.Findings {
@@ -132,8 +132,8 @@ func (r Reader) toolFinder() func(*Finding) *tool {
 		if byRule[f.Rule] == nil {
 			byRule[f.Rule] = ownerOf(f.Rule)
 		}
-		// A line that fits none of a tool's patterns may be from any part of the command.
-		if !byRule[f.Rule].isKnown() && len(r.named) == 1 && !f.inLog {
+		// A line that fits none of a tool's patterns, or a finding without a rule, may be from another part of the command.
+		if !byRule[f.Rule].isKnown() && len(r.named) == 1 && !f.inLog && f.Rule != "" {
 			return r.named[0]
 		}
 		return byRule[f.Rule]

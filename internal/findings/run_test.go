@@ -101,6 +101,7 @@ func TestWhatAnExitShows(t *testing.T) {
 			{Stdout: unused, Status: 1}, {Stdout: unused, Status: 123}, {Stderr: slow}, {Stdout: slow + "a.x: done\n"},
 			{Stdout: unused, Stderr: "make: *** [Makefile:2: lint] Error 1\n", Status: 2},
 			{Stdout: unused, Stderr: "warning: Invalid `# noqa` directive on a.py:3: expected codes\n", Status: 1},
+			{Stdout: "non-pep604-annotation: [*] Use it\n --> a.py:1:1\n", Status: 1},
 			{Stdout: fence("[]"), Stderr: "a.py:3: error: in a file that the agent has read\n"},
 		},
 		"unproven": {{Stdout: slow, Status: 2}, {Stdout: `[{"file": "a.x", "message": "m"}]`, Status: 70}},
@@ -113,6 +114,8 @@ func TestWhatAnExitShows(t *testing.T) {
 		},
 		"failed": {
 			{Status: 1}, {Stdout: "[]", Status: 1}, {Stdout: `[{"file": "a`, Status: 137},
+			{Stdout: "Linting\n" + `[{"filePath": "a.js", "messages": [{"line": 1}]}]`},
+			{Stdout: "a.x\n  3:1  slow\n"}, {Stdout: "│ a.x │ 3 │ slow │\n"},
 			{Stdout: "a.x|3|e|in another shape\n"}, {Stderr: "Segmentation fault\n"},
 		},
 		"refused": {{Stdout: `[{"file": "a`}, {Stdout: `{"other": "JSON"}`}, {Stdout: "```json\n[{"}},
@@ -123,12 +126,37 @@ func TestWhatAnExitShows(t *testing.T) {
 			}
 		}
 	}
+	if report, _ := (Reader{}).ReadRun(Exit{Stderr: "warning: Docstring at a.py:16:1 is ignored\n"}); len(report.Findings) > 0 {
+		t.Errorf("a tool's remark is read as %+v", report.Findings)
+	}
 	if got := shows(Reader{Command: "claude -p"}.ReadRun(Exit{Stdout: "It loses orders.\n"})); got != "refused" {
 		t.Errorf("an agent's prose is %s", got)
 	}
 	_, err := Reader{}.ReadRun(Exit{Stderr: strings.Repeat("noise\n", 999) + "no such option", Status: 2})
 	if !strings.HasSuffix(err.Error(), "no such option") {
 		t.Errorf("the error lacks the end of standard error: %v", err)
+	}
+}
+
+func TestADiffAmongOtherLines(t *testing.T) {
+	const change = "@@ -1 +1 @@\n-a\n+b\n"
+	for output, want := range map[string]string{
+		"1 file reformatted\ndiff --git a/a b/a\nindex 1..2\n--- a/a\n+++ b/a\n" + change: "whole a",
+		"--- a/x\n+++ a/x\n" + change + "--- ab/x\n+++ ab/x\n" + change:                   "whole a/x ab/x",
+		"--- \"a/\\303\\251\"\n+++ \"b/\\303\\251\"\n" + change:                           "whole é",
+		"--- a\t2026\n+++ a\t2026\n" + change:                                             "whole a",
+		"--- x\n+++ x\n" + change + "F401 [*] unused\n --> y.py:1:1\n":                    "whole y.py x",
+		"--- x\n+++ x\n" + change + "Traceback (most recent call last):\n":                "partial x",
+		"```diff\n--- x\n+++ x\n" + change + "```\n" + fence(`[{"file": "y"}]`):           "whole y",
+	} {
+		report, err := Reader{}.ReadRun(Exit{Stdout: output})
+		got := shows(report, err)
+		for _, f := range report.Findings {
+			got += " " + f.File
+		}
+		if got != want {
+			t.Errorf("%s\ngives %s, want %s", output, got, want)
+		}
 	}
 }
 

@@ -50,7 +50,7 @@ type tool struct {
 // stop describes some errors of a tool, and how far their harm reaches. A pattern that is left out fits all.
 type stop struct {
 	Rule, Level, Message *pattern
-	Spoils                     string
+	Spoils               string
 }
 
 // Any other value spoils the run.
@@ -168,14 +168,14 @@ type Format struct {
 	Real bool
 }
 
-var sharedFormats = []string{"sarif", "rdjson", "rdjsonl", "code-climate", "diff"}
+// sharedFormats are those in which no text is a report.
+var sharedFormats = []string{"sarif", "rdjson", "rdjsonl", "code-climate"}
 
 // Formats lists all that can be read, by name.
 func Formats() (all []Format) {
-	for _, name := range sharedFormats {
-		all = append(all, Format{name, "many", "shared", "", true})
+	for _, name := range append([]string{"checkstyle", "diff", unknownName}, sharedFormats...) {
+		all = append(all, Format{Name: name, Tool: "many", Kind: "shared", Real: name != unknownName && name != "rdjsonl"})
 	}
-	all = append(all, Format{"checkstyle", "many", "shared", "", true}, Format{unknownName, "any", "text", "", true})
 	for _, t := range knownTools() {
 		if t.Text.Command != "" {
 			all = append(all, Format{t.name, t.name, "text", t.Text.Command, t.Text.Real})

@@ -2,8 +2,8 @@ line_breaks: "\r"
 fatal: [2]
 stops:
   - {rule: '^syntax$', spoils: run}
-  # An error that stops it has no code.
-  - {rule: '^$', level: major, spoils: run}
+  # An error that stops it may have no code.
+  - {rule: '^$', level: major, spoils: proof}
 text:
   command: mypy .
   real: true

@@ -7,8 +7,9 @@ text:
   marks: [' threads.']
   lines:
     - finding: '  (?P<level>\S) (?:(?P<rule>[\w-]+\([\w/-]+\)): )?{message}(?:\n  [|│].*)*\n +(?:,-|╭─)\[{file}:{line}:\d+\]{indented}'
+    - finding: '  (?P<level>\S) (?:(?P<rule>[\w-]+\([\w/-]+\)): )?{message}\n  help: {file} seems like a minified file'
     - clean: 'Found 0 warnings and 0 errors\.'
-    - chatter: 'Found \d+ warnings? and (?P<count>\d+) errors?\.'
+    - chatter: 'Found (?P<count>\d+) warnings? and (?P<count>\d+) errors?\.'
 json:
   command: oxlint -f json
   real: true

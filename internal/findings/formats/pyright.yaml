@@ -11,7 +11,7 @@ text:
     - finding: '  {file}:{line}:\d+ - {level}: {message}(?P<note>(?:\n    .*?)*?) \((?P<rule>report\w+)\)'
     - finding: '  {file}:{line}:\d+ - {level}: {message}(?P<note>(?:\n    .*)*)'
     - clean: '0 errors, 0 warnings, 0 (?:informations|notes)'
-    - chatter: '(?P<count>\d+) errors?, \d+ warnings?, \d+ (?:information|note)s?'
+    - chatter: '(?P<count>\d+) errors?, (?P<count>\d+) warnings?, (?P<count>\d+) (?:information|note)s?'
 json:
   command: pyright --outputjson
   real: true

@@ -5,14 +5,15 @@ line_breaks: "\r"
 counts_in_cells: true
 fatal: [2]
 stops:
+  - {message: '^File would be reformatted', spoils: nothing}
   - {rule: '^(?:invalid-syntax|syntax-error|io-error|E999|E902|)$', spoils: file}
 text:
   command: ruff check
   real: true
   marks: ['Found ', '[*]', 'invalid-syntax', 'All checks passed!', ' formatted', 'reformat']
   lines:
-    - finding: '(?P<rule>[A-Z]+\d+|[a-z-]+):? (?:\[\*\] )?{message}\n *--> (?P<file>{path}\.(?:pyi?|pyw|ipynb|toml))(?::cell \d+)?:{line}:\d+(?:\n.+)*'
-    - finding: '(?P<file>{path}\.(?:pyi?|pyw|ipynb|toml))(?::cell \d+)?:{line}:\d+: (?:(?P<rule>[A-Z]+\d+) |(?P<rule>[a-z]+(?:-[a-z]+)+): |SyntaxError: )(?:\[\*\] )?{message}{gutter}(?:\n *= .*)?'
+    - finding: '(?P<rule>[A-Z]+\d+|[a-z][a-z0-9-]*):? (?:\[\*\] )?{message}\n *--> (?P<file>{path}\.(?:pyi?|pyw|ipynb|toml))(?::cell \d+)?:{line}:\d+(?:\n.+)*'
+    - finding: '(?P<file>{path}\.(?:pyi?|pyw|ipynb|toml))(?::cell \d+)?:{line}:\d+: (?:(?P<rule>[A-Z]+\d+) |(?P<rule>[a-z][a-z0-9]*(?:-[a-z0-9]+)+): |SyntaxError: )(?:\[\*\] )?{message}{gutter}(?:\n *= .*)?'
     - finding: '(?P<file>{path}\.pyi?):{line}: \[(?P<rule>[A-Z]+\d+|invalid-syntax)\] {message}'
     - {finding: 'Would reformat: {file}', message: File would be reformatted}
     - chatter: 'Found (?P<count>\d+) errors?\.'

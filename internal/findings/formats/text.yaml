@@ -51,7 +51,7 @@ text:
     - chatter: 'g?make(?:\[\d+\])?: \*\*\* \[.*\] Error (?P<status>\d+)'
     - chatter: '(?:error| ELIFECYCLE ) Command failed with exit code (?P<status>\d+)\.|exit status (?P<status>\d+)|npm (?:error|ERR!|warn|WARN|notice).*'
     - chatter: '(?i)(?:error:? )?(?:found )?\d+ (?:issue|problem|error|warning|violation)s?(?:,.*| found.*|\.)?'
-    - finding: '{level_before}{file}:{line}{column}(?::[ \t]+| - | ){said}{caret}?'
+    - finding: '{level_before}(?P<file>(?:[A-Za-z]:)?(?:[^\s:]*|/[^:]*)\.[A-Za-z]\w*|[A-Z]\w+file):{line}{column}(?::[ \t]+| - | ){said}{caret}?'
     - finding: '[ \t]*{file}:{line}{column}(?::\d+:\d+|-\d+(?::\d+)?)?(?::[ \t]+| - ){said}{gutter}{caret}?'
     - finding: '[ \t]*(?P<file>{path}\.\w+)\({line}(?:,\d+){0,3}\) ?: {said}'
     - finding: '(?P<file>[^\s:]+\.\w+):{line}:\d+[: ]{said}'
@@ -62,5 +62,8 @@ text:
     - trouble: '(?:\[ERROR\] |ERROR |::error |::warning |[\w.]+(?:Error|Exception):).*|.*(?:command not found|: not found|\d Killed|core dumped|[Oo]ut of memory).*'
     # A line that names a file's line, as a finding in another shape does, or a stack trace.
     - trouble: '(?:.*[ \t("''=])?(?:file://|[A-Za-z]:)?[^\s:("''{\[]*\w\.[A-Za-z]\w*(?::\[?\d+(?:[^\d/\n].*)?|["'']?[,:]? (?:on |at )?line \d.*)'
-    - trouble: '[^\s:]*\w\.[A-Za-z]\w*(?:[|(\[,;#\t]| - | )\d+(?:[ \t|,;:)\]-].*)?|[A-Za-z][\w/-]*[|:]\d+[|:-].*'
+    - trouble: '(?:[|│] *)?[^\s:]*\w\.[A-Za-z]\w*(?:[(\[,;#]| - |[ \t|│]+)\d+(?:[ \t|,;:)\]-].*)?|[A-Za-z][\w/-]*[|:]\d+[|:-].*'
+    # A part of a report: a line under a heading, JSON, XML or a diff.
+    - trouble: '[ \t]+\d+:\d+[ \t].*|[ \t]*[Ll]ine \d+[:,].*'
+    - trouble: '.*"(?i:\w*(?:file|path)(?:name)?|uri)" ?: ?".*|.*<(?:file|error|failure) .*|@@ -\d.*'
     - doubt: '[^\s:]*\w\.[A-Za-z]\w*[:|].*|.*(?:No such file or directory|Permission denied).*'

@@ -6,4 +6,5 @@ text:
   marks: [zizmor, 'audit confidence', 'No findings to report']
   lines:
     - finding: '(?P<level>error|warning|help|info)\[(?P<rule>[a-z-]+)\]: {message}\n *--> (?P<file>{path}\.ya?ml):{line}:\d+(?:\n.+)*'
+    - chatter: '.*: (?P<count>\d+) informational, (?P<count>\d+) low, (?P<count>\d+) medium, (?P<count>\d+) high'
     - clean: 'No findings to report\..*'
