@@ -14,7 +14,7 @@ import (
 const (
 	leakAnnotation = "::error file=a.go,line=13,endLine=13,title=lint major::The file is never closed.\n"
 	// grepTool reports each line that opens a file.
-	grepTool = ` --name lint --exhaustive --run 'grep -n "open(" *.go | sed "s/:open.*/: error: The file is never closed./"'`
+	grepTool = ` --name lint --exhaustive --run 'grep -n "open(" *.go | sed "s/:open.*/: warning: The file is never closed./"'`
 	// checkoutState is all that the user would miss.
 	checkoutState = `git status --porcelain; git rev-parse HEAD; git for-each-ref refs/heads refs/remotes refs/tags
 		git ls-files --stage; cat .git/config`
@@ -164,7 +164,7 @@ func TestADismissalHoldsOnTheDefaultBranch(t *testing.T) {
 			w.Squash()
 			w.Commit(gittest.Files{"notes": "The push has a later commit too.\n"})
 			w.onPush("refs/heads/main", before)
-			stdout, stderr, err := w.try("dokimi-bot --only new --fail-on major" + grepTool)
+			stdout, stderr, err := w.try("dokimi-bot --only new --fail-on minor" + grepTool)
 			if (err == nil) != passes || strings.Contains(stdout, "line=28") == passes || strings.Contains(stderr, "warning") {
 				t.Errorf("got %v:\n%s%s", err, stdout, stderr)
 			}
@@ -228,7 +228,7 @@ func TestOutsideCITheBotPrintsWhatIsNew(t *testing.T) {
 			t.Errorf("%s gives %v:\n%s%s", options, err, stdout, stderr)
 		}
 	}
-	if stdout, _, err := w.try("dokimi-bot --fail-on major" + grepTool); stdout != want || err == nil {
+	if stdout, _, err := w.try("dokimi-bot --fail-on minor" + grepTool); stdout != want || err == nil {
 		t.Errorf("the gate gives %v:\n%s", err, stdout)
 	}
 	if w.origin.requests.Load() > 0 {
@@ -284,4 +284,20 @@ func TestTheBotsDemonstration(t *testing.T) {
 			t.Errorf("want %q once, and two comments, in\n%s", want, shown)
 		}
 	}
+}
+
+func TestTheBotWorksOnASparseCheckout(t *testing.T) {
+	w := newWorkflowRun(t)
+	w.Git("config", "uploadpack.allowFilter", "true")
+	w.Git("config", "uploadpack.allowAnySHA1InWant", "true")
+	w.gainAboveOnMain(15)
+	w.onPullRequest("acme/shop")
+	w.dir = t.TempDir()
+	w.run(`git init -q && git remote add origin ` + w.url + `/acme/shop && git sparse-checkout set --no-cone a.go
+		git config http.extraHeader 'Authorization: Basic ` + gitToken + `'
+		git fetch -q --filter=blob:none --depth 1 origin refs/pull/1/merge:refs/remotes/pull/1/merge
+		git checkout -q pull/1/merge && git config --unset http.extraHeader`)
+	w.finds(finding("a.go", 28, leak.Message))
+	w.run("dokimi-bot" + lintOptions)
+	w.expect("a.go:13")
 }

@@ -46,7 +46,7 @@ func (r *Repo) fetchOrSplit(remote Remote, commits []ID, depth int) error {
 	}
 	args := []string{
 		"fetch", "--quiet", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-auto-gc",
-		"--no-write-commit-graph", "--no-recurse-submodules", "--refmap=", "--stdin",
+		"--no-write-commit-graph", "--no-recurse-submodules", "--no-filter", "--refmap=", "--stdin",
 	}
 	if r.shallow {
 		args = append(args, "--depth="+strconv.Itoa(depth))

@@ -111,25 +111,16 @@ func (b *bot) readJob() error {
 	b.Head = cmp.Or(flags.String("head"), b.Head, "HEAD")
 	b.Before = cmp.Or(flags.String("before"), b.Before)
 	b.Base = cmp.Or(flags.String("base"), b.Base)
-	switch {
-	case mode == "annotations", stages.IsOn("annotations"):
+	annotates := mode == "annotations" || stages.IsOn("annotations")
+	if annotates || b.Number == 0 {
 		b.CanPost = false
-		b.fallBackOnAnnotations()
-	case b.Number == 0:
-		b.CanPost = false
-	case mode == "comments":
+	} else if mode == "comments" {
 		b.CanPost = true
 	}
-	if stages.IsOn("workflow") {
-		b.fallBackOnAnnotations()
-	}
-	return nil
-}
-
-func (b *bot) fallBackOnAnnotations() {
-	if len(b.Instead) == 0 {
+	if len(b.Instead) == 0 && (annotates || stages.IsOn("workflow")) {
 		b.Instead = []string{"--annotations"}
 	}
+	return nil
 }
 
 // openCheckout refuses one that is of another commit, whose findings say nothing of the head.

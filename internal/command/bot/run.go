@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -36,7 +35,7 @@ func (b *bot) run() error {
 	case b.prints():
 		err = b.print(plan)
 	default:
-		err = b.carryOut(plan)
+		err = b.call.Pipe(bytes.NewReader(plan), b.call.Out.Out, b.post())
 	}
 	return cmp.Or(err, failure)
 }
@@ -99,37 +98,20 @@ func (b *bot) warn(warning string) {
 	}
 }
 
-// plan leaves standard input to the findings.
+// plan hands the records over in a file, which leaves standard input to the findings.
 func (b *bot) plan(records []byte) ([]byte, error) {
-	file, err := b.save("records.ndjson", records)
+	file, err := os.CreateTemp("", "dokimi-bot-")
 	if err != nil {
 		return nil, err
 	}
+	b.call.OnExit(func() error { return os.Remove(file.Name()) })
+	_, err = file.Write(records)
+	if err := errors.Join(err, file.Close()); err != nil {
+		return nil, err
+	}
 	var plan bytes.Buffer
-	err = b.call.Pipe(b.call.Stdin, &plan, b.dedup(file))
+	err = b.call.Pipe(b.call.Stdin, &plan, b.dedup(file.Name()))
 	return plan.Bytes(), err
-}
-
-// carryOut hands the plan over as a file. At the end of a pipe, dokimi-post would tell of a failed gate again.
-func (b *bot) carryOut(plan []byte) error {
-	file, err := b.save("plan.ndjson", plan)
-	if err != nil {
-		return err
-	}
-	step := b.post()
-	step.Args = append(step.Args, file)
-	return b.call.Pipe(nil, b.call.Out.Out, step)
-}
-
-// save makes a file that lasts as long as the command.
-func (b *bot) save(name string, content []byte) (string, error) {
-	dir, err := os.MkdirTemp("", "dokimi-bot-")
-	if err != nil {
-		return "", err
-	}
-	b.call.OnExit(func() error { return os.RemoveAll(dir) })
-	file := filepath.Join(dir, name)
-	return file, os.WriteFile(file, content, 0o600)
 }
 
 // print lists the findings as a compiler would.

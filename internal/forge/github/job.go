@@ -9,34 +9,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"dokimi/internal/forge"
 )
-
-// event is what we need of the event that started a workflow.
-type event struct {
-	Before      string `json:"before"`
-	PullRequest struct {
-		Number int      `json:"number"`
-		Head   eventRef `json:"head"`
-		Base   eventRef `json:"base"`
-	} `json:"pull_request"`
-	MergeGroup struct {
-		HeadRef string `json:"head_ref"`
-		BaseSHA string `json:"base_sha"`
-	} `json:"merge_group"`
-	Repository eventRepository `json:"repository"`
-}
-
-type eventRef struct {
-	Ref  string          `json:"ref"`
-	SHA  string          `json:"sha"`
-	Repo eventRepository `json:"repo"`
-}
-
-type eventRepository struct {
-	FullName      string `json:"full_name"`
-	DefaultBranch string `json:"default_branch"`
-}
 
 // queueBranch is how a merge queue names its branch after the pull request.
 var queueBranch = regexp.MustCompile(`/pr-(\d+)-[0-9a-f]+$`)
@@ -46,44 +22,43 @@ func ReadJob(getenv func(string) string) (job forge.Job, inCI bool, err error) {
 	if getenv("GITHUB_ACTIONS") != "true" {
 		return job, false, nil
 	}
-	e, err := readEvent(getenv("GITHUB_EVENT_PATH"))
-	pr := e.PullRequest
+	event, err := readEvent(getenv("GITHUB_EVENT_PATH"))
+	pr, queue, name := event.Get("pull_request"), event.Get("merge_group"), getenv("GITHUB_EVENT_NAME")
 	job = forge.Job{
-		Site: forge.Site{
-			URL: getenv("GITHUB_SERVER_URL"), Project: getenv("GITHUB_REPOSITORY"), Account: "github-actions[bot]",
-		},
-		Number: pr.Number, Head: pr.Head.SHA, Before: e.Before, Base: cmp.Or(pr.Base.SHA, e.MergeGroup.BaseSHA),
-		Branch: pr.Base.Ref, DefaultBranch: e.Repository.DefaultBranch,
+		Site:   forge.Site{URL: getenv("GITHUB_SERVER_URL"), Project: getenv("GITHUB_REPOSITORY"), Account: "github-actions[bot]"},
+		Number: int(pr.Get("number").Int()), Head: pr.Get("head.sha").Str, Before: event.Get("before").Str,
+		Base:   cmp.Or(pr.Get("base.sha").Str, queue.Get("base_sha").Str),
+		Branch: pr.Get("base.ref").Str, DefaultBranch: event.Get("repository.default_branch").Str,
 		PostOptions: []string{"--workflow"}, Instead: []string{"--annotations"},
 	}
 	if branch, isBranch := strings.CutPrefix(getenv("GITHUB_REF"), "refs/heads/"); isBranch {
 		job.Branch = branch
 	}
-	if getenv("GITHUB_EVENT_NAME") == "schedule" { // which runs on the default branch, and may not name it
+	if name == "schedule" { // which runs on the default branch, and may not name it
 		job.DefaultBranch = job.Branch
 	}
-	if queued := queueBranch.FindStringSubmatch(e.MergeGroup.HeadRef); queued != nil {
+	if queued := queueBranch.FindStringSubmatch(queue.Get("head_ref").Str); queued != nil {
 		job.Number, _ = strconv.Atoi(queued[1]) // only digits match
 	}
 	if summary := getenv("GITHUB_STEP_SUMMARY"); summary != "" {
 		job.PostOptions = append(job.PostOptions, "--job-summary", summary)
 	}
 	// The token of a fork's run can only read, and so can that of Dependabot's.
-	isOwn := pr.Head.Repo.FullName == job.Site.Project && getenv("GITHUB_ACTOR") != "dependabot[bot]"
-	job.CanPost = pr.Number != 0 && (isOwn || getenv("GITHUB_EVENT_NAME") == "pull_request_target")
+	isOwn := pr.Get("head.repo.full_name").Str == job.Site.Project && getenv("GITHUB_ACTOR") != "dependabot[bot]"
+	job.CanPost = pr.IsObject() && (isOwn || name == "pull_request_target")
 	return job, true, err
 }
 
-func readEvent(file string) (e event, err error) {
+func readEvent(file string) (event gjson.Result, err error) {
 	if file == "" {
-		return e, nil
+		return event, nil
 	}
 	content, err := os.ReadFile(file)
-	if err == nil {
-		err = json.Unmarshal(content, &e)
-	}
 	if err != nil {
-		return e, fmt.Errorf("the workflow's event, in GITHUB_EVENT_PATH, cannot be read: %w", err)
+		return event, fmt.Errorf("GITHUB_EVENT_PATH: %w", err)
 	}
-	return e, nil
+	if !json.Valid(content) {
+		return event, fmt.Errorf("GITHUB_EVENT_PATH: %s is not JSON", file)
+	}
+	return gjson.ParseBytes(content), nil
 }
