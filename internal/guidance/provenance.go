@@ -20,6 +20,10 @@ type Provenance struct {
 	PullRequests []SourcePR `json:"pull_requests"`
 	// Files has the SHA-256 of each file as it was drafted, which tells an edit.
 	Files map[string]string `json:"files"`
+	// Base is a digest of the guidance that the draft adds to.
+	Base string `json:"base,omitempty"`
+	// Rules are as the judge left them, so that an edited draft needs no drafting.
+	Rules []record.Rule `json:"rules,omitempty"`
 }
 
 // SourcePR is a pull request whose comments went into a draft.
@@ -43,6 +47,9 @@ func ReadProvenance(dir string) (Provenance, error) {
 	}
 	return p, nil
 }
+
+// IsDraft reports whether dokimi-draft wrote the folder.
+func (p Provenance) IsDraft() bool { return p.Files != nil }
 
 // Has reports whether a pull request may have gone into the draft.
 func (p Provenance) Has(repo record.Optional, number int) bool {

@@ -1,7 +1,7 @@
 package guidance
 
 import (
-	"bytes"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,116 +10,103 @@ import (
 	"github.com/yuin/goldmark/ast"
 	source "github.com/yuin/goldmark/text"
 
+	"dokimi/internal/prose"
 	"dokimi/internal/prose/text"
 )
 
-// Rule is a part of a guidance file that can be left out: an item of a list, or a
-// section that has no list, or a paragraph that is in no section.
+// Rule is an item of a list, or a paragraph.
 type Rule struct {
-	// Name is its heading, or its first words.
-	Name string
-	// Under is the heading over an item of a list, if there is one.
+	// Name is its first words, and Text all of it, with the code and the lists inside it.
+	Name, Text string
+	// Under is the heading over it, if there is one.
 	Under string
-	// start and end are the bytes of its lines.
-	start, end int
+	Line  int
 }
 
-// RemoveFrom returns the file that the rule was found in, without it.
-func (r Rule) RemoveFrom(content string) string { return content[:r.start] + content[r.end:] }
-
-// block is a top-level block of a file, or an item of a top-level list.
-type block struct {
-	Rule
-	kind ast.NodeKind
-	// level is a heading's.
-	level int
+// IsProse tells guidance for a model from a linter's settings.
+func IsProse(file string) bool {
+	extension := path.Ext(file)
+	return extension == ".md" || extension == ".mdc" || strings.HasSuffix(extension, "rules")
 }
 
 var frontMatter = regexp.MustCompile(`(?s)\A(?:\x{feff})?(?:---\r?\n.*?\n---\r?\n)?`)
 
 // Rules finds those of a Markdown file.
 func Rules(content string) []Rule {
-	blocks := blocksOf(content)
-	isItem := func(b block) bool { return b.kind == ast.KindListItem }
-	isHeading := func(b block) bool { return b.kind == ast.KindHeading }
+	skipped := frontMatter.FindString(content)
+	markdown := []byte(strings.Repeat("\n", strings.Count(skipped, "\n")) + content[len(skipped):])
 	var rules []Rule
-	for first := true; len(blocks) > 0; first = false {
-		length := 1 + slices.IndexFunc(blocks[1:], isHeading)
-		if length == 0 {
-			length = len(blocks)
-		}
-		section, rest := blocks[:length], blocks[length:]
-		// What stands under a file's title only introduces its sections.
-		isTitle := first && len(rest) > 0 && section[0].level < rest[0].level
+	heading := ""
+	for _, block := range blocksOf(markdown) {
+		parts := textsOf(block, markdown)
 		switch {
-		case slices.ContainsFunc(section, isItem):
-			rules = appendKind(rules, section, ast.KindListItem)
-		case isTitle:
-		case !isHeading(section[0]), first && len(rest) == 0:
-			rules = appendKind(rules, section, ast.KindParagraph)
-		case len(section) > 1:
+		case len(parts) == 0:
+		case block.Kind() == ast.KindHeading:
+			heading = parts[0]
+		case isRule(block, parts[0]):
 			rules = append(rules, Rule{
-				Name: section[0].Name, start: section[0].start, end: section[len(section)-1].end,
+				Name: text.OneLine(parts[0], 300), Text: strings.Join(parts, " "), Under: heading,
+				Line: 1 + strings.Count(string(markdown[:max(block.Pos(), 0)]), "\n"),
 			})
 		}
-		blocks = rest
 	}
 	return rules
 }
 
-func appendKind(rules []Rule, blocks []block, kind ast.NodeKind) []Rule {
-	for _, b := range blocks {
-		if blocks[0].kind == ast.KindHeading {
-			b.Under = blocks[0].Name
-		}
-		isImport := strings.HasPrefix(b.Name, "@")
-		if b.kind == kind && b.Name != "" && !isImport {
-			rules = append(rules, b.Rule)
-		}
+// isRule leaves out code, imports, and the words that only open a list.
+func isRule(block ast.Node, words string) bool {
+	if block.Kind() != ast.KindParagraph {
+		return block.Kind() == ast.KindListItem
 	}
-	return rules
+	next := block.NextSibling()
+	opensList := next != nil && next.Kind() == ast.KindList && strings.HasSuffix(words, ":")
+	return !opensList && !strings.HasPrefix(words, "@")
 }
 
-func blocksOf(content string) []block {
-	skipped := len(frontMatter.FindString(content))
-	markdown := []byte(content[skipped:])
-	var blocks []block
-	add := func(node ast.Node) {
-		b := block{kind: node.Kind()}
-		lineStart := bytes.LastIndexByte(markdown[:max(node.Pos(), 0)], '\n') + 1
-		b.Name, b.start, b.end = firstWords(node, markdown), skipped+lineStart, len(content)
-		if heading, ok := node.(*ast.Heading); ok {
-			b.level = heading.Level
-		}
-		if last := len(blocks) - 1; last >= 0 {
-			b.start = max(b.start, blocks[last].start)
-			blocks[last].end = b.start
-		}
-		blocks = append(blocks, b)
-	}
-	document := goldmark.DefaultParser().Parse(source.NewReader(markdown))
-	for node := document.FirstChild(); node != nil; node = node.NextSibling() {
-		if node.Kind() != ast.KindList {
-			add(node)
-			continue
-		}
-		for item := node.FirstChild(); item != nil; item = item.NextSibling() {
-			add(item)
+// blocksOf returns the top-level blocks, with its items in place of each list.
+func blocksOf(markdown []byte) []ast.Node {
+	var blocks []ast.Node
+	for _, block := range childrenOf(goldmark.DefaultParser().Parse(source.NewReader(markdown))) {
+		if block.Kind() == ast.KindList {
+			blocks = append(blocks, childrenOf(block)...)
+		} else {
+			blocks = append(blocks, block)
 		}
 	}
 	return blocks
 }
 
-func firstWords(node ast.Node, markdown []byte) string {
-	for node != nil && node.Lines().Len() == 0 {
-		node = node.FirstChild()
+func childrenOf(node ast.Node) []ast.Node {
+	var children []ast.Node
+	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
+		children = append(children, child)
 	}
-	if node == nil {
-		return ""
+	return children
+}
+
+// textsOf returns a line for a block that holds text, or for each such block inside it.
+func textsOf(block ast.Node, markdown []byte) []string {
+	var texts []string
+	if block.Lines().Len() == 0 {
+		for _, child := range childrenOf(block) {
+			texts = append(texts, textsOf(child, markdown)...)
+		}
+		return texts
 	}
-	var lines []string
-	for _, line := range node.Lines().Sliced(0, node.Lines().Len()) {
-		lines = append(lines, string(line.Value(markdown)))
+	var words []string
+	for _, line := range block.Lines().Sliced(0, block.Lines().Len()) {
+		words = slices.AppendSeq(words, strings.FieldsSeq(string(line.Value(markdown))))
 	}
-	return text.OneLine(strings.Join(lines, " "), 300)
+	return []string{strings.Join(words, " ")}
+}
+
+var importLine = regexp.MustCompile(`(?:^|\s)@([\w.~/-]*[\w/])`)
+
+// Imports lists what a text names after an @, as it is written.
+func Imports(content string) []string {
+	var names []string
+	for _, found := range importLine.FindAllStringSubmatch(prose.Parse(content).Prose(), -1) {
+		names = append(names, found[1])
+	}
+	return names
 }

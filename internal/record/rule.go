@@ -23,6 +23,15 @@ type Rule struct {
 	Covers []Citation `json:"covers,omitempty"`
 }
 
+// PullRequests counts the earlier ones that asked for it.
+func (r Rule) PullRequests() int {
+	prs := map[int]bool{}
+	for _, c := range r.Comments {
+		prs[c.PR] = true
+	}
+	return len(prs)
+}
+
 // Where a rule is from. A reviewer is given the guidance and the draft, but not CONTRIBUTING.md.
 const (
 	FromGuidance     = "guidance"

@@ -4,14 +4,15 @@ package draft
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"os"
+	"slices"
 
 	urfave "github.com/urfave/cli/v2"
 
 	"dokimi/internal/cli"
 	"dokimi/internal/cli/clone"
 	"dokimi/internal/cli/judging"
-	"dokimi/internal/judge"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 	"dokimi/internal/replay/draft"
@@ -21,11 +22,12 @@ import (
 // Command is dokimi-draft.
 func Command() cli.Command {
 	return cli.Command{
-		Name: "dokimi-draft", Summary: "draft guidance from review comments", Arguments: "--judge-cmd CMD [RECORDS...]",
-		Description: "Has a judge draft rules from the addressed comments of verdicts, or from those that grades\n" +
-			"show to be missed. Writes a rule record for each, with the comments that support it. Your\n" +
-			"own guidance is only read.",
-		Example: "dokimi-draft verdicts.ndjson --judge-cmd 'claude -p --bare --tools \"\"' --out draft",
+		Name: "dokimi-draft", Summary: "draft rules from review comments, and count what each rule covers",
+		Arguments: "--judge-cmd CMD [VERDICTS...] [GRADES...]",
+		Description: "Has a judge draft rules from the addressed comments, or from those that grades show to be\n" +
+			"missed. Writes a record for each rule, yours and the drafted, and one of how many held-out\n" +
+			"comments they cover. Your own guidance is only read, and a draft that you have edited is kept.",
+		Example: "dokimi-draft verdicts.ndjson --hold-out 25% --judge-cmd \"$judge\" --out draft | dokimi-report",
 		Flags: append([]urfave.Flag{
 			clone.Flag(),
 			&urfave.StringFlag{Name: "out", Usage: "write the guidance with the new rules into `DIR`, for the arm guidance:dir:DIR"},
@@ -33,12 +35,24 @@ func Command() cli.Command {
 			&urfave.StringFlag{Name: "current", Usage: "take the current guidance from `DIR`", DefaultText: "the clone's HEAD"},
 			&urfave.StringFlag{Name: "into", Usage: "add the rules to the guidance file `PATH`", DefaultText: "AGENTS.md, or a lone CLAUDE.md"},
 			cli.CountFlag("max-bytes", 3000, 0, "add at most `N` bytes"),
-			&urfave.StringFlag{Name: "hold-out", Value: "0", Usage: "leave the latest `N` pull requests, or N%, to test the draft on"},
+			&urfave.StringFlag{Name: "hold-out", Value: "0", Usage: "measure the rules on the latest `N` pull requests, or N%; with 100%, draft none"},
+			&urfave.BoolFlag{Name: "always-replay", Usage: "have the draft replayed even if it covers too little for a gain to show"},
 			&urfave.StringFlag{Name: "missed-by", Usage: "of grades, take what `ARM` missed", DefaultText: "every arm"},
 			&urfave.BoolFlag{Name: "dry-run", Usage: "only count the judge's calls"},
 		}, judging.Flags()...),
 		Run: runDraft,
 	}
+}
+
+// job is one run of the command.
+type job struct {
+	*cli.Call
+	drafter draft.Drafter
+	draft   draft.Draft
+	// target is the file that gets the rules, and out the draft's folder.
+	target, out string
+	// holdsOut says that some pull requests are left to measure the rules on.
+	holdsOut bool
 }
 
 func runDraft(call *cli.Call) error {
@@ -49,74 +63,76 @@ func runDraft(call *cli.Call) error {
 	} else if asker == nil && !isDry {
 		return cli.Misuse("drafting rules needs a judge: give --judge-cmd or --judge-url")
 	}
-	current, err := readCurrent(call)
+	j := job{Call: call, out: call.Flags.String("out"), drafter: draft.Drafter{Judge: asker}}
+	j.drafter.Dropped = func(rule, reason string) { call.Say("dropped %q: %s", rule, reason) }
+	if err := j.readGuidance(); err != nil {
+		return err
+	}
+	estimate, err := j.readComments()
 	if err != nil {
 		return err
 	}
-	history, estimate, err := readHistory(call)
-	if err != nil {
-		return err
-	}
-	material, sources, err := chooseMaterial(call, history)
-	if err != nil {
-		return err
-	}
-	material.Guidance = current.files.Text(current.target)
-	call.Say("drafting from %s of %s, beside %d declined",
-		text.Count(len(material.Addressed), "comment"),
-		text.Count(len(sources), "pull request"), len(material.Declined))
-	current.sources = append(current.sources, sources...)
 	if isDry {
-		return cmp.Or(writeStandIn(call, current), count(call, material, estimate))
+		return j.count(estimate)
 	}
-	return write(call, asker, material, current)
-}
-
-// writeStandIn lets the later stages of a dry run count their calls under the draft's arm. It replaces nothing.
-func writeStandIn(call *cli.Call, current current) error {
-	dir := call.Flags.String("out")
-	if _, err := os.Lstat(dir); dir == "" || err == nil || !call.Flags.Bool("judge-dry-run") {
-		return nil
-	}
-	content := draft.StandIn(current.files[current.target])
-	return draft.WriteFolder(dir, current.files.With(current.target, content), current.sources)
-}
-
-func count(call *cli.Call, material draft.Material, estimate record.Estimate) error {
-	calls := draft.MostCalls(len(material.Addressed))
-	call.Say("judge: at most %s to make, with about %d KB of comments",
-		text.Count(calls, "call"), material.Bytes()/1000+1)
-	estimate.JudgeCalls += calls
-	return call.Write(estimate)
-}
-
-func write(call *cli.Call, asker *judge.Judge, material draft.Material, current current) error {
-	rules, err := draft.Rules(call.Ctx, asker, material)
-	call.Say("%s", asker.Summary())
-	if err != nil {
-		return fmt.Errorf("%w; nothing is written, and a rerun asks only what was not answered", err)
-	}
-	before := current.files[current.target]
-	after := draft.Append(before, rules, call.Flags.Int("max-bytes"))
-	if dir := call.Flags.String("out"); dir != "" {
-		err = draft.WriteFolder(dir, current.files.With(current.target, after), current.sources)
-	}
-	if name := call.Flags.String("diff"); name != "" && err == nil {
-		err = disk.WriteFile(name, []byte(current.patch(after)))
-	}
-	if err != nil {
-		return err
-	}
-	added := 0
-	for _, rule := range rules {
-		if rule.InDraft {
-			added++
-		}
-		if err := call.Write(rule); err != nil {
+	defer func() { call.Say("%s", asker.Summary()) }()
+	if !j.draft.IsEdited {
+		if err := j.makeDraft(); err != nil {
 			return err
 		}
 	}
-	call.Say("%s; %d of them, or %d bytes, are added to the draft of %s",
-		text.Count(len(rules), "rule"), added, len(after)-len(before), current.target)
-	return nil
+	return j.measure()
+}
+
+// count also writes a stand-in, so that the later stages can count their calls under the draft's arm. It replaces nothing.
+func (j *job) count(estimate record.Estimate) error {
+	calls := j.drafter.MostCalls()
+	j.Say("judge: at most %s to make", text.Count(calls, "call"))
+	estimate.JudgeCalls += calls
+	if _, err := os.Lstat(j.out); err != nil && j.out != "" && j.Flags.Bool("judge-dry-run") {
+		j.draft.Rules = []record.Rule{{Rule: "A dry run has drafted nothing.", From: record.FromDraft}}
+		j.draft.Add(j.target, math.MaxInt)
+		if err := j.draft.Write(j.out); err != nil {
+			return err
+		}
+	}
+	return j.Write(estimate)
+}
+
+func (j *job) makeDraft() (err error) {
+	if j.draft.Rules, err = j.drafter.Rules(j.Ctx); err != nil {
+		return fmt.Errorf("nothing is written, since %w", err)
+	}
+	j.draft.Add(j.target, j.Flags.Int("max-bytes"))
+	if j.out == "" {
+		return nil
+	}
+	return j.draft.Write(j.out)
+}
+
+// measure writes the patch, the rules, and what they cover of the later comments.
+func (j *job) measure() error {
+	rules, candidates := j.draft.InForce(j.drafter.Today)
+	coverage, err := j.drafter.Cover(j.Ctx, rules)
+	if err != nil {
+		return err
+	}
+	patch := j.draft.Patch(j.drafter.Current)
+	if name := j.Flags.String("diff"); name != "" {
+		err = disk.WriteFile(name, []byte(patch))
+	}
+	added := 0
+	for _, rule := range slices.Concat(rules, candidates) {
+		err = cmp.Or(err, j.Write(rule))
+		if rule.InDraft {
+			added++
+		}
+	}
+	j.Say("the draft adds %s, beside %s; the rules cover %d of %s", text.Count(added, "rule"),
+		text.Count(len(candidates), "candidate"), coverage.Covered, text.Count(coverage.Comments, "later comment"))
+	coverage.Replay = patch != "" && (!coverage.IsTooSmall() || j.Flags.Bool("always-replay"))
+	if err != nil || !j.holdsOut {
+		return err
+	}
+	return j.Write(coverage)
 }

@@ -5,146 +5,155 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"dokimi/internal/cli"
 	"dokimi/internal/cli/clone"
 	"dokimi/internal/guidance"
+	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 	"dokimi/internal/replay/draft"
+	"dokimi/internal/stream"
 )
 
-// current is the guidance that a draft adds to.
-type current struct {
-	files draft.Files
-	scope guidance.Scope
-	// target gets the rules. If it is a link, a patch must name the file that it leads to.
-	target  string
-	resolve func(file string) string
-	// sources are the pull requests that it was itself drafted from.
-	sources []guidance.SourcePR
+// readGuidance finds the current guidance, and starts a draft from it unless there is an edited one.
+func (j *job) readGuidance() error {
+	tree, scope, err := readHead(j.Call)
+	source, provenance := tree, guidance.Provenance{}
+	if dir := j.Flags.String("current"); dir != "" && (err == nil || !j.Flags.IsSet("repo")) {
+		var provenanceErr error
+		provenance, provenanceErr = guidance.ReadProvenance(dir)
+		source, err = draft.TreeIn(dir)
+		err = cmp.Or(err, provenanceErr)
+	}
+	if err != nil {
+		return err
+	}
+	current, err := source.Guidance(scope)
+	if err != nil {
+		return err
+	}
+	if tree.Read == nil { // there is no clone
+		tree = source
+	}
+	j.drafter.Today = draft.Today{Tree: tree, Current: current}
+	j.draft = draft.Draft{Files: current}
+	j.draft.PullRequests, j.draft.Base = provenance.PullRequests, current.Digest()
+	j.target = cmp.Or(j.Flags.String("into"), current.Target())
+	switch patch := filepath.Base(j.Flags.String("diff")); {
+	case !fs.ValidPath(j.target) || !scope.IsGuidance(j.target):
+		return cli.Misuse("%s is no guidance file, so no arm would have it; name one with --into", j.target)
+	case scope.IsGuidance(patch):
+		return cli.Misuse("--diff would write a patch over %s; name another file, such as draft.diff", patch)
+	case j.out == "":
+		return nil
+	}
+	return j.takeEditedDraft(scope)
 }
 
-func readCurrent(call *cli.Call) (c current, err error) {
-	if out := call.Flags.String("out"); out != "" {
-		if err := draft.CheckFolder(out); err != nil {
-			return c, err
-		}
-	}
-	if dir := call.Flags.String("current"); dir != "" {
-		c, err = currentIn(dir)
-	} else {
-		c, err = currentAtHead(call)
-	}
-	c.target = cmp.Or(call.Flags.String("into"), c.files.Target())
-	if err == nil && (!fs.ValidPath(c.target) || !c.scope.IsGuidance(c.target)) {
-		err = cli.Misuse("%s is no guidance file, so no arm would have it; name one with --into", c.target)
-	}
-	if patch := filepath.Base(call.Flags.String("diff")); err == nil && c.scope.IsGuidance(patch) {
-		err = cli.Misuse("--diff would write a patch over %s; name another file, such as draft.diff", patch)
-	}
-	return c, err
-}
-
-func currentIn(dir string) (current, error) {
-	provenance, provenanceErr := guidance.ReadProvenance(dir)
-	c := current{scope: guidance.Scope{}.OrDefault(), sources: provenance.PullRequests}
-	c.resolve = func(file string) string {
-		if link, err := os.Readlink(filepath.Join(dir, file)); err == nil {
-			return path.Join(path.Dir(file), filepath.ToSlash(link))
-		}
-		return file
-	}
-	var err error
-	c.files, err = draft.FilesIn(dir, c.scope)
-	return c, cmp.Or(provenanceErr, err)
-}
-
-func currentAtHead(call *cli.Call) (c current, err error) {
+func readHead(call *cli.Call) (draft.Tree, guidance.Scope, error) {
 	repo, err := clone.Open(call)
 	if err != nil {
-		return c, fmt.Errorf("%w, or a folder of guidance with --current", err)
+		return draft.Tree{}, guidance.Scope{}.OrDefault(), fmt.Errorf("%w, or a folder of guidance with --current", err)
 	}
 	head, headErr := repo.Resolve("HEAD")
-	c.scope, _, err = guidance.Load(repo, guidance.Scope{})
+	scope, _, err := guidance.Load(repo, guidance.Scope{})
 	if err := cmp.Or(headErr, err); err != nil {
-		return c, err
+		return draft.Tree{}, scope.OrDefault(), err
 	}
-	c.resolve = func(file string) string {
-		target, _, _ := draft.ReadThrough(repo, head, file) // FilesAt has read it
-		return target
-	}
-	c.files, err = draft.FilesAt(repo, head, c.scope)
-	return c, err
+	tree, err := draft.TreeAt(repo, head)
+	return tree, scope, err
 }
 
-// patch is what git apply takes to give the target a new content.
-func (c current) patch(content string) string {
-	before, exists := c.files[c.target]
-	if !exists {
-		return udiff.Unified("/dev/null", "b/"+c.target, "", content)
+func (j *job) takeEditedDraft(scope guidance.Scope) error {
+	stored, err := draft.Open(j.out, scope)
+	if err != nil || !stored.IsEdited {
+		return err
 	}
-	file := c.resolve(c.target)
-	return udiff.Unified("a/"+file, "b/"+file, before, content)
+	// Its patch would undo what has been done to the guidance since.
+	if stored.Base != "" && stored.Base != j.draft.Base {
+		return fmt.Errorf("the guidance has changed since %s was drafted, and your edits there are left alone; "+
+			"move that folder away to draft anew", j.out)
+	}
+	j.Say("%s has your edits, so it is measured as it is; remove it to draft anew", j.out)
+	j.draft = stored
+	return nil
 }
 
-// readHistory reads the verdicts and the grades, and passes on the records that it does not know.
-func readHistory(call *cli.Call) (history *draft.History, estimate record.Estimate, err error) {
-	history, estimate = &draft.History{Arm: call.Flags.String("missed-by")}, record.Estimate{Type: record.TypeEstimate}
-	for object, err := range call.Objects(call.Inputs()...) {
-		if err != nil {
-			return nil, estimate, err
+// readComments divides them into those to draft from and those to measure on. It passes on the records that it does not know.
+func (j *job) readComments() (record.Estimate, error) {
+	history, estimate := draft.NewHistory(), record.Estimate{Type: record.TypeEstimate}
+	for object, err := range j.Objects(j.Inputs()...) {
+		if err == nil {
+			err = j.add(object, history, &estimate)
 		}
-		switch kind := object.Type(); {
-		case kind == record.TypeThread:
-			var thread record.Thread
-			if err = object.Decode(&thread); err == nil && thread.Outcome == "" && thread.Addressed == nil {
-				err = object.Errorf("this thread has no verdict; pass it through dokimi-addressed first")
-			}
-			history.AddThread(&thread)
-		case kind == record.TypeGrade:
-			var grade record.Grade
-			err = object.Decode(&grade)
+		if err != nil {
+			return estimate, err
+		}
+	}
+	prs := history.PullRequests()
+	if arm := j.Flags.String("missed-by"); arm != "" && !history.IsGraded() {
+		return estimate, fmt.Errorf("--missed-by: the input has no grade of the arm %q", arm)
+	} else if len(prs) == 0 {
+		return estimate, errors.New("the input holds no verdict, so an earlier stage failed or had nothing to work on")
+	}
+	heldOut, err := countHeldOut(j.Flags.String("hold-out"), len(prs))
+	if err != nil {
+		return estimate, err
+	}
+	if !j.draft.IsEdited {
+		j.draft.PullRequests = append(j.draft.PullRequests, prs[:len(prs)-heldOut]...)
+	}
+	m := history.Split(j.draft.Provenance)
+	if j.draft.IsEdited {
+		m.Earlier = nil
+	}
+	j.drafter.Material, j.holdsOut = m, heldOut > 0 || len(m.Later) > 0
+	j.Say("%s to draft from, and %d later ones to measure on", text.Count(len(m.Earlier), "comment"), len(m.Later))
+	return estimate, nil
+}
+
+func (j *job) add(object stream.Object, history *draft.History, estimate *record.Estimate) error {
+	switch kind := object.Type(); {
+	case kind == record.TypeThread:
+		var thread record.Thread
+		err := object.Decode(&thread)
+		if err == nil && thread.Outcome == "" && thread.Addressed == nil {
+			return object.Errorf("this thread has no verdict; pass it through dokimi-addressed first")
+		}
+		history.AddThread(&thread)
+		return err
+	case kind == record.TypeGrade:
+		var grade record.Grade
+		err := object.Decode(&grade)
+		if arm := j.Flags.String("missed-by"); arm == "" || arm == grade.Arm {
 			history.AddGrade(&grade)
-		case kind == record.TypeEstimate:
-			err = object.Decode(&estimate)
-		case kind == record.TypeAnswer:
-			err = object.Errorf("this answer is not graded; pass it through dokimi-grade first")
-		case !slices.Contains([]string{record.TypePR, record.TypeReview}, kind):
-			err = call.Write(object)
 		}
-		if err != nil {
-			return nil, estimate, err
-		}
+		return err
+	case kind == record.TypeEstimate:
+		return object.Decode(estimate)
+	case kind == record.TypeAnswer:
+		return object.Errorf("this answer is not graded; pass it through dokimi-grade first")
+	case slices.Contains([]string{record.TypePR, record.TypeReview}, kind):
+		return nil
 	}
-	switch {
-	case history.Arm != "" && !history.IsGraded():
-		err = fmt.Errorf("--missed-by: the input has no grade of the arm %q", history.Arm)
-	case history.PullRequests() == 0:
-		err = errors.New("the input holds no verdict and no grade, so an earlier stage failed or had nothing to work on")
-	}
-	return history, estimate, err
+	return j.Write(object)
 }
 
-func chooseMaterial(call *cli.Call, history *draft.History) (draft.Material, []guidance.SourcePR, error) {
-	number, isShare := strings.CutSuffix(call.Flags.String("hold-out"), "%")
+func countHeldOut(given string, all int) (int, error) {
+	number, isShare := strings.CutSuffix(given, "%")
 	heldOut, err := strconv.Atoi(number)
 	if err != nil || heldOut < 0 {
-		return draft.Material{}, nil, cli.Misuse("--hold-out must be a number such as 30, or a share such as 25%%")
+		return 0, cli.Misuse("--hold-out must be a number such as 30, or a share such as 25%%")
 	}
 	if isShare {
-		heldOut = (heldOut*history.PullRequests() + 99) / 100
+		heldOut = (heldOut*all + 99) / 100
 	}
-	material, sources, err := history.Material(heldOut)
-	if err != nil {
-		err = fmt.Errorf("--hold-out: %w", err)
+	if heldOut >= all && given != "100%" {
+		return 0, errors.New("--hold-out: no pull request is left to draft from")
 	}
-	return material, sources, err
+	return heldOut, nil
 }

@@ -1,107 +1,177 @@
 package draft
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
-	"math"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
 
 	"dokimi/internal/guidance"
 	"dokimi/internal/record"
 )
 
+// Draft is guidance with new rules, and what they were made from.
+type Draft struct {
+	Files Files
+	guidance.Provenance
+	// IsEdited says that a person has changed it.
+	IsEdited bool
+}
+
 const heading = "## Rules from past review"
 
-// Append returns a file's text, byte for byte, and after it as many rules as fit in a budget of bytes.
-// It marks those rules.
-func Append(content string, rules []record.Rule, budget int) string {
+// Add gives a file, and each copy of it, as many of the drafted rules as fit in a budget of bytes. The rest become candidates.
+func (d *Draft) Add(target string, budget int) {
+	target = cmp.Or(d.Files.resolve(target), target)
+	before := d.Files[target]
 	ending := "\n"
-	if strings.Contains(content, "\r\n") {
+	if strings.Contains(before.Content, "\r\n") {
 		ending = "\r\n"
 	}
-	opening := heading + ending + ending
-	if content != "" {
-		opening = ending + opening
+	added := heading + ending + ending
+	if before.Content != "" {
+		added = ending + added
 	}
-	if content != "" && !strings.HasSuffix(content, "\n") {
-		opening = ending + opening
+	if before.Content != "" && !strings.HasSuffix(before.Content, "\n") {
+		added = ending + added
 	}
-	var list strings.Builder
-	for i, rule := range rules {
+	files := maps.Clone(d.Files)
+	for i, rule := range d.Rules {
 		item := "- " + rule.Rule + ending
-		if rules[i].InDraft = len(opening)+list.Len()+len(item) <= budget; rules[i].InDraft {
-			list.WriteString(item)
+		switch {
+		case rule.From != record.FromDraft || rule.Candidate != "":
+		case len(added)+len(item) > budget:
+			d.Rules[i].Candidate = "--max-bytes has no room for it"
+		default:
+			added += item
+			files[target] = File{before.Content + added, before.Mode}
 		}
 	}
-	if list.Len() == 0 {
-		return content
+	for name, file := range d.Files {
+		if file == before && file.Content != "" {
+			files[name] = files[target]
+		}
 	}
-	return content + opening + list.String()
+	d.Files = files
 }
 
-func digest(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
-
-// CheckFolder fails unless a folder is absent, empty, or a draft that nobody has edited.
-func CheckFolder(dir string) error {
-	provenance, err := guidance.ReadProvenance(dir)
-	if err != nil {
-		return err
+// InForce returns the rules of the draft's files as they are now, and of CONTRIBUTING, with what is known of
+// each from the drafting. The candidates are those that nobody has put into the files.
+func (d *Draft) InForce(today Today) (rules, candidates []record.Rule) {
+	isOld := map[string]bool{}
+	for _, rule := range today.RulesOf(today.Current) {
+		isOld[rule.Rule] = rule.From == record.FromGuidance
 	}
-	root := os.DirFS(dir)
-	err = fs.WalkDir(root, ".", func(file string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || file == guidance.ProvenanceFile {
-			return err
+	known := slices.Clone(d.Rules)
+	for _, rule := range today.RulesOf(d.Files) {
+		if rule.From == record.FromGuidance && !isOld[rule.Rule] {
+			rule.From, rule.InDraft, rule.StatedAt = record.FromDraft, true, ""
 		}
-		if content, err := fs.ReadFile(root, file); err != nil || digest(content) != provenance.Files[file] {
-			return fmt.Errorf("%s is yours, and is left alone; name a new folder for the draft",
-				filepath.Join(dir, file))
+		if i := slices.IndexFunc(known, func(r record.Rule) bool { return r.Rule == rule.Rule }); i >= 0 {
+			rule.Comments, rule.Linter = known[i].Comments, known[i].Linter
+			rule.StatedAt = cmp.Or(rule.StatedAt, known[i].StatedAt)
+			known = slices.Delete(known, i, i+1)
 		}
-		return nil
-	})
+		rules = append(rules, rule)
+	}
+	return rules, slices.DeleteFunc(known, func(r record.Rule) bool { return r.Candidate == "" })
+}
+
+// Patch is what git apply takes to turn some guidance into the draft.
+func (d *Draft) Patch(current Files) string {
+	all := maps.Clone(current)
+	maps.Copy(all, d.Files)
+	var patch strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		patch.WriteString(udiff.Unified(current.label("a/", name), d.Files.label("b/", name),
+			current[name].Content, d.Files[name].Content))
+	}
+	return patch.String()
+}
+
+func (f Files) label(side, name string) string {
+	if _, exists := f[name]; !exists {
+		return "/dev/null"
+	}
+	return side + name
+}
+
+func digest(content string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(content))) }
+
+// Digest changes with any of the files.
+func (f Files) Digest() string { return digest(fmt.Sprint(f)) }
+
+// Open reads the draft in a folder. It is empty if the folder is absent or empty.
+func Open(dir string, scope guidance.Scope) (Draft, error) {
+	tree, err := TreeIn(dir)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil
+		return Draft{}, nil
 	}
-	return err
+	provenance, provenanceErr := guidance.ReadProvenance(dir)
+	if err := cmp.Or(err, provenanceErr); err != nil {
+		return Draft{}, err
+	}
+	if !provenance.IsDraft() && len(tree.Paths) > 0 {
+		return Draft{}, fmt.Errorf("%s is yours, and is left alone; name a new folder for the draft", dir)
+	}
+	d := Draft{Provenance: provenance, IsEdited: len(tree.Paths) != len(provenance.Files)}
+	for _, name := range tree.Paths {
+		if file, err := tree.Read(name); err != nil || digest(file.Content) != provenance.Files[name] {
+			d.IsEdited = true
+		}
+	}
+	d.Files, err = tree.Guidance(scope)
+	return d, err
 }
 
-// WriteFolder makes dir a draft, in place of an earlier one.
-func WriteFolder(dir string, files Files, sources []guidance.SourcePR) error {
+// Write puts the draft into a folder, in place of one that nobody has edited.
+func (d *Draft) Write(dir string) error {
 	dir, err := filepath.Abs(dir)
-	if err := errors.Join(err, CheckFolder(dir), os.MkdirAll(filepath.Dir(dir), 0o777)); err != nil {
+	if err := cmp.Or(err, os.MkdirAll(filepath.Dir(dir), 0o777)); err != nil {
 		return err
 	}
-	staged, err := os.MkdirTemp(filepath.Dir(dir), ".dokimi-draft-")
+	staging, err := os.MkdirTemp(filepath.Dir(dir), ".dokimi-draft-")
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(staged)
-	provenance := guidance.Provenance{PullRequests: sources, Files: map[string]string{}}
-	for file, content := range files {
-		path := filepath.Join(staged, "draft", file)
-		err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(content), 0o666))
-		provenance.Files[file] = digest([]byte(content))
+	defer os.RemoveAll(staging)
+	staged := filepath.Join(staging, "draft")
+	d.Provenance.Files = map[string]string{}
+	for name, file := range d.Files {
+		err = cmp.Or(err, file.write(filepath.Join(staged, name)))
+		d.Provenance.Files[name] = digest(file.Content)
 	}
-	encoded, _ := json.MarshalIndent(provenance, "", " ") // never fails
-	provenanceFile := filepath.Join(staged, "draft", guidance.ProvenanceFile)
-	if err = errors.Join(err, os.WriteFile(provenanceFile, encoded, 0o666)); err != nil {
+	encoded, _ := json.MarshalIndent(d.Provenance, "", " ") // never fails
+	provenance := File{Content: string(encoded)}
+	if err := cmp.Or(err, provenance.write(filepath.Join(staged, guidance.ProvenanceFile))); err != nil {
 		return err
+	}
+	if old, err := Open(dir, guidance.Scope{}); err != nil {
+		return err
+	} else if old.IsEdited {
+		return fmt.Errorf("%s was edited meanwhile, and is left alone", dir)
 	}
 	if err := os.RemoveAll(dir); err != nil {
 		return err
 	}
-	return os.Rename(filepath.Join(staged, "draft"), dir)
+	return os.Rename(staged, dir)
 }
 
-// StandIn is Append for a dry run, with as many rules as a draft can have.
-func StandIn(content string) string {
-	rules := make([]record.Rule, maxProposed)
-	for i := range rules {
-		rules[i].Rule = fmt.Sprintf("A dry run has not drafted rule %d.", i+1)
+func (f File) write(name string) error {
+	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+		return err
 	}
-	return Append(content, rules, math.MaxInt)
+	if f.Mode == fs.ModeSymlink {
+		return os.Symlink(f.Content, name)
+	}
+	return os.WriteFile(name, []byte(f.Content), 0o666|f.Mode)
 }

@@ -1,0 +1,144 @@
+package draft
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"dokimi/internal/git"
+	"dokimi/internal/guidance"
+)
+
+// File is a file as git has it.
+type File struct {
+	// Content is where it leads, if it is a link.
+	Content string
+	Mode    fs.FileMode
+}
+
+// Tree is a commit, or a folder that is laid out as a repository is.
+type Tree struct {
+	// Paths are sorted.
+	Paths []string
+	Read  func(file string) (File, error)
+}
+
+var gitModes = map[string]fs.FileMode{"100755": 0o111, "120000": fs.ModeSymlink}
+
+// TreeAt is that of a commit.
+func TreeAt(repo *git.Repo, commit git.ID) (Tree, error) {
+	paths, err := repo.Paths(commit)
+	return Tree{slices.Sorted(slices.Values(paths)), func(file string) (File, error) {
+		entry, err := repo.File(commit, file)
+		if err != nil || !entry.IsBlob() {
+			return File{}, err
+		}
+		content, err := repo.Blob(entry.ID)
+		return File{content, gitModes[entry.Mode]}, err
+	}}, err
+}
+
+// TreeIn is that of a folder.
+func TreeIn(dir string) (Tree, error) {
+	root := os.DirFS(dir)
+	var paths []string
+	err := fs.WalkDir(root, ".", func(file string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return fmt.Errorf("%s: %w", dir, err)
+		case entry.IsDir() && (entry.Name() == ".git" || entry.Name() == "node_modules"):
+			return fs.SkipDir
+		case !entry.IsDir() && file != guidance.ProvenanceFile:
+			paths = append(paths, file)
+		}
+		return nil
+	})
+	slices.Sort(paths)
+	return Tree{paths, func(file string) (File, error) { return readFile(root, file) }}, err
+}
+
+// readFile keeps a link that stays in its folder, and reads through any other.
+func readFile(root fs.FS, file string) (File, error) {
+	link, err := fs.ReadLink(root, file)
+	if err == nil && !path.IsAbs(link) && fs.ValidPath(beside(file, link)) {
+		return File{link, fs.ModeSymlink}, nil
+	}
+	info, err := fs.Stat(root, file)
+	if err != nil {
+		return File{}, err
+	}
+	content, err := fs.ReadFile(root, file)
+	return File{string(content), info.Mode() & 0o111}, err
+}
+
+func beside(file, name string) string { return path.Join(path.Dir(file), name) }
+
+func (t Tree) has(file string) bool {
+	_, found := slices.BinarySearch(t.Paths, file)
+	return found
+}
+
+// Files are guidance files, by their paths from the repository's root.
+type Files map[string]File
+
+// Guidance reads the guidance files, with all that they link to and import.
+func (t Tree) Guidance(scope guidance.Scope) (Files, error) {
+	files := Files{}
+	wanted := slices.DeleteFunc(slices.Clone(t.Paths), func(name string) bool { return !scope.IsGuidance(name) })
+	for ; len(wanted) > 0; wanted = wanted[1:] {
+		name := wanted[0]
+		if _, isRead := files[name]; isRead || !t.has(name) || scope.IsEvaluation(name) {
+			continue
+		}
+		file, err := t.Read(name)
+		if err != nil {
+			return nil, fmt.Errorf("the guidance file %s: %w", name, err)
+		}
+		named := guidance.Imports(file.Content)
+		if file.Mode == fs.ModeSymlink {
+			named = []string{file.Content}
+		}
+		for _, other := range named {
+			wanted = append(wanted, beside(name, other))
+		}
+		files[name] = file
+	}
+	maps.DeleteFunc(files, func(name string, _ File) bool { return files.resolve(name) == "" })
+	return files, nil
+}
+
+// resolve returns the file that a path leads to through links, or "" if there is none.
+func (f Files) resolve(name string) string {
+	const maxLinks = 8
+	for range maxLinks {
+		file, exists := f[name]
+		if !exists {
+			break
+		} else if file.Mode != fs.ModeSymlink {
+			return name
+		}
+		name = beside(name, file.Content)
+	}
+	return ""
+}
+
+// Target is the file that new rules go into. Claude Code would not read an AGENTS.md beside a CLAUDE.md.
+func (f Files) Target() string {
+	if f.resolve("CLAUDE.md") != "" && f.resolve("AGENTS.md") == "" {
+		return "CLAUDE.md"
+	}
+	return "AGENTS.md"
+}
+
+// prose lists the files that hold rules, with those at the top first.
+func (f Files) prose() []string {
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(f)), func(name string) bool {
+		return f[name].Mode == fs.ModeSymlink || !guidance.IsProse(name)
+	})
+	slices.SortStableFunc(names, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
+	return names
+}
