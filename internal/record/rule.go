@@ -11,6 +11,8 @@ type Rule struct {
 	From string `json:"from,omitempty"`
 	// StatedAt is the file and line where the repository states it already.
 	StatedAt string `json:"stated_at,omitempty"`
+	// Heading is the one that it stands under.
+	Heading string `json:"heading,omitempty"`
 	// Linter names a tool that could enforce it.
 	Linter string `json:"linter,omitempty"`
 	// InDraft is true of the rules that the draft adds.

@@ -3,18 +3,14 @@ package report
 import (
 	"dokimi/internal/cli"
 	"dokimi/internal/cli/overriding"
-	"dokimi/internal/replay/draft"
 	"dokimi/internal/report/audit"
 	"dokimi/internal/threads"
 )
 
-func readInput(call *cli.Call, format string, drafts bool) (*records, error) {
+func readInput(call *cli.Call, format string) (*records, error) {
 	input, err := newInput(call, format)
 	if err != nil {
 		return nil, err
-	}
-	if drafts {
-		input.History = &draft.History{}
 	}
 	where := call.Out.Where
 	call.Out.Where = nil

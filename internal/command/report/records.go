@@ -7,9 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
-	"dokimi/internal/replay/draft"
 	"dokimi/internal/report/audit"
 	"dokimi/internal/report/replay"
 	"dokimi/internal/stream"
@@ -25,9 +26,9 @@ type records struct {
 	// Kinds, if any, are the only ones that count.
 	Kinds []string
 
-	// History has the threads, if rules are to be drafted. Rules are those of a draft under test.
-	History *draft.History
-	Rules   []record.Rule
+	// Rules and Coverage are from dokimi-draft.
+	Rules    []record.Rule
+	Coverage *record.Coverage
 	// Estimate is set if the input is that of a dry run.
 	Estimate *stream.Object
 
@@ -57,10 +58,15 @@ func (in *records) Add(object stream.Object, chosen bool) error {
 		}
 		return err
 	case record.TypeRule:
+		in.count++
 		var rule record.Rule
 		err := object.Decode(&rule)
 		in.Rules = append(in.Rules, rule)
 		return err
+	case record.TypeCoverage:
+		in.count++
+		in.Coverage = &record.Coverage{}
+		return object.Decode(in.Coverage)
 	case record.TypeEstimate:
 		in.count++
 		if chosen {
@@ -79,7 +85,7 @@ func (in *records) counts(kind string) bool {
 		in.kindsSeen = map[string]bool{}
 	}
 	kind = cmp.Or(kind, record.UnknownKind)
-	in.kindsSeen[kind] = true
+	in.kindsSeen[strings.ToLower(kind)] = true
 	return len(in.Kinds) == 0 || slices.ContainsFunc(in.Kinds, func(wanted string) bool { return strings.EqualFold(wanted, kind) })
 }
 
@@ -91,14 +97,15 @@ func (in *records) addThread(object stream.Object) error {
 	thread = in.Overrides.Thread(thread)
 	if in.counts(thread.Kind) {
 		in.Audit.Add(thread)
-		if in.History != nil {
-			in.History.AddThread(&thread)
-		}
 	}
 	return nil
 }
 
 func (in *records) addGrade(object stream.Object, chosen bool) error {
+	// A stored stream may have the answers of an arm with one rule left out, which are no arm's.
+	if gjson.GetBytes(object.JSON, "leave_one_out").Exists() {
+		return nil
+	}
 	var grade record.Grade
 	if err := object.Decode(&grade); err != nil {
 		return err
@@ -133,5 +140,5 @@ func (in *records) Validate() error {
 
 // AbsentKinds lists the chosen kinds that no comment has.
 func (in *records) AbsentKinds() []string {
-	return slices.DeleteFunc(slices.Clone(in.Kinds), func(kind string) bool { return in.kindsSeen[kind] })
+	return slices.DeleteFunc(slices.Clone(in.Kinds), func(kind string) bool { return in.kindsSeen[strings.ToLower(kind)] })
 }

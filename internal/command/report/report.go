@@ -16,7 +16,6 @@ import (
 	"dokimi/internal/judge"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
-	"dokimi/internal/replay/draft"
 	"dokimi/internal/report/document"
 	"dokimi/internal/report/page"
 	"dokimi/internal/report/replay"
@@ -29,7 +28,8 @@ func Command() cli.Command {
 		Name: "dokimi-report", Summary: "sum up threads or grades", Arguments: "[RECORDS...]",
 		Description: "On thread records: counts by outcome, or a page for checking each verdict. On grade\n" +
 			"records: what each arm caught and cost, and what none caught. Given both, it\n" +
-			"also counts the addressed comments that are in no task. A judge drafts new rules.\n" +
+			"also counts the addressed comments that are in no task. On the records of\n" +
+			"dokimi-draft: what each rule is worth.\n" +
 			"Here --where chooses the input records, and --jq reshapes the json format.",
 		Example: "dokimi-grade answers.ndjson | dokimi-report --format html > report.html",
 		Flags: append([]urfave.Flag{
@@ -80,7 +80,7 @@ func runReport(call *cli.Call) error {
 	if call.Flags.Int("rate") > 0 && asker == nil {
 		return cli.Misuse("--rate needs a judge: give --judge-cmd or --judge-url")
 	}
-	input, err := readInput(call, format, asker != nil)
+	input, err := readInput(call, format)
 	if err != nil {
 		return err
 	}
@@ -94,6 +94,9 @@ func runReport(call *cli.Call) error {
 		return reportReplay(call, asker, input, format, gate)
 	case gate != replay.Gate{}:
 		return errors.New("--fail-under: the input has no grade record")
+	case input.Coverage != nil || len(input.Rules) > 0:
+		worth := replay.WorthOf(input.Rules, input.Coverage)
+		return publish(call, format, worth, func() ([]byte, error) { return page.Document(worth.Document()) })
 	}
 	input.Audit.Finish()
 	auditPage := func() ([]byte, error) { return page.Audit(input.Audit, input.Overrides, overridesFolder(call)) }
@@ -106,7 +109,7 @@ func estimate(call *cli.Call, asker *judge.Judge, input *records) error {
 		return input.Estimate.Errorf("a dry run has no answers to report on")
 	}
 	total, err := judging.AddCalls(call, asker, *input.Estimate, func(e record.Estimate) int {
-		return draft.MostCalls(e.Comments) + e.Arms*call.Flags.Int("rate")
+		return e.Arms * call.Flags.Int("rate")
 	})
 	call.Say("in all, %s and at most %s",
 		text.Count(total.Calls, "reviewer call"), text.Count(total.JudgeCalls, "judge call"))
@@ -119,32 +122,34 @@ func reportReplay(call *cli.Call, asker *judge.Judge, input *records, format str
 	}
 	result, err := input.Grades.Replay(replay.Options{
 		Baseline: call.Flags.String("baseline"), Kinds: input.Kinds,
-		Threads: input.Audit, Overrides: input.Overrides, Drafted: input.Rules,
+		Threads: input.Audit, Overrides: input.Overrides, Worth: replay.WorthOf(input.Rules, input.Coverage),
 	})
 	if err != nil {
 		return cli.Misuse("--baseline: %w", err)
 	}
 	overriding.WarnOfIdle(call, input.Overrides)
 	if asker != nil {
-		if len(input.Rules) == 0 {
-			result.DraftRules(call.Ctx, asker, input.History)
-		}
 		if err := result.RateUnmatched(call.Ctx, asker, call.Flags.Int("rate")); err != nil {
 			return err
 		}
 		call.Say("%s", asker.Summary())
 	}
-	replayPage := func() ([]byte, error) {
+	err = publish(call, format, result, func() ([]byte, error) {
 		return page.Replay(result, input.Audit, input.Overrides, overridesFolder(call))
-	}
-	err = cmp.Or(
-		save(call, "report.md", func() ([]byte, error) { return result.Document().Markdown(), nil }),
-		save(call, "report.html", replayPage),
-		write(call, format, result, replayPage))
+	})
 	if err != nil && !errors.Is(err, stream.ErrClosed) {
 		return err
 	}
 	return result.Check(gate)
+}
+
+// report is what can be shown in every format.
+type report interface{ Document() document.Document }
+
+// publish writes a report, and saves it as Markdown and as a page.
+func publish(call *cli.Call, format string, result report, html func() ([]byte, error)) error {
+	markdown := func() ([]byte, error) { return result.Document().Markdown(), nil }
+	return cmp.Or(save(call, "report.md", markdown), save(call, "report.html", html), write(call, format, result, html))
 }
 
 // save writes one more format into the folder of --save, if there is one.
@@ -181,9 +186,7 @@ func readFormat(call *cli.Call) (string, error) {
 	return "json", nil
 }
 
-func write(
-	call *cli.Call, format string, result interface{ Document() document.Document }, html func() ([]byte, error),
-) error {
+func write(call *cli.Call, format string, result report, html func() ([]byte, error)) error {
 	switch format {
 	case "json":
 		return call.Write(result)

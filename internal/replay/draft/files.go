@@ -13,32 +13,23 @@ import (
 	"dokimi/internal/guidance"
 )
 
-// File is a file as git has it.
-type File struct {
-	// Content is where it leads, if it is a link.
-	Content string
-	Mode    fs.FileMode
-}
-
 // Tree is a commit, or a folder that is laid out as a repository is.
 type Tree struct {
 	// Paths are sorted.
 	Paths []string
-	Read  func(file string) (File, error)
+	Read  func(file string) (guidance.File, error)
 }
-
-var gitModes = map[string]fs.FileMode{"100755": 0o111, "120000": fs.ModeSymlink}
 
 // TreeAt is that of a commit.
 func TreeAt(repo *git.Repo, commit git.ID) (Tree, error) {
 	paths, err := repo.Paths(commit)
-	return Tree{slices.Sorted(slices.Values(paths)), func(file string) (File, error) {
+	return Tree{slices.Sorted(slices.Values(paths)), func(file string) (guidance.File, error) {
 		entry, err := repo.File(commit, file)
 		if err != nil || !entry.IsBlob() {
-			return File{}, err
+			return guidance.File{}, err
 		}
 		content, err := repo.Blob(entry.ID)
-		return File{content, gitModes[entry.Mode]}, err
+		return guidance.File{Content: content, Mode: entry.Mode}, err
 	}}, err
 }
 
@@ -58,21 +49,7 @@ func TreeIn(dir string) (Tree, error) {
 		return nil
 	})
 	slices.Sort(paths)
-	return Tree{paths, func(file string) (File, error) { return readFile(root, file) }}, err
-}
-
-// readFile keeps a link that stays in its folder, and reads through any other.
-func readFile(root fs.FS, file string) (File, error) {
-	link, err := fs.ReadLink(root, file)
-	if err == nil && !path.IsAbs(link) && fs.ValidPath(beside(file, link)) {
-		return File{link, fs.ModeSymlink}, nil
-	}
-	info, err := fs.Stat(root, file)
-	if err != nil {
-		return File{}, err
-	}
-	content, err := fs.ReadFile(root, file)
-	return File{string(content), info.Mode() & 0o111}, err
+	return Tree{paths, func(file string) (guidance.File, error) { return guidance.ReadFile(root, file) }}, err
 }
 
 func beside(file, name string) string { return path.Join(path.Dir(file), name) }
@@ -83,7 +60,7 @@ func (t Tree) has(file string) bool {
 }
 
 // Files are guidance files, by their paths from the repository's root.
-type Files map[string]File
+type Files map[string]guidance.File
 
 // Guidance reads the guidance files, with all that they link to and import.
 func (t Tree) Guidance(scope guidance.Scope) (Files, error) {
@@ -99,7 +76,7 @@ func (t Tree) Guidance(scope guidance.Scope) (Files, error) {
 			return nil, fmt.Errorf("the guidance file %s: %w", name, err)
 		}
 		named := guidance.Imports(file.Content)
-		if file.Mode == fs.ModeSymlink {
+		if file.Mode == guidance.Link {
 			named = []string{file.Content}
 		}
 		for _, other := range named {
@@ -107,7 +84,7 @@ func (t Tree) Guidance(scope guidance.Scope) (Files, error) {
 		}
 		files[name] = file
 	}
-	maps.DeleteFunc(files, func(name string, _ File) bool { return files.resolve(name) == "" })
+	maps.DeleteFunc(files, func(name string, _ guidance.File) bool { return files.resolve(name) == "" })
 	return files, nil
 }
 
@@ -118,7 +95,7 @@ func (f Files) resolve(name string) string {
 		file, exists := f[name]
 		if !exists {
 			break
-		} else if file.Mode != fs.ModeSymlink {
+		} else if file.Mode != guidance.Link {
 			return name
 		}
 		name = beside(name, file.Content)
@@ -137,7 +114,7 @@ func (f Files) Target() string {
 // prose lists the files that hold rules, with those at the top first.
 func (f Files) prose() []string {
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(f)), func(name string) bool {
-		return f[name].Mode == fs.ModeSymlink || !guidance.IsProse(name)
+		return f[name].Mode == guidance.Link || !guidance.IsProse(name)
 	})
 	slices.SortStableFunc(names, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
 	return names

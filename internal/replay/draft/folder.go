@@ -53,12 +53,12 @@ func (d *Draft) Add(target string, budget int) {
 			d.Rules[i].Candidate = "--max-bytes has no room for it"
 		default:
 			added += item
-			files[target] = File{before.Content + added, before.Mode}
+			files[target] = guidance.File{Content: before.Content + added, Mode: cmp.Or(before.Mode, guidance.Plain)}
 		}
 	}
 	for name, file := range d.Files {
-		if file == before && file.Content != "" {
-			files[name] = files[target]
+		if file.Content == before.Content && file.Content != "" {
+			files[name] = guidance.File{Content: files[target].Content, Mode: file.Mode}
 		}
 	}
 	d.Files = files
@@ -147,12 +147,12 @@ func (d *Draft) Write(dir string) error {
 	staged := filepath.Join(staging, "draft")
 	d.Provenance.Files = map[string]string{}
 	for name, file := range d.Files {
-		err = cmp.Or(err, file.write(filepath.Join(staged, name)))
+		err = cmp.Or(err, writeFile(file, filepath.Join(staged, name)))
 		d.Provenance.Files[name] = digest(file.Content)
 	}
 	encoded, _ := json.MarshalIndent(d.Provenance, "", " ") // never fails
-	provenance := File{Content: string(encoded)}
-	if err := cmp.Or(err, provenance.write(filepath.Join(staged, guidance.ProvenanceFile))); err != nil {
+	provenance := guidance.File{Content: string(encoded)}
+	if err := cmp.Or(err, writeFile(provenance, filepath.Join(staged, guidance.ProvenanceFile))); err != nil {
 		return err
 	}
 	if old, err := Open(dir, guidance.Scope{}); err != nil {
@@ -166,12 +166,15 @@ func (d *Draft) Write(dir string) error {
 	return os.Rename(staged, dir)
 }
 
-func (f File) write(name string) error {
+func writeFile(file guidance.File, name string) error {
 	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
 		return err
 	}
-	if f.Mode == fs.ModeSymlink {
-		return os.Symlink(f.Content, name)
+	switch file.Mode {
+	case guidance.Link:
+		return os.Symlink(file.Content, name)
+	case guidance.Executable:
+		return os.WriteFile(name, []byte(file.Content), 0o777)
 	}
-	return os.WriteFile(name, []byte(f.Content), 0o666|f.Mode)
+	return os.WriteFile(name, []byte(file.Content), 0o666)
 }

@@ -2,7 +2,6 @@ package draft
 
 import (
 	"fmt"
-	"io/fs"
 	"path"
 	"regexp"
 	"slices"
@@ -32,7 +31,7 @@ var (
 // read gives nothing for a file that the clone lacks, or that is no text.
 func (t Today) read(name string) string {
 	file, err := t.Tree.Read(name)
-	if err != nil || file.Mode == fs.ModeSymlink || strings.Contains(file.Content, "\x00") {
+	if err != nil || file.Mode == guidance.Link || strings.Contains(file.Content, "\x00") {
 		return ""
 	}
 	return file.Content
@@ -49,8 +48,9 @@ func (t Today) RulesOf(files Files) []record.Rule {
 	add := func(from, name, content string) {
 		for _, rule := range guidance.Rules(content) {
 			if !seen[rule.Text] {
-				place := record.Place(name, rule.Line)
-				rules = append(rules, record.Rule{Type: record.TypeRule, Rule: rule.Text, From: from, StatedAt: place})
+				rules = append(rules, record.Rule{
+					Type: record.TypeRule, Rule: rule.Text, From: from, StatedAt: record.Place(name, rule.Line), Heading: rule.Under,
+				})
 			}
 			seen[rule.Text] = true
 		}

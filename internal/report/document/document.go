@@ -3,6 +3,7 @@ package document
 
 import (
 	"fmt"
+	"slices"
 
 	"dokimi/internal/prose/text"
 )
@@ -44,6 +45,22 @@ func (s Section) IsEmpty() bool { return len(s.Rows)+len(s.Items)+len(s.Notes) =
 
 // Add appends a row with no link.
 func (s *Section) Add(cells ...string) { s.Rows = append(s.Rows, Row{Cells: cells}) }
+
+// WithoutEmptyColumns returns the section with just the columns in which some row says something.
+func (s Section) WithoutEmptyColumns() Section {
+	kept := s
+	kept.Columns, kept.Rows = nil, make([]Row, len(s.Rows))
+	for c, column := range s.Columns {
+		if !slices.ContainsFunc(s.Rows, func(row Row) bool { return row.Cells[c] != "" }) {
+			continue
+		}
+		kept.Columns = append(kept.Columns, column)
+		for r, row := range s.Rows {
+			kept.Rows[r].Cells = append(kept.Rows[r].Cells, row.Cells[c])
+		}
+	}
+	return kept
+}
 
 // Note appends a note.
 func (s *Section) Note(format string, args ...any) {

@@ -55,10 +55,7 @@ type Arm struct {
 
 	Failures text.Tally `json:"failures"`
 	// Partial counts the answers that may lack findings.
-	Partial int    `json:"partial"`
-	Rules   []Rule `json:"rules"`
-	// Uncited are the rules of its guidance that no finding names as its rule.
-	Uncited []string `json:"uncited_headings"`
+	Partial int `json:"partial"`
 }
 
 // Kind is the recall of one kind of comment: of all by place, and of the addressed by their point.
@@ -80,7 +77,6 @@ func (r *Replay) score(all, counted *armGrades) Arm {
 	arm.Caught, arm.ShareInterval = deciding.pooled(counted, true)
 	arm.Share, arm.Spread = arm.Caught.ratio(), counted.spread(deciding)
 	arm.Cost, arm.Noise = costOf(all, counted, arm.Caught.Hits), noiseOf(counted, r.creditFinder())
-	arm.Rules, arm.Uncited = rulesOf(all, r.Comments)
 	return arm
 }
 

@@ -16,8 +16,7 @@ type Grades struct {
 	// NotRun names the tasks that were too broken to run.
 	NotRun []string
 
-	// trials are the arms that --leave-one-out adds.
-	arms, trials []*armGrades
+	arms []*armGrades
 	// runs are in the order of their first grade.
 	runs []*run
 }
@@ -26,7 +25,6 @@ type Grades struct {
 type run struct {
 	name    string
 	planned int
-	isTrial bool
 	arrived map[attempt]bool
 }
 
@@ -42,14 +40,13 @@ type armGrades struct {
 	name string
 	// run and index give its place in the order.
 	run, index int
-	trial      *record.Trial
 	tasks      map[string]reps
 }
 
 func (g *Grades) runOf(grade *record.Grade) int {
 	i := slices.IndexFunc(g.runs, func(r *run) bool { return r.name == grade.Run })
 	if i < 0 {
-		i, g.runs = len(g.runs), append(g.runs, &run{grade.Run, grade.Planned, grade.Trial != nil, map[attempt]bool{}})
+		i, g.runs = len(g.runs), append(g.runs, &run{grade.Run, grade.Planned, map[attempt]bool{}})
 	}
 	return i
 }
@@ -61,30 +58,25 @@ func (g *Grades) Arrived(grade record.Grade) {
 	g.runs[run].arrived[answered] = true
 }
 
-func (g *Grades) planned(ofTrials bool) (planned, missing int) {
+func (g *Grades) planned() (planned, missing int) {
 	for _, r := range g.runs {
-		if r.isTrial == ofTrials {
-			planned, missing = planned+r.planned, missing+max(r.planned-len(r.arrived), 0)
-		}
+		planned += r.planned
+		missing += max(r.planned-len(r.arrived), 0)
 	}
 	return planned, missing
 }
 
 // Add takes a grade. One that comes twice, as from shards that overlap, counts once.
 func (g *Grades) Add(grade record.Grade) error {
-	list := &g.arms
-	if grade.Trial != nil {
-		list = &g.trials
-	}
-	i := slices.IndexFunc(*list, func(a *armGrades) bool { return a.reviewer == grade.Reviewer && a.arm == grade.Arm })
+	i := slices.IndexFunc(g.arms, func(a *armGrades) bool { return a.reviewer == grade.Reviewer && a.arm == grade.Arm })
 	if i < 0 {
-		i, *list = len(*list), append(*list, &armGrades{
+		i, g.arms = len(g.arms), append(g.arms, &armGrades{
 			reviewer: grade.Reviewer, arm: grade.Arm, run: g.runOf(&grade),
-			index: grade.ArmIndex, trial: grade.Trial, tasks: map[string]reps{},
+			index: grade.ArmIndex, tasks: map[string]reps{},
 		})
 	}
 	grade.Answer.Answer = ""
-	tasks := (*list)[i].tasks
+	tasks := g.arms[i].tasks
 	known := tasks[grade.Task]
 	at, twice := slices.BinarySearchFunc(known, grade.Rep, func(other *record.Grade, rep int) int {
 		return other.Rep - rep

@@ -13,7 +13,7 @@ import (
 
 // Lead is a report's first lines: the answer, what it covers, who decided, and what failed.
 func (r *Replay) Lead() []string {
-	lines := slices.Concat(r.conclusions(), []string{
+	lines := slices.Concat([]string{r.Covered}, r.conclusions(), []string{
 		r.figures(), r.coverage() + " " + r.decider(), r.failures(), r.checks(),
 	})
 	return slices.DeleteFunc(lines, func(line string) bool { return line == "" })

@@ -2,22 +2,16 @@ package replay
 
 import (
 	"cmp"
-	"context"
 	"path"
 	"slices"
-	"strings"
 
-	"dokimi/internal/judge"
 	"dokimi/internal/record"
-	"dokimi/internal/replay/draft"
 )
 
-// Group is addressed comments that no arm caught: those that a drafted rule stands on, or else those
-// of one kind and folder.
+// Group is the addressed comments of one kind and folder that no arm caught.
 type Group struct {
 	Theme    string          `json:"theme,omitempty"`
 	Comments []MissedComment `json:"comments"`
-	Draft    string          `json:"drafted_rule,omitempty"`
 }
 
 // MissedComment is a comment, with its task.
@@ -32,38 +26,22 @@ func (c *Comment) IsMissed() bool {
 	return c.Counts() && isAnswered && len(c.CaughtBy()) == 0
 }
 
-// groupMissed returns a group for each rule, and then one for each kind and folder, the largest first.
-func groupMissed(comments []*Comment, rules []record.Rule) []Group {
-	byRule, byTheme := make([]Group, len(rules)), map[string]*Group{}
-	var themed []*Group
+// groupMissed puts the largest group first.
+func groupMissed(comments []*Comment) []Group {
+	byTheme := map[string][]MissedComment{}
 	for _, c := range comments {
-		if !c.IsMissed() {
-			continue
+		if theme := themeOf(c.Thread); c.IsMissed() {
+			byTheme[theme] = append(byTheme[theme], MissedComment{c.Task, c.Thread})
 		}
-		missed, isCited := MissedComment{c.Task, c.Thread}, false
-		for i, rule := range rules {
-			isMissed := func(cited record.Citation) bool { return cited.ID == missed.ID && cited.URL == missed.URL }
-			if slices.ContainsFunc(rule.Comments, isMissed) {
-				byRule[i].Draft, byRule[i].Comments, isCited = rule.Rule, append(byRule[i].Comments, missed), true
-			}
-		}
-		if isCited {
-			continue
-		}
-		theme := themeOf(c.Thread)
-		if byTheme[theme] == nil {
-			byTheme[theme] = &Group{Theme: theme}
-			themed = append(themed, byTheme[theme])
-		}
-		byTheme[theme].Comments = append(byTheme[theme].Comments, missed)
 	}
-	slices.SortFunc(themed, func(a, b *Group) int {
+	groups := []Group{}
+	for theme, missed := range byTheme {
+		groups = append(groups, Group{theme, missed})
+	}
+	slices.SortFunc(groups, func(a, b Group) int {
 		return cmp.Or(len(b.Comments)-len(a.Comments), cmp.Compare(a.Theme, b.Theme))
 	})
-	for _, group := range themed {
-		byRule = append(byRule, *group)
-	}
-	return byRule
+	return groups
 }
 
 func themeOf(thread record.GoldThread) string {
@@ -75,30 +53,4 @@ func themeOf(thread record.GoldThread) string {
 		return folder
 	}
 	return thread.Kind + " in " + folder
-}
-
-// DraftRules has a judge draft rules from the missed comments, as dokimi-draft does.
-// threads may know more of them than the grades.
-func (r *Replay) DraftRules(ctx context.Context, j *judge.Judge, threads *draft.History) {
-	var known []string
-	for _, arm := range r.counted {
-		for grade := range arm.all {
-			threads.AddGrade(grade)
-			for _, name := range grade.Headings {
-				if !slices.Contains(known, name) {
-					known = append(known, name)
-				}
-			}
-		}
-	}
-	if !threads.IsGraded() {
-		return
-	}
-	material, _, _ := threads.Material(0) // which fails only if some are held out
-	material.Guidance = strings.Join(known, "\n")
-	rules, err := draft.Rules(ctx, j, material)
-	if err != nil {
-		r.Warnings = append(r.Warnings, "No rule is drafted, since "+err.Error())
-	}
-	r.Missed = slices.DeleteFunc(groupMissed(r.Comments, rules), func(g Group) bool { return len(g.Comments) == 0 })
 }

@@ -21,7 +21,7 @@ const (
 
 // Replay is the report on a run.
 type Replay struct {
-	Type string `json:"type"`
+	Worth
 	// Conclusion is the answer, in a sentence for each arm but the baseline.
 	Conclusion string `json:"conclusion"`
 	Basis      string `json:"basis"`
@@ -30,12 +30,9 @@ type Replay struct {
 	Baseline    string       `json:"baseline"`
 	Arms        []Arm        `json:"arms"`
 	Comparisons []Comparison `json:"comparisons"`
-	Worths      []Worth      `json:"leave_one_out,omitempty"`
 	Differences []Difference `json:"differences"`
 	Credits     []Credit     `json:"credits"`
 	Missed      []Group      `json:"missed"`
-	// Drafted are the rules of a draft under test, if the input has them.
-	Drafted []record.Rule `json:"drafted_rules,omitempty"`
 	Scope
 	Soundness
 
@@ -56,7 +53,8 @@ type Options struct {
 	Threads *audit.Audit
 	// Overrides have been applied to the grades.
 	Overrides *overrides.Set
-	Drafted   []record.Rule
+	// Worth is that of the rules, before the replay.
+	Worth Worth
 }
 
 // Replay compares the arms with a baseline.
@@ -68,7 +66,7 @@ func (g *Grades) Replay(options Options) (*Replay, error) {
 		return nil, err
 	}
 	r := &Replay{
-		Type: record.TypeReport, Basis: g.basis(), Baseline: g.arms[base].name, Drafted: options.Drafted,
+		Worth: options.Worth, Basis: g.basis(), Baseline: g.arms[base].name,
 		counted: g.counted(), base: base,
 	}
 	r.Comments = g.comments(r.creditFinder())
@@ -76,7 +74,7 @@ func (g *Grades) Replay(options Options) (*Replay, error) {
 		r.Arms = append(r.Arms, r.score(grades, r.counted[i]))
 	}
 	r.Credits, r.Differences = creditsOf(r.Comments), differencesOf(r.Comments, r.Arms, base)
-	r.Missed = append([]Group{}, groupMissed(r.Comments, nil)...)
+	r.Missed = groupMissed(r.Comments)
 	r.Scope = g.scope(r, options)
 	r.Soundness = g.soundness(r, options)
 	r.PointsBy = record.ByText
@@ -84,7 +82,8 @@ func (g *Grades) Replay(options Options) (*Replay, error) {
 		r.PointsBy = record.ByJudge
 	}
 	r.compare(r.counted, base)
-	r.Worths = g.worths(r.decidingMeasure())
+	r.Type = record.TypeReport
+	r.weighRules()
 	r.Conclusion = strings.Join(r.conclusions(), " ")
 	return r, nil
 }

@@ -335,32 +335,6 @@ func TestCostNoiseAndSpread(t *testing.T) {
 	}
 }
 
-func TestWhatARuleIsWorth(t *testing.T) {
-	trial := func(rule string, caught int) answer {
-		return answer{arm: "a without " + rule, comments: 2, caught: caught, change: func(g *record.Grade) {
-			g.Trial = &record.Trial{Arm: "a", Rule: rule}
-		}}
-	}
-	broken := trial("Broken", 0)
-	broken.failed = true
-	// The first answer is lucky, and no rule gets the credit for that.
-	kinds := []answer{
-		{arm: "a", comments: 2, caught: 2}, trial("", 1), trial("Good", 0), trial("Idle", 1), trial("Bad", 2), broken,
-	}
-	for count, want := range map[int]string{
-		8: "Good: it helps, Idle: too little to tell, Broken: answers failed or are missing, Bad: it hurts",
-		7: "Good: too little to tell, Idle: too little to tell, Broken: answers failed or are missing, Bad: too little to tell",
-	} {
-		var got []string
-		for _, w := range replayOf(t, prs(1, count, kinds...)).Worths {
-			got = append(got, w.Rule+": "+w.Conclusion)
-		}
-		if strings.Join(got, ", ") != want {
-			t.Errorf("on %d pull requests: %q", count, got)
-		}
-	}
-}
-
 func TestArmsAndRepetitionsInAnyOrder(t *testing.T) {
 	planned := func(arm, run string, index, rep int) answer {
 		return answer{arm: arm, rep: rep, pr: 1, comments: 1, change: func(g *record.Grade) { g.Run, g.ArmIndex = run, index }}

@@ -1,128 +1,156 @@
 package replay
 
 import (
-	"cmp"
-	"regexp"
+	"math"
 	"slices"
 	"strings"
 
 	"dokimi/internal/prose/words"
+	"dokimi/internal/record"
+	"dokimi/internal/report/document"
 )
 
-// Rule is what the findings that name one rule achieved, in all of an arm's answers.
+// Worth is what the rules are worth: the share of later comments that they cover, and each one's part in it.
+// It is a report of its own where no reviewer was paid.
+type Worth struct {
+	Type string `json:"type"`
+	// Covered is Coverage in words.
+	Covered  string           `json:"covered,omitempty"`
+	Coverage *record.Coverage `json:"coverage,omitempty"`
+	Rules    []Rule           `json:"rules,omitempty"`
+}
+
+// Rule is a rule, with what a replay has shown of it. A figure is null where the replay cannot tell.
 type Rule struct {
-	Rule string `json:"rule"`
-	// InGuidance says that it is a rule of the arm's guidance.
-	InGuidance bool `json:"in_guidance"`
-	Findings   int  `json:"findings"`
-	// Caught counts addressed comments, and Alone those of them that no other arm caught.
-	Caught int `json:"caught"`
-	Alone  int `json:"caught_alone"`
+	record.Rule
+	// Replayed counts the comments that it covers and that were replayed. With of them were caught
+	// under guidance that has it, and Without under guidance that lacks it.
+	Replayed int             `json:"replayed"`
+	With     document.Number `json:"caught_with"`
+	Without  document.Number `json:"caught_without"`
+	// Unasked counts the findings that name it and match no comment.
+	Unasked document.Number `json:"unasked_findings"`
+	// OnlyNoise says that it raised such findings, and caught nothing more.
+	OnlyNoise bool `json:"only_noise"`
 }
 
-// ruleBook names the rules of one arm. A model spells a heading in many ways.
-type ruleBook struct {
-	headings []string
-	terms    [][]string
-	// isRule is false of the heading over a list.
-	isRule map[string]bool
-	// byName has each spelling seen so far, and byTerms each rule.
-	byName, byTerms map[string]*Rule
+// WorthOf is that of some rules before any replay. The coverage may be nil.
+func WorthOf(rules []record.Rule, coverage *record.Coverage) Worth {
+	w := Worth{Type: record.TypeReport, Coverage: coverage}
+	unknown := document.Number(math.NaN())
+	for _, rule := range rules {
+		w.Rules = append(w.Rules, Rule{Rule: rule, With: unknown, Without: unknown, Unasked: unknown})
+	}
+	slices.SortStableFunc(w.Rules, func(a, b Rule) int { return len(b.Covers) - len(a.Covers) })
+	w.Covered = w.coveredShare()
+	return w
 }
 
-func rulesOf(arm *armGrades, comments []*Comment) (rules []Rule, uncited []string) {
-	book := newRuleBook(arm)
-	for grade := range arm.all {
-		for _, finding := range grade.Findings {
-			book.rule(finding.Rule).Findings++
+// weighRules adds what the replay shows of each rule.
+func (r *Replay) weighRules() {
+	nameRule := ruleNamer(r.Rules)
+	// Unless the reviewer names some rule, its naming none shows nothing.
+	namesRules := false
+	for _, arm := range r.counted {
+		for grade := range arm.all {
+			namesRules = namesRules || slices.ContainsFunc(grade.Findings, func(f record.Finding) bool { return nameRule(f) != nil })
 		}
 	}
-	for _, c := range comments {
-		credited := map[*Rule]bool{}
-		for _, answer := range c.Answers {
-			if c.Counts() && answer.Credit != nil && answer.Name == arm.name {
-				credited[book.rule(answer.Credit.Finding.Rule)] = true
-			}
+	for i := range r.Rules {
+		rule := &r.Rules[i]
+		if rule.Candidate != "" {
+			continue
 		}
-		for rule := range credited {
-			rule.Caught++
-			if len(c.CaughtBy()) == 1 {
-				rule.Alone++
-			}
+		rule.countCatches(r.counted, r.creditFinder())
+		if namesRules {
+			rule.countNoise(r.counted, r.creditFinder(), nameRule)
 		}
 	}
-	rules = []Rule{}
-	for _, rule := range book.byTerms {
-		rules = append(rules, *rule)
-	}
-	slices.SortFunc(rules, func(a, b Rule) int {
-		return cmp.Or(b.Alone-a.Alone, b.Caught-a.Caught, b.Findings-a.Findings, cmp.Compare(a.Rule, b.Rule))
+}
+
+// wasGiven reports whether an answer's guidance had the rule. An answer keeps only a rule's first words.
+func (r *Rule) wasGiven(grade *record.Grade) bool {
+	return slices.ContainsFunc(grade.Headings, func(words string) bool {
+		return strings.HasPrefix(r.Rule.Rule, strings.TrimSuffix(words, "…"))
 	})
-	uncited = slices.DeleteFunc(append([]string{}, book.headings...), func(heading string) bool {
-		return !book.isRule[heading] || book.byTerms[keyOf(heading)] != nil
-	})
-	return rules, uncited
 }
 
-func newRuleBook(arm *armGrades) *ruleBook {
-	book := &ruleBook{byName: map[string]*Rule{}, byTerms: map[string]*Rule{}, isRule: map[string]bool{}}
-	for grade := range arm.all {
-		for _, heading := range slices.Concat(grade.Headings, grade.ListHeadings) {
-			if slices.Contains(book.headings, heading) {
-				continue
+func (r *Rule) countCatches(arms []*armGrades, creditOf creditFinder) {
+	with, without := map[record.Citation]*Caught{}, map[record.Citation]*Caught{}
+	for _, covered := range r.Covers {
+		with[covered], without[covered] = &Caught{}, &Caught{}
+	}
+	for _, arm := range arms {
+		for grade := range arm.all {
+			for _, thread := range grade.Gold {
+				i := slices.IndexFunc(r.Covers, func(c record.Citation) bool { return c.ID == thread.ID && c.URL == thread.URL })
+				if i < 0 || !thread.Addressed {
+					continue
+				}
+				side := without
+				if r.wasGiven(grade) {
+					side = with
+				}
+				side[r.Covers[i]].add(Caught{document.Number(oneIf(creditOf(grade, thread) != nil)), 1})
 			}
-			book.headings, book.terms = append(book.headings, heading), append(book.terms, ruleTerms(heading))
-			book.isRule[heading] = slices.Contains(grade.Headings, heading)
 		}
 	}
-	return book
+	for _, covered := range r.Covers {
+		if with[covered].Comments+without[covered].Comments == 0 {
+			continue
+		} else if r.Replayed++; r.Replayed == 1 {
+			r.With, r.Without = 0, 0
+		}
+		r.With, r.Without = r.With+with[covered].ratio(), r.Without+without[covered].ratio()
+	}
 }
 
-// numbering is the "3.1" before a heading, which a reviewer may leave out.
-var numbering = regexp.MustCompile(`^\d[\d.]*[.)]? +`)
-
-func ruleTerms(name string) []string { return words.Terms(numbering.ReplaceAllString(name, "")) }
-
-func keyOf(name string) string { return strings.Join(ruleTerms(name), " ") }
-
-func (b *ruleBook) rule(name string) *Rule {
-	if rule := b.byName[name]; rule != nil {
-		return rule
+func (r *Rule) countNoise(arms []*armGrades, creditOf creditFinder, nameRule func(record.Finding) *Rule) {
+	naming := func(findings []record.Finding) (n float64) {
+		for _, finding := range findings {
+			n += oneIf(nameRule(finding) == r)
+		}
+		return n
 	}
-	heading := b.headingIn(name)
-	shown := cmp.Or(heading, name)
-	key := keyOf(shown)
-	if b.byTerms[key] == nil {
-		b.byTerms[key] = &Rule{Rule: shown, InGuidance: heading != ""}
-	}
-	b.byName[name] = b.byTerms[key]
-	return b.byName[name]
-}
-
-// headingIn returns the longest heading that a rule's name spells out: as the
-// whole of it, or as a part of a path such as "AGENTS.md: Style / Imports".
-func (b *ruleBook) headingIn(name string) string {
-	best, length := "", 0
-	parts := append(strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(":/>#(—", r) }), name)
-	for i, terms := range b.terms {
-		spells := func(part string) bool { return slices.Equal(ruleTerms(strings.TrimSpace(part)), terms) }
-		if len(terms) >= max(length, 1) && slices.ContainsFunc(parts, spells) {
-			best, length = b.headings[i], len(terms)
+	var raised, unasked, givenTo document.Number
+	for _, arm := range arms {
+		if slices.ContainsFunc(slices.Collect(arm.all), r.wasGiven) {
+			raised += arm.sum(func(g *record.Grade) float64 { return naming(g.Findings) })
+			unasked += arm.sum(func(g *record.Grade) float64 { return naming(unmatchedIn(g, creditOf)) })
+			givenTo++
 		}
 	}
-	return cmp.Or(best, b.itemQuotedIn(name))
+	r.Unasked = unasked / givenTo
+	gains := r.With.OrZero() > r.Without.OrZero()
+	r.OnlyNoise = unasked > 0 && unasked == raised && !gains
 }
 
-// itemQuotedIn returns the one rule that has all the words of a name. An item of a list has no name but its words.
-func (b *ruleBook) itemQuotedIn(name string) string {
-	quoted, found := ruleTerms(name), ""
-	for i, terms := range b.terms {
-		lacksOne := slices.ContainsFunc(quoted, func(term string) bool { return !slices.Contains(terms, term) })
-		if len(quoted) >= 2 && !lacksOne && found != "" {
-			return ""
-		} else if len(quoted) >= 2 && !lacksOne {
-			found = b.headings[i]
+// ruleNamer finds the rule that a finding names, by its first words or by the heading over it. A model
+// spells those in many ways, as in "AGENTS.md: Style / Imports". A name that fits two rules names none.
+func ruleNamer(rules []Rule) func(record.Finding) *Rule {
+	byName := map[string][]*Rule{}
+	for i, rule := range rules {
+		if rule.Candidate != "" || rule.From == record.FromContributing {
+			continue
+		}
+		terms := words.Terms(rule.Rule.Rule)
+		for n := range terms {
+			opening := strings.Join(terms[:n+1], " ")
+			byName[opening] = append(byName[opening], &rules[i])
+		}
+		heading := strings.Join(words.Terms(rule.Heading), " ")
+		if !slices.Contains(byName[heading], &rules[i]) {
+			byName[heading] = append(byName[heading], &rules[i])
 		}
 	}
-	return found
+	delete(byName, "")
+	return func(finding record.Finding) *Rule {
+		parts := strings.FieldsFunc(finding.Rule, func(r rune) bool { return strings.ContainsRune(":/>#(—", r) })
+		for _, part := range slices.Backward(append(parts, finding.Rule)) {
+			if named := byName[strings.Join(words.Terms(part), " ")]; len(named) == 1 {
+				return named[0]
+			}
+		}
+		return nil
+	}
 }

@@ -37,7 +37,7 @@ func (g *Grades) soundness(r *Replay, options Options) Soundness {
 	s := Soundness{
 		NotRun: append([]string{}, slices.Compact(slices.Sorted(slices.Values(g.NotRun)))...), Warnings: []string{},
 	}
-	s.Planned, s.Missing = g.planned(false)
+	s.Planned, s.Missing = g.planned()
 	if options.Threads != nil {
 		s.UnjudgedVerdicts = options.Threads.Unjudged
 	}

@@ -2,74 +2,163 @@ package replay
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
-	"dokimi/internal/replay/stats"
+	"dokimi/internal/prose/text"
+	"dokimi/internal/record"
+	"dokimi/internal/report/document"
 )
 
-// Worth is what an arm loses without one of its rules, on the tasks where it had caught something.
-type Worth struct {
-	Reviewer string `json:"reviewer"`
-	Arm      string `json:"arm"`
-	Rule     string `json:"rule"`
-	// With is a second run of the full guidance, and Without one that lacks the rule.
-	With    Caught `json:"with"`
-	Without Caught `json:"without"`
-	Test
-	Conclusion string `json:"conclusion"`
+// This file words what the rules are worth.
+
+// Document is the report where no reviewer was paid.
+func (w Worth) Document() document.Document {
+	lead := slices.DeleteFunc([]string{w.Covered, w.advice()}, func(line string) bool { return line == "" })
+	return document.Document{
+		Title: "What the rules are worth", Lead: lead, Sections: slices.DeleteFunc(w.sections(), document.Section.IsEmpty),
+	}
 }
 
-// What a rule may be said to be worth.
-const (
-	worthHelps   = "it helps"
-	worthHurts   = "it hurts"
-	worthUnknown = "too little to tell"
-	worthChance  = "could be chance"
-	worthBroken  = "answers failed or are missing"
-)
-
-func (g *Grades) worths(m measure) []Worth {
-	var (
-		worths []Worth
-		pairs  []pair
-		broken []bool
-	)
-	_, missing := g.planned(true)
-	for _, without := range g.trials {
-		isItsFull := func(a *armGrades) bool {
-			return a.reviewer == without.reviewer && a.trial.Arm == without.trial.Arm && a.trial.Rule == ""
-		}
-		i := slices.IndexFunc(g.trials, isItsFull)
-		if without.trial.Rule == "" || i < 0 {
-			continue
-		}
-		p := pair{arm: g.trials[i].only(without), base: without.only(g.trials[i])}
-		w := Worth{Reviewer: without.reviewer, Arm: without.trial.Arm, Rule: without.trial.Rule}
-		w.With, _ = m.pooled(p.arm, true)
-		w.Without, _ = m.pooled(p.base, true)
-		worths, pairs = append(worths, w), append(pairs, p)
-		broken = append(broken, missing > 0 || without.failsOften() || g.trials[i].failsOften())
+func (w Worth) coveredShare() string {
+	c := w.Coverage
+	if c == nil {
+		return ""
+	} else if c.Comments == 0 {
+		return "The later pull requests have no addressed comment to measure the rules on."
 	}
-	for i, t := range tests(pairs, m) {
-		worths[i].Test, worths[i].Conclusion = t, concludeWorth(t, len(pairs))
-		if broken[i] {
-			worths[i].Conclusion = worthBroken
-		}
+	share := func(n int) string { return (document.Number(n) / document.Number(c.Comments)).Percent() }
+	covered := fmt.Sprintf("Rules cover %s of the later addressed comments (%d of %d), and leave %s.",
+		share(c.Covered), c.Covered, c.Comments, text.Count(len(c.Gaps), "gap"))
+	if !w.hasDraft() {
+		return covered
 	}
-	slices.SortStableFunc(worths, func(a, b Worth) int {
-		return cmp.Compare(b.With.Hits-b.Without.Hits, a.With.Hits-a.Without.Hits)
-	})
-	return worths
+	return fmt.Sprintf("%s The draft accounts for %d (%s), which is the most that it could gain.", covered, c.ByDraft, share(c.ByDraft))
 }
 
-func concludeWorth(t Test, rules int) string {
+func (w Worth) hasDraft() bool {
+	return slices.ContainsFunc(w.Rules, func(r Rule) bool { return r.InDraft })
+}
+
+func (w Worth) advice() string {
+	c := w.Coverage
 	switch {
-	case t.DifferingPRs < stats.FewestToTell(rules):
-		return worthUnknown
-	case t.PHolm > stats.Alpha:
-		return worthChance
-	case t.Difference > 0:
-		return worthHelps
+	case c == nil:
+		return "No pull request was held out, so the rules are not measured; see --hold-out."
+	case c.Replay:
+		return "The draft is ready for a replay."
+	case !w.hasDraft():
+		return "No new rule is in the draft, so there is nothing to replay."
 	}
-	return worthHurts
+	return fmt.Sprintf("That is too little to show in a replay, so no reviewer is paid. In the tasks it covers %s of %s, "+
+		"and it takes %d of %d. Judge the draft by its table, or give --always-replay.",
+		text.Count(c.Testable.Comments, "comment"), text.Count(c.Testable.PullRequests, "pull request"),
+		c.Needed.Comments, c.Needed.PullRequests)
+}
+
+func (w Worth) sections() []document.Section {
+	table := document.Section{Heading: "What each rule is worth", Columns: ruleColumns}
+	idle := document.Section{Heading: "Rules that nobody asked for, earlier or later", Columns: ruleColumns, Folded: true}
+	drafted := document.Section{Heading: "The drafted rules, and the earlier comments that they stand on"}
+	candidates := document.Section{Heading: "Candidates, which are not in the draft"}
+	for _, rule := range w.Rules {
+		switch {
+		case rule.Candidate != "":
+			candidates.Items = append(candidates.Items, rule.item())
+		case rule.isIdle():
+			idle.Add(rule.cells(w.Coverage != nil)...)
+		default:
+			table.Add(rule.cells(w.Coverage != nil)...)
+		}
+		if rule.InDraft {
+			drafted.Items = append(drafted.Items, rule.item())
+		}
+	}
+	if !table.IsEmpty() {
+		table.Note("PRs are the earlier pull requests that asked for a rule, and covers the later comments that it would have asked for.")
+	}
+	if slices.ContainsFunc(w.Rules, func(r Rule) bool { return r.Replayed > 0 || r.Unasked.Defined() }) {
+		table.Note("Caught is with the rule and without it. Unasked findings name the rule and match no comment.")
+	}
+	gaps := document.Section{Heading: "Gaps: later comments that no rule covers", Columns: []string{"", "at", "comment"}, Folded: true}
+	if w.Coverage != nil {
+		gaps.Rows = citedRows(w.Coverage.Gaps)
+	}
+	return []document.Section{table.WithoutEmptyColumns(), idle.WithoutEmptyColumns(), drafted, candidates, gaps}
+}
+
+func (r Rule) isIdle() bool { return !r.InDraft && len(r.Comments)+len(r.Covers) == 0 && !r.OnlyNoise }
+
+var ruleColumns = []string{"rule", "from", "PRs", "last", "covers", "caught", "unasked", "note"}
+
+func (r Rule) cells(isMeasured bool) []string {
+	var earlier, last, covers, caught, unasked string
+	if r.Comments != nil {
+		earlier = strconv.Itoa(r.PullRequests())
+	}
+	for _, c := range r.Comments {
+		last = max(last, text.Cut(c.Date, len("2006-01")))
+	}
+	if isMeasured {
+		covers = strconv.Itoa(len(r.Covers))
+	}
+	if r.Replayed > 0 {
+		caught = r.With.Count() + " v " + r.Without.Count()
+	}
+	if r.Replayed > 0 && r.Replayed < len(r.Covers) {
+		caught += fmt.Sprintf(" of %d", r.Replayed)
+	}
+	if r.Unasked.Defined() {
+		unasked = r.Unasked.Count()
+	}
+	from := cmp.Or(r.StatedAt, record.FromDraft)
+	if r.InDraft {
+		from = record.FromDraft
+	}
+	return []string{r.Rule.Rule, from, earlier, last, covers, caught, unasked, r.note(isMeasured)}
+}
+
+func (r Rule) note(isMeasured bool) string {
+	var notes []string
+	if r.OnlyNoise {
+		notes = append(notes, "only noise")
+	} else if isMeasured && len(r.Covers) == 0 {
+		notes = append(notes, "covers nothing")
+	}
+	if r.InDraft && r.StatedAt != "" {
+		notes = append(notes, "stated")
+	}
+	if r.Linter != "" {
+		notes = append(notes, "lint")
+	}
+	return strings.Join(notes, ", ")
+}
+
+// item is a drafted rule in full.
+func (r Rule) item() document.Item {
+	var marks []string
+	if r.Candidate != "" {
+		marks = append(marks, r.Candidate)
+	}
+	if r.StatedAt != "" {
+		marks = append(marks, "stated at "+r.StatedAt)
+	}
+	if r.Linter != "" {
+		marks = append(marks, "a linter could enforce it: "+r.Linter)
+	}
+	item := document.Item{Text: r.Rule.Rule, Rows: citedRows(r.Comments)}
+	if len(marks) > 0 {
+		item.Text += " (" + strings.Join(marks, "; ") + ")"
+	}
+	return item
+}
+
+func citedRows(comments []record.Citation) []document.Row {
+	var rows []document.Row
+	for _, c := range comments {
+		rows = append(rows, commentRow(record.GoldThread{ID: c.ID, File: c.File, Line: c.Line, Comment: c.Comment, URL: c.URL}))
+	}
+	return rows
 }

@@ -45,6 +45,7 @@ func ResolveArm(repo *git.Repo, name string) (arm Arm, err error) {
 	} else if dir, named := strings.CutPrefix(name, ArmDir); named {
 		if arm.folder, err = readFolder(repo, dir); err == nil {
 			arm.Provenance, err = guidance.ReadProvenance(dir)
+			arm.folder.isDraft = arm.Provenance.IsDraft()
 		}
 	}
 	if err != nil {
@@ -81,11 +82,13 @@ func (t tree) paths() ([]string, error) { return t.repo.TreePaths(t.root) }
 
 func (t tree) entry(path string) (git.Entry, error) { return t.repo.Lookup(t.root, path) }
 
-// folder is a draft on disk, laid out as the repository is. Its symlinks are read through.
+// folder is a draft on disk, laid out as the repository is. Its symlinks are read through, unless
+// dokimi-draft made it as a copy of the repository's guidance.
 type folder struct {
-	repo  *git.Repo
-	files fs.FS
-	names []string
+	repo    *git.Repo
+	files   fs.FS
+	names   []string
+	isDraft bool
 
 	// entries keeps each file as it was first read, for the whole run.
 	mu      sync.Mutex
@@ -118,6 +121,14 @@ func readFolder(repo *git.Repo, dir string) (*folder, error) {
 
 func (f *folder) paths() ([]string, error) { return f.names, nil }
 
+func (f *folder) read(path string) (guidance.File, error) {
+	if f.isDraft {
+		return guidance.ReadFile(f.files, path)
+	}
+	content, err := fs.ReadFile(f.files, path)
+	return guidance.File{Content: string(content), Mode: guidance.Plain}, err
+}
+
 func (f *folder) entry(path string) (git.Entry, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -127,11 +138,12 @@ func (f *folder) entry(path string) (git.Entry, error) {
 	if info, err := fs.Stat(f.files, path); errors.Is(err, fs.ErrNotExist) || err == nil && info.IsDir() {
 		return git.Entry{}, nil
 	}
-	content, err := fs.ReadFile(f.files, path)
+	file, err := f.read(path)
 	if err != nil {
 		return git.Entry{}, err
 	}
-	entry, err := f.repo.WriteBlob(string(content))
+	entry, err := f.repo.WriteBlob(file.Content)
+	entry.Mode = file.Mode
 	if err == nil {
 		f.entries[path] = entry
 	}

@@ -6,13 +6,11 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"dokimi/internal/git"
 	"dokimi/internal/guidance"
-	"dokimi/internal/prose"
 )
 
 // Guidance is what an arm gives a task.
@@ -138,12 +136,9 @@ func (g *gatherer) baseHas(file string, entry git.Entry) bool {
 	return err == nil && inBase.ID == entry.ID
 }
 
-var importLine = regexp.MustCompile(`(?:^|\s)@([\w.~/-]*[\w/])`)
-
 // followImports brings the files that a text names after an @, as its arm has them.
 func (g *gatherer) followImports(text Text) error {
-	for _, found := range importLine.FindAllStringSubmatch(prose.Parse(text.Content).Prose(), -1) {
-		written := found[1]
+	for _, written := range guidance.Imports(text.Content) {
 		file := path.Join(path.Dir(text.Path), written)
 		if g.imported[file] {
 			continue
@@ -220,7 +215,4 @@ func (s *Source) HasGuidanceBeyond(globs []string) bool {
 }
 
 // IsProse tells guidance for a model from a linter's settings.
-func (t Text) IsProse() bool {
-	extension := path.Ext(t.Path)
-	return extension == ".md" || extension == ".mdc" || strings.HasSuffix(extension, "rules")
-}
+func (t Text) IsProse() bool { return guidance.IsProse(t.Path) }
