@@ -19,10 +19,15 @@ const (
 	Link       = "120000"
 )
 
+// StaysInside reports whether a file's link leads to a place in the same repository.
+func StaysInside(file, link string) bool {
+	return !path.IsAbs(link) && fs.ValidPath(path.Join(path.Dir(file), link))
+}
+
 // ReadFile keeps a link that stays in its folder, and reads through any other.
 func ReadFile(root fs.FS, file string) (File, error) {
 	link, err := fs.ReadLink(root, file)
-	if err == nil && !path.IsAbs(link) && fs.ValidPath(path.Join(path.Dir(file), link)) {
+	if err == nil && StaysInside(file, link) {
 		return File{link, Link}, nil
 	}
 	read := File{Mode: Plain}

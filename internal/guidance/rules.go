@@ -25,8 +25,7 @@ type Rule struct {
 
 // IsProse tells guidance for a model from a linter's settings.
 func IsProse(file string) bool {
-	extension := path.Ext(file)
-	return extension == ".md" || extension == ".mdc" || strings.HasSuffix(extension, "rules")
+	return slices.Contains([]string{".md", ".mdc", ".txt"}, path.Ext(file)) || strings.HasSuffix(file, "rules")
 }
 
 var frontMatter = regexp.MustCompile(`(?s)\A(?:\x{feff})?(?:---\r?\n.*?\n---\r?\n)?`)

@@ -44,7 +44,7 @@ func (j *job) readGuidance() error {
 	j.draft.PullRequests, j.draft.Base = provenance.PullRequests, current.Digest()
 	j.target = cmp.Or(j.Flags.String("into"), current.Target())
 	switch patch := filepath.Base(j.Flags.String("diff")); {
-	case !fs.ValidPath(j.target) || !scope.IsGuidance(j.target):
+	case !fs.ValidPath(j.target) || !scope.IsGuidance(j.target) || !guidance.IsProse(j.target):
 		return cli.Misuse("%s is no guidance file, so no arm would have it; name one with --into", j.target)
 	case scope.IsGuidance(patch):
 		return cli.Misuse("--diff would write a patch over %s; name another file, such as draft.diff", patch)

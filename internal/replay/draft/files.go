@@ -77,6 +77,9 @@ func (t Tree) Guidance(scope guidance.Scope) (Files, error) {
 		}
 		named := guidance.Imports(file.Content)
 		if file.Mode == guidance.Link {
+			if !guidance.StaysInside(name, file.Content) {
+				continue
+			}
 			named = []string{file.Content}
 		}
 		for _, other := range named {
@@ -84,7 +87,6 @@ func (t Tree) Guidance(scope guidance.Scope) (Files, error) {
 		}
 		files[name] = file
 	}
-	maps.DeleteFunc(files, func(name string, _ guidance.File) bool { return files.resolve(name) == "" })
 	return files, nil
 }
 

@@ -31,8 +31,9 @@ const heading = "## Rules from past review"
 
 // Add gives a file, and each copy of it, as many of the drafted rules as fit in a budget of bytes. The rest become candidates.
 func (d *Draft) Add(target string, budget int) {
-	target = cmp.Or(d.Files.resolve(target), target)
-	before := d.Files[target]
+	resolved := d.Files.resolve(target)
+	before := d.Files[resolved]
+	target = cmp.Or(resolved, target)
 	ending := "\n"
 	if strings.Contains(before.Content, "\r\n") {
 		ending = "\r\n"
@@ -92,17 +93,23 @@ func (d *Draft) Patch(current Files) string {
 	maps.Copy(all, d.Files)
 	var patch strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(all)) {
-		patch.WriteString(udiff.Unified(current.label("a/", name), d.Files.label("b/", name),
-			current[name].Content, d.Files[name].Content))
+		before, after := current[name], d.Files[name]
+		if before.Mode == after.Mode {
+			patch.WriteString(filePatch(name, "", "a/"+name, "b/"+name, before, after))
+			continue
+		}
+		// An editor may have put a file in place of a link, which git takes as two steps.
+		patch.WriteString(filePatch(name, "deleted file mode "+before.Mode+"\n", "a/"+name, "/dev/null", before, guidance.File{}))
+		patch.WriteString(filePatch(name, "new file mode "+after.Mode+"\n", "/dev/null", "b/"+name, guidance.File{}, after))
 	}
 	return patch.String()
 }
 
-func (f Files) label(side, name string) string {
-	if _, exists := f[name]; !exists {
-		return "/dev/null"
+func filePatch(name, header, from, to string, before, after guidance.File) string {
+	if before == after {
+		return ""
 	}
-	return side + name
+	return fmt.Sprintf("diff --git a/%s b/%[1]s\n", name) + header + udiff.Unified(from, to, before.Content, after.Content)
 }
 
 func digest(content string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(content))) }

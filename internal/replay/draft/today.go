@@ -25,7 +25,7 @@ var (
 	linterSettings = regexp.MustCompile(`(?i)^([^/]*(lint|ruff|flake8|mypy|clang-|clippy|fmt|prettier|biome|rubocop|` +
 		`phpstan|golangci|pre-commit-|editorconfig)[^/]*|pyproject\.toml|setup\.cfg|tox\.ini)$`)
 	// policy matches the files in which a team bans or freezes something.
-	policy = regexp.MustCompile(`(?i)(^|/)(\.|ci/|scripts?/|tools/|makefile|codeowners|readme|contributing)`)
+	policy = regexp.MustCompile(`(?i)(^|/)(\.|ci/|scripts?/|tools/|makefile|codeowners|readme|contributing|frozen|deprecated)`)
 )
 
 // read gives nothing for a file that the clone lacks, or that is no text.
@@ -146,11 +146,9 @@ func (m *mention) add(file, content string) {
 	if at >= 0 || strings.Contains(file, m.Name) {
 		m.Files++
 	}
-	// A folder's own notice need not name it.
-	if path.Dir(file) == m.Name && policy.MatchString(path.Base(file)) {
-		at = 0
-	}
-	if at >= 0 && len(m.Excerpts) < most {
+	// A notice in the folder, or in one above it, need not name it.
+	isNotice := strings.HasPrefix(m.Name+"/", path.Dir(file)+"/") && policy.MatchString(path.Base(file))
+	if isNotice || at >= 0 && len(m.Excerpts) < most {
 		excerpt := text.Cut(content[max(at-margin, 0):], 2*margin+len(m.Name))
 		m.Excerpts = append(m.Excerpts, file+": "+strings.Join(strings.Fields(excerpt), " "))
 	}

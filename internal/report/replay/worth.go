@@ -52,10 +52,14 @@ func (w Worth) advice() string {
 	case !w.hasDraft():
 		return "No new rule is in the draft, so there is nothing to replay."
 	}
-	return fmt.Sprintf("That is too little to show in a replay, so no reviewer is paid. In the tasks it covers %s of %s, "+
-		"and it takes %d of %d. Judge the draft by its table, or give --always-replay.",
+	advice := fmt.Sprintf("That is too little to show on these tasks, so no reviewer is paid: the draft covers %s on %s "+
+		"there, and it takes %d on %d. Judge it by the table, or give --always-replay.",
 		text.Count(c.Testable.Comments, "comment"), text.Count(c.Testable.PullRequests, "pull request"),
 		c.Needed.Comments, c.Needed.PullRequests)
+	if outside := c.ByDraft - c.Testable.Comments; outside > 0 {
+		advice += fmt.Sprintf(" The tasks lack %d that it covers; see --fetch and --per revision.", outside)
+	}
+	return advice
 }
 
 func (w Worth) sections() []document.Section {

@@ -135,7 +135,11 @@ func (f *folder) entry(path string) (git.Entry, error) {
 	if entry, known := f.entries[path]; known {
 		return entry, nil
 	}
-	if info, err := fs.Stat(f.files, path); errors.Is(err, fs.ErrNotExist) || err == nil && info.IsDir() {
+	stat := fs.Stat
+	if f.isDraft {
+		stat = fs.Lstat
+	}
+	if info, err := stat(f.files, path); errors.Is(err, fs.ErrNotExist) || err == nil && info.IsDir() {
 		return git.Entry{}, nil
 	}
 	file, err := f.read(path)
