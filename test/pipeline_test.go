@@ -149,17 +149,22 @@ func TestImprove(t *testing.T) {
 	s := withPipeline(t)
 	gittest.Write(t, filepath.Join(s.dir, "judge.sh"), "case $(cat) in\n"+
 		"*'Find the rules'*) echo '{\"rules\": [{\"rule\": \"No `sleep(`: it blocks\", \"comments\": [1, 2, 3]}]}' ;;\n"+
-		`*'Check it strictly'*) echo '{"keep": true, "comments": [1, 2]}' ;;`+"\n"+
+		`*'Check each rule'*) echo '{"rules": [{"number": 1, "keep": true}]}' ;;`+"\n"+
+		`*'which of the rules'*) echo '{"comments": [{"number": 1, "rules": [1, 2, 3, 4, 5]}, {"number": 2, "rules": [1, 2, 3, 4, 5]}]}' ;;`+"\n"+
 		`*) echo '{"same_point": 1, "addressed": true, "outcome": "fixed"}' ;;`+"\nesac\n")
 	s.run(`cd repo; git mv AGENTS.md CLAUDE.md; ln -s CLAUDE.md AGENTS.md; git add .; git -c user.name=a -c user.email=a@example.invalid commit -qm Link`)
 	// The third pull request has no task, so it is made the earliest.
 	improve := replayLine + toy +
 		`--improve --hold-out 1 --mine.jq 'if .pr.number == 3 then .pr.merged_at = "2020-01-01T00:00:00Z" else . end' `
-	s.says(improve+`--judge-cmd "sh $PWD/judge.sh"`,
+	improve += `--judge-cmd "sh $PWD/judge.sh" `
+	s.says(improve, "Rules cover 100%", "no reviewer is")
+	s.run("test -s replay/draft.diff && test -s replay/report.html && test ! -e replay/answers.ndjson")
+	s.says(improve+"--always-replay",
 		"guidance:dir:replay/draft from guidance:rev:HEAD",
 		"The tasks of 1 pull request", "- No `sleep(`: it blocks", "Left out: 1 task")
 	s.says(`cd repo; git diff --quiet; git apply ../replay/draft.diff; cmp AGENTS.md ../replay/draft/AGENTS.md; git diff --stat; git checkout .`,
 		"4 insertions(+)")
-	s.says(improve+paidJudge+"2>&1", "No new rule is supported")
-	s.run("grep -q 'No new rule' replay/report.md && test ! -e replay/report.html")
+	s.run("echo '- Mine.' >>replay/draft/AGENTS.md")
+	s.says(improve+"2>&1", "has your edits")
+	s.run("grep -q '^+- Mine' replay/draft.diff")
 }

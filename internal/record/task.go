@@ -83,8 +83,8 @@ type Answer struct {
 	Run     string `json:"run,omitempty"`
 	// DraftedFrom counts the tasks that the run left out, since an arm was drafted from their pull requests.
 	DraftedFrom int `json:"drafted_from_tasks,omitempty"`
-	// Trial is set on the answers that --leave-one-out adds.
-	Trial *Trial `json:"leave_one_out,omitempty"`
+	// Trial marks a stored answer under guidance with one rule left out. It is no arm's, and counts for nothing.
+	Trial any `json:"leave_one_out,omitempty"`
 	// Warnings hold for the task. They are worded to be counted over tasks.
 	Warnings []string `json:"warnings,omitempty"`
 }
@@ -99,13 +99,6 @@ type Usage struct {
 	OutputTokens *int     `json:"output_tokens"`
 	// Seconds is measured, and nil only in an answer that was stored without.
 	Seconds *float64 `json:"seconds"`
-}
-
-// Trial is an arm's guidance with one rule left out, or once more in full.
-type Trial struct {
-	Arm string `json:"arm"`
-	// Rule is empty for the full guidance.
-	Rule string `json:"rule,omitempty"`
 }
 
 // Validate names a field that grading cannot do without.

@@ -95,14 +95,12 @@ func (j *job) readComments() (record.Estimate, error) {
 		}
 	}
 	prs := history.PullRequests()
-	if arm := j.Flags.String("missed-by"); arm != "" && !history.IsGraded() {
-		return estimate, fmt.Errorf("--missed-by: the input has no grade of the arm %q", arm)
-	} else if len(prs) == 0 {
-		return estimate, errors.New("the input holds no verdict, so an earlier stage failed or had nothing to work on")
-	}
 	heldOut, err := countHeldOut(j.Flags.String("hold-out"), len(prs))
 	if err != nil {
 		return estimate, err
+	}
+	if arm := j.Flags.String("missed-by"); arm != "" && !history.IsGraded() {
+		return estimate, fmt.Errorf("--missed-by: the input has no grade of the arm %q", arm)
 	}
 	if !j.draft.IsEdited {
 		j.draft.PullRequests = append(j.draft.PullRequests, prs[:len(prs)-heldOut]...)
@@ -129,7 +127,7 @@ func (j *job) add(object stream.Object, history *draft.History, estimate *record
 	case kind == record.TypeGrade:
 		var grade record.Grade
 		err := object.Decode(&grade)
-		if arm := j.Flags.String("missed-by"); arm == "" || arm == grade.Arm {
+		if arm := cmp.Or(j.Flags.String("missed-by"), grade.Arm); arm == grade.Arm && grade.Trial == nil {
 			history.AddGrade(&grade)
 		}
 		return err
@@ -148,6 +146,9 @@ func countHeldOut(given string, all int) (int, error) {
 	heldOut, err := strconv.Atoi(number)
 	if err != nil || heldOut < 0 {
 		return 0, cli.Misuse("--hold-out must be a number such as 30, or a share such as 25%%")
+	}
+	if all == 0 {
+		return 0, errors.New("the input holds no verdict, so an earlier stage failed or had nothing to work on")
 	}
 	if isShare {
 		heldOut = (heldOut*all + 99) / 100

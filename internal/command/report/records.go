@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 	"dokimi/internal/report/audit"
@@ -102,12 +100,8 @@ func (in *records) addThread(object stream.Object) error {
 }
 
 func (in *records) addGrade(object stream.Object, chosen bool) error {
-	// A stored stream may have the answers of an arm with one rule left out, which are no arm's.
-	if gjson.GetBytes(object.JSON, "leave_one_out").Exists() {
-		return nil
-	}
 	var grade record.Grade
-	if err := object.Decode(&grade); err != nil {
+	if err := object.Decode(&grade); err != nil || grade.Trial != nil {
 		return err
 	}
 	in.Grades.Arrived(grade)
