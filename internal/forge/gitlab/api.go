@@ -16,14 +16,10 @@ import (
 type client struct {
 	*forge.HTTP
 
-	// mutex guards what is asked for once: the token's account, and the diff of each head that gets comments.
+	// mutex guards what is asked for once: the token's account, and the diff that is getting comments.
 	mutex  sync.Mutex
 	viewer *forge.Account
-	diffs  map[forge.Target]*mergeDiff
-}
-
-func newClient(h *forge.HTTP) forge.Client {
-	return &client{HTTP: h, diffs: map[forge.Target]*mergeDiff{}}
+	diff   mergeDiff
 }
 
 func (c *client) projectOf(t forge.Target) string { return cmp.Or(string(t.Repo), c.Project) }
@@ -123,17 +119,15 @@ type note struct {
 // position has NewLine unless the line is removed, and OldLine unless it is added.
 type position struct {
 	diffRefs
-	Type    string    `json:"position_type"`
-	OldPath string    `json:"old_path"`
-	NewPath string    `json:"new_path"`
-	OldLine int       `json:"old_line,omitempty"`
-	NewLine int       `json:"new_line,omitempty"`
-	Range   lineRange `json:"line_range,omitzero"`
-}
-
-type lineRange struct {
-	Start diffLine `json:"start"`
-	End   diffLine `json:"end"`
+	Type    string `json:"position_type"`
+	OldPath string `json:"old_path"`
+	NewPath string `json:"new_path"`
+	OldLine int    `json:"old_line,omitempty"`
+	NewLine int    `json:"new_line,omitempty"`
+	Range   struct {
+		Start diffLine `json:"start"`
+		End   diffLine `json:"end"`
+	} `json:"line_range,omitzero"`
 }
 
 // diffLine's Code is a hash of the path, and the line's place on the old and the new side, joined by "_".

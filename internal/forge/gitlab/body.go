@@ -3,8 +3,9 @@ package gitlab
 import (
 	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
+
+	"dokimi/internal/prose"
 )
 
 // live matches what GitLab links or restyles in prose, escaped or not.
@@ -26,30 +27,39 @@ func fence(above int) string {
 	if above > maxReach { // GitLab would replace fewer lines than the text is meant for
 		return ""
 	}
-	return fmt.Sprintf("suggestion:-%d+0", above)
+	return "suggestion:" + reach{above: above}.String()
 }
 
-var suggestionFence = regexp.MustCompile("(?m)^([ \t]*(?:`{3,}|~{3,})[ \t]*)suggestion(?::-(\\d{1,9})\\+(\\d{1,9}))?[ \t\r]*$")
+func (r reach) String() string { return fmt.Sprintf("-%d+%d", r.above, r.below) }
+
+func reachOf(label string) (r reach) {
+	_, _ = fmt.Sscanf(label, "suggestion:-%d+%d", &r.above, &r.below) // both are 0 for a bare label
+	return reach{min(r.above, maxReach), min(r.below, maxReach)}
+}
 
 // firstReach is that of a body's first suggestion.
 func firstReach(body string) (r reach, found bool) {
-	match := suggestionFence.FindStringSubmatch(body)
-	if match == nil {
-		return r, false
+	for _, segment := range prose.Split(body) {
+		if strings.HasPrefix(segment.Language, "suggestion") {
+			return reachOf(segment.Language), true
+		}
 	}
-	above, _ := strconv.Atoi(match[2]) // 0 where the label has no numbers
-	below, _ := strconv.Atoi(match[3])
-	return reach{min(above, maxReach), min(below, maxReach)}, true
+	return r, false
 }
 
-// relabel gives the plain label, which later stages read as "in place of the thread's lines", to just those suggestions of which that is true.
+var (
+	fenceLabel = regexp.MustCompile("(?m)(?:```|~~~)suggestion(?::-\\d+\\+\\d+)?\r?$")
+	relabelled = regexp.MustCompile("(?m)((?:```|~~~)suggestion) (-\\d+\\+\\d+)$")
+)
+
+// relabel makes "suggestion" a word of its own in just those labels that replace the thread's lines, as later stages take it to mean.
 func relabel(body string, thread reach) string {
-	return suggestionFence.ReplaceAllStringFunc(body, func(line string) string {
-		label := "suggestion"
-		if own, _ := firstReach(line); own != thread {
-			label = fmt.Sprintf("suggestion:-%d+%d", own.above, own.below)
+	return fenceLabel.ReplaceAllStringFunc(body, func(found string) string {
+		marks, own := found[:3], reachOf(found[3:])
+		if own == thread {
+			return marks + "suggestion " + own.String()
 		}
-		return suggestionFence.ReplaceAllString(line, "${1}"+label)
+		return marks + "suggestion:" + own.String()
 	})
 }
 

@@ -24,7 +24,8 @@ var Forge = forge.Forge{
 		ToResolve:     "the scope api and the role Developer",
 	},
 	Hosts: []string{"gitlab.com"}, HostVariable: "GITLAB_HOST",
-	ReadJob: readJob, Access: access, NewClient: newClient,
+	ReadJob: readJob, Access: access,
+	NewClient: func(h *forge.HTTP) forge.Client { return &client{HTTP: h} },
 }
 
 func headRefs(number int) []string {

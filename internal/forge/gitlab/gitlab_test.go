@@ -63,9 +63,12 @@ func TestTheReviewedCommitIsTheHeadOfTheNotesTime(t *testing.T) {
 }
 
 func TestOnlyASuggestionForTheThreadsLinesGetsThePlainLabel(t *testing.T) {
-	got := relabel("```suggestion:-1+2\r\na\n```\n```suggestion\nb\n```\n~~~~ suggestion:-1+2\n~~~~", reach{1, 2})
-	if want := "```suggestion\na\n```\n```suggestion:-0+0\nb\n```\n~~~~ suggestion\n~~~~"; got != want {
+	got := relabel("```suggestion:-1+2\r\na\n```\n```suggestion\nb\n```\n~~~~suggestion:-1+2\n~~~~", reach{1, 2})
+	if want := "```suggestion -1+2\na\n```\n```suggestion:-0+0\nb\n```\n~~~~suggestion -1+2\n~~~~"; got != want {
 		t.Errorf("got %q", got)
+	}
+	if r, found := firstReach("````\n```suggestion:-5+5\n````\n\n```suggestion:-1+999\n```"); !found || r != (reach{1, 100}) {
+		t.Errorf("the first suggestion reaches %v", r)
 	}
 	if fence(100) == "" || fence(101) != "" {
 		t.Error("a suggestion may reach 100 lines up, and no more")

@@ -61,13 +61,11 @@ func (c *client) readMergeRequest(ctx context.Context, t forge.Target) (mr merge
 
 func (c *client) Merged(ctx context.Context) iter.Seq2[forge.Listed, error] {
 	return func(yield func(forge.Listed, error) bool) {
-		seen := map[int]bool{} // an update during the listing shifts the pages
 		path := projectPath(c.Project) + "/merge_requests?state=merged&order_by=updated_at&sort=desc&"
 		for mr, err := range pages[mergeRequest](ctx, c, path) {
-			if !seen[mr.IID] && !yield(mr.listed(), err) {
+			if !yield(mr.listed(), err) {
 				return
 			}
-			seen[mr.IID] = true
 		}
 	}
 }

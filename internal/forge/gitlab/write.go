@@ -46,12 +46,18 @@ func (c *client) AddNote(ctx context.Context, t forge.Target, body string) error
 	return c.write(ctx, "POST", c.path(t)+"/notes", body, nil)
 }
 
+// Edit is refused a note of an earlier token's. A summary is then posted anew. A thread's comment is edited
+// only for its marker, and to fail for that would keep a finding that is back from being reopened.
 func (c *client) Edit(ctx context.Context, t forge.Target, thread, comment, body string) error {
+	body = relabelled.ReplaceAllString(body, "$1:$2") // as it was before Read
 	err := c.write(ctx, "PUT", c.threadPath(t, thread)+"/notes/"+url.PathEscape(comment), body, nil)
-	if thread == "" && forge.Failure(err).Status == forge.StatusForbidden { // an earlier token wrote it
+	switch {
+	case forge.Failure(err).Status != forge.StatusForbidden:
+		return err
+	case thread == "":
 		return c.AddNote(ctx, t, body)
 	}
-	return err
+	return nil
 }
 
 func (c *client) Delete(ctx context.Context, t forge.Target, thread, comment string) error {
