@@ -23,7 +23,7 @@ func TestRoundTrip(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		place := Place{"f" + odd.Draw(t, "path"), rapid.IntRange(1, 999_999_999).Draw(t, "line")}
 		mark, text := Marker{Key: "k", Rule: odd.Draw(t, "rule"), Fixed: rapid.Bool().Draw(t, "fixed")}, odd.Draw(t, "text")+"."
-		gotMark, body, _ := Parse(mark.Append(Repin(place, text)))
+		gotMark, body, _ := Parse(mark.Append(Repin(place, text, rapid.Bool().Draw(t, "live"))))
 		if gotPlace, gotText, _ := ParseRepin(body); gotMark != mark || gotPlace != place || gotText != text {
 			t.Fatalf("read back %+v, %+v and %q", gotMark, gotPlace, gotText)
 		}
