@@ -26,7 +26,8 @@ func (w writer) body(finding record.Finding, tool string, fence fencer) string {
 	parts := []string{w.fitting(said(finding), fence)}
 	if code := finding.Suggestion; code != nil {
 		block := prose.Segment{Kind: prose.CodeBlock, Language: fence(*code), Text: *code}
-		if written := block.Markdown(); len(written) <= maxPart && block.Language+block.Text != "" {
+		showsNothing := block.Language == "" && strings.TrimSpace(block.Text) == ""
+		if written := block.Markdown(); len(written) <= maxPart && !showsNothing {
 			parts = append(parts, written)
 		}
 	}

@@ -6,6 +6,7 @@ package plan
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"dokimi/internal/findings"
 	"dokimi/internal/forge"
@@ -174,6 +175,7 @@ func (p *planner) warn(format string, args ...any) {
 
 // warnOfRun names what makes this plan say less than it could.
 func (p *planner) warnOfRun() {
+	isHeldBack := func(thread record.OpenThread) bool { return thread.Reason == mayBeUnchecked }
 	switch {
 	case p.Closing.Run.State == record.RunPartial:
 		p.warn("the tool's run is partial, so %s: %s", p.whatStaysOpen(), p.Closing.Run.Reason)
@@ -181,7 +183,7 @@ func (p *planner) warnOfRun() {
 		p.warn("%s, so nothing is resolved; %s", p.Closing.Run.Reason, emptyRemedy)
 	case p.Closing.Run.State == record.RunEmpty:
 		p.warn("%s; did the tool run?", p.Closing.Run.Reason)
-	case p.tool.Unproven != "" && len(p.Closing.LeftOpen) > 0:
+	case p.tool.Unproven != "" && slices.ContainsFunc(p.Closing.LeftOpen, isHeldBack):
 		p.warn("nothing is resolved: %s", p.tool.Unproven)
 	case p.caps.Reached != "":
 		p.warn("%s", p.caps.Reached)

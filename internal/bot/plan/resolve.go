@@ -54,6 +54,8 @@ const (
 	back
 )
 
+const mayBeUnchecked = "an error may have kept the tool from checking it"
+
 // decideOpen says whether an open comment may be resolved.
 func decideOpen(f facts) verdict {
 	stays := func(reason string) verdict { return verdict{noClaim, reason} }
@@ -67,7 +69,7 @@ func decideOpen(f facts) verdict {
 	case f.newer:
 		return stays("it was written after this push")
 	case f.run == record.RunPartial:
-		return stays("an error may have kept the tool from checking it")
+		return stays(mayBeUnchecked)
 	case f.run == record.RunEmpty && f.exhaustive:
 		return stays("the tool printed nothing, as after a crash")
 	case f.mayBeReported:
