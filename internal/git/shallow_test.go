@@ -80,3 +80,20 @@ func TestDeepeningNeitherHidesHistoryNorFetchesItAll(t *testing.T) {
 		t.Errorf("git finds the merge base %s, want %s", got, want)
 	}
 }
+
+func TestDeepeningDoesNotStopAtAnOlderCommonAncestor(t *testing.T) {
+	origin := gittest.New(t, gittest.Files{"a": "a\n"})
+	older := grow(origin, origin.Head())
+	newer := grow(origin, older)
+	main := newer
+	for range 30 {
+		main = grow(origin, main)
+	}
+	// A branch that was merged late puts the older one within a short reach of the base.
+	main = grow(origin, main, grow(origin, older))
+	origin.Git("reset", "--hard", main)
+	tip := grow(origin, newer)
+	if got, err := reach(t, shallowClone(t, origin, 1), main, tip).MergeBase(git.ID(tip), git.ID(main)); err != nil || got != git.ID(newer) {
+		t.Errorf("the merge base is %s, %v; want %s and not %s", got, err, newer, older)
+	}
+}
