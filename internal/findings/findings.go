@@ -104,7 +104,7 @@ type BrokenFile struct {
 	path         pathKind
 }
 
-func whole(found ...Finding) Report { return Report{Findings: found, Run: record.WholeRun} }
+func whole() Report { return Report{Run: record.WholeRun} }
 
 // spoil makes the run partial, unless it is so already.
 func (r *Report) spoil(reason string) {

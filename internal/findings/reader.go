@@ -31,7 +31,6 @@ type Reader struct {
 
 // Check fails if Format or ErrorFormats cannot be used.
 func (r Reader) Check() error {
-	var names []string
 	switch {
 	case r.Format == "":
 		_, err := r.errorFormats()
@@ -42,6 +41,7 @@ func (r Reader) Check() error {
 		_, err := loadProgram(r.Format)
 		return err
 	}
+	var names []string
 	for _, format := range Formats() {
 		names = append(names, format.Name)
 	}
@@ -88,18 +88,25 @@ func (r Reader) read(output string) (Report, error) {
 		return r.readFenced(output)
 	}
 	report, err := r.readToolOutput(output)
-	// A linter quotes a fence in the middle of a line, if at all.
-	quotesFence := slices.ContainsFunc(report.Findings, func(f Finding) bool { return f.Tool != "" }) &&
-		!strings.Contains(output, "\n"+fenceMark+"json")
-	mayBeAnswer := errors.Is(err, ErrNone) || report.silent || len(report.Findings) > 0 && report.Findings[0].inLog && !quotesFence
-	if mayBeAnswer && strings.Contains(output, fenceMark) && r.takesAnswers() {
+	if r.isAnswer(output, report, err) {
 		return asModels(r.readFenced(output))
 	}
 	return report, err
 }
 
-func (r Reader) takesAnswers() bool {
-	return len(r.ErrorFormats) == 0 && (r.Format == "" || toolNamed(r.Format).Model)
+// isAnswer tells a model's answer from a tool's output, given how it reads as the latter.
+func (r Reader) isAnswer(output string, report Report, err error) bool {
+	isChosenAsOther := len(r.ErrorFormats) > 0 || r.Format != "" && !toolNamed(r.Format).Model
+	switch {
+	case isChosenAsOther, !strings.Contains(output, fenceMark):
+		return false
+	case errors.Is(err, ErrNone), report.silent:
+		return true
+	case len(report.Findings) == 0, !report.Findings[0].inLog:
+		return false
+	}
+	// A known linter quotes a fence in the middle of a line, if at all.
+	return report.Findings[0].Tool == "" || strings.Contains("\n"+output, "\n"+fenceMark+"json")
 }
 
 var startsJSON = regexp.MustCompile(`^(?:\{\s*(?:["}]|$)|\[\s*(?:[\[\]{"]|$))`)

@@ -43,6 +43,7 @@ func TestWhatASavedOutputShows(t *testing.T) {
 			"a.ts(1,1): error TS1192: Module has no default export.",
 			"config.go:3:2: unreachable code",
 			"a.x:1: warning: slow\n",
+			"```json\n[]\n```\na.py:1:1: F401 is no longer there\nsee a.py:3\n",
 			"Build succeeded.\n    0 Warning(s)\n",
 			`[{"file": "a.py", "severity": "major", "message": "Parse errors are swallowed."}]`,
 			fence(`{"findings": [], "read": [{"file": "a.go"}]}`),

@@ -173,9 +173,10 @@ var sharedFormats = []string{"sarif", "rdjson", "rdjsonl", "code-climate"}
 
 // Formats lists all that can be read, by name.
 func Formats() (all []Format) {
-	for _, name := range append([]string{"checkstyle", "diff", unknownName}, sharedFormats...) {
-		all = append(all, Format{Name: name, Tool: "many", Kind: "shared", Real: name != unknownName && name != "rdjsonl"})
+	for _, name := range append([]string{"checkstyle", "diff"}, sharedFormats...) {
+		all = append(all, Format{Name: name, Tool: "many", Kind: "shared", Real: true})
 	}
+	all = append(all, Format{Name: unknownName, Tool: "any", Kind: "text"})
 	for _, t := range knownTools() {
 		if t.Text.Command != "" {
 			all = append(all, Format{t.name, t.name, "text", t.Text.Command, t.Text.Real})

@@ -13,7 +13,7 @@ text:
   lines:
     - finding: '{file}:{line}:\d+: (?P<rule>(?P<level>[FEWRCI])\d{4}): (?P<message>.+\([a-z-]+\))'
     # A message may go on with code, as that of duplicate-code does.
-    - finding: '{file}:{line}:\d+: (?P<rule>(?P<level>R)0801|(?P<level>C)0\d{3}): {message}(?:\n.*){1,200}?\([a-z]+(?:-[a-z]+)+\)'
+    - finding: '{file}:{line}:\d+: (?P<rule>(?P<level>R)0801|(?P<level>C)0\d{3}): {message}(?:\n.*?){1,200}?\([a-z]+(?:-[a-z]+)+\)'
     - finding: '{file}:{line}: \[(?P<rule>(?P<level>[FEWRCI])\d{4})\([a-z-]+\), [^\]]*\] {message}'
     - chatter: '\*{5,} Module .*'
     - clean: 'Your code has been rated at 10\.00/10.*'
