@@ -68,6 +68,9 @@ func (j *job) auditStep() cli.Step {
 
 // printPipe prints the stages without the care that run takes: no lock, and no check between them.
 func (j *job) printPipe() error {
+	if j.isDry {
+		return cli.Misuse("give --print-pipe or --dry-run, not both")
+	}
 	j.folders = folders{work: j.out, tasks: j.out, draft: filepath.Join(j.out, "draft")}
 	var script strings.Builder
 	fmt.Fprintf(&script, "set -e -o pipefail\nexport DOKIMI_REPO=%s DOKIMI_OUT=%s\nmkdir -p \"$DOKIMI_OUT\"\n",
@@ -92,9 +95,10 @@ func (j *job) printPipe() error {
 	if j.improves {
 		line([]string{verdicts}, rules, j.draftStep())
 		records = append(records, rules)
+		script.WriteString("# dokimi-replay pays a reviewer only if the coverage record of that file has \"replay\": true.\n")
 	}
 	switch {
-	case j.reviews && (j.isDry || j.Stages.IsOn("probe")):
+	case j.reviews && j.Stages.IsOn("probe"):
 		line([]string{verdicts}, "", append(j.taskSteps(), j.runStep())...)
 	case j.reviews:
 		line([]string{verdicts}, grades, append(j.taskSteps(), j.runStep(), j.step("grade"))...)

@@ -62,15 +62,23 @@ func (r *Replay) tooManyFailed(arms ...*Arm) string {
 		failed := arm.Failures.Total() + arm.Partial
 		switch {
 		case failed == arm.Answers:
-			return fmt.Sprintf("every answer of %s failed", arm.Name)
+			return fmt.Sprintf("every answer of %s %s", arm.Name, failedOr(arm.Partial))
 		case isMany(failed, arm.Answers):
-			return fmt.Sprintf("%d of the %s of %s failed", failed, text.Count(arm.Answers, "answer"), arm.Name)
+			return fmt.Sprintf("%d of the %s of %s %s", failed, text.Count(arm.Answers, "answer"), arm.Name, failedOr(arm.Partial))
 		}
 	}
 	if r.Unjudged > 0 && isMany(r.Unjudged, r.Questions) {
 		return fmt.Sprintf("the judge failed on %d of %s", r.Unjudged, text.Count(r.Questions, "question"))
 	}
 	return ""
+}
+
+// failedOr words what became of some answers, of which a number were only partial.
+func failedOr(partial int) string {
+	if partial > 0 {
+		return "failed or may lack findings"
+	}
+	return "failed"
 }
 
 func (r *Replay) allArms() []*Arm {

@@ -92,13 +92,15 @@ func (r *Replay) decider() string {
 func (r *Replay) failures() string {
 	const longest = 110
 	var sentences []string
-	failed, answers := 0, 0
+	failed, partial, answers := 0, 0, 0
 	for _, arm := range r.Arms {
-		failed, answers = failed+arm.Failures.Total()+arm.Partial, answers+arm.Answers
+		failed += arm.Failures.Total() + arm.Partial
+		partial += arm.Partial
+		answers += arm.Answers
 	}
 	if failed > 0 {
-		sentences = append(sentences, fmt.Sprintf("Left out: %d of %s, which failed (%s).",
-			failed, text.Count(answers, "answer"), text.OneLine(r.reviewerSaid, longest)))
+		sentences = append(sentences, fmt.Sprintf("Left out: %d of %s, which %s (%s).",
+			failed, text.Count(answers, "answer"), failedOr(partial), text.OneLine(r.reviewerSaid, longest)))
 	}
 	if n := r.Unjudged + r.UnjudgedVerdicts; n > 0 {
 		sentences = append(sentences, fmt.Sprintf("The judge failed %s (%s).",

@@ -158,7 +158,7 @@ func TestWhatIsConcluded(t *testing.T) {
 		},
 		"partial answers": {
 			changed(prs(1, 8, bWins...), "a", func(g *record.Grade) { g.Partial = "a syntax error" }),
-			"No conclusion: every answer of a failed.",
+			"No conclusion: every answer of a failed or may lack findings.",
 		},
 		"a dead judge": {
 			changed(prs(1, 8, bWins...), "b", judgeFails), "No conclusion: the judge failed on 8 of 8 questions.",
