@@ -89,8 +89,8 @@ func TestOptionsReachTheirStages(t *testing.T) {
 func TestNothingIsPaidInADryRunOrForNothing(t *testing.T) {
 	s := withPipeline(t)
 	paying := paidJudge + `--reviewer "echo >>$PWD/paid" `
-	estimate := s.run(replayLine + paying + `--dry-run --rate 3 --stage "grade=echo >>$PWD/paid"`)
-	if gjson.Get(estimate, "calls").Int() != 4 || gjson.Get(estimate, "judge_calls").Int() < 8+6 {
+	estimate := s.run(replayLine + paying + `--dry-run --stage "grade=echo >>$PWD/paid"`)
+	if gjson.Get(estimate, "calls").Int() != 4 || gjson.Get(estimate, "judge_calls").Int() < 8 {
 		t.Errorf("the estimate is %s", estimate)
 	}
 	s.says(replayLine+paying+"--dry-run --improve --hold-out 2", `"tasks":1,"calls":2`)

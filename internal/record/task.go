@@ -46,6 +46,9 @@ type Check struct {
 	Warnings []string `json:"warnings"`
 }
 
+// ArmRaw is the arm that has the guidance of each task's base.
+const ArmRaw = "guidance:raw"
+
 // Attempt identifies one run of a reviewer.
 type Attempt struct {
 	Task string `json:"task"`

@@ -12,9 +12,6 @@ import (
 
 	"dokimi/internal/cli"
 	"dokimi/internal/judge"
-	"dokimi/internal/prose/text"
-	"dokimi/internal/record"
-	"dokimi/internal/stream"
 )
 
 // Flags name a judge and bound its cost.
@@ -64,17 +61,4 @@ func New(call *cli.Call) (*judge.Judge, error) {
 func isWebAddress(spelled string) bool {
 	address, err := url.Parse(spelled)
 	return err == nil && (address.Scheme == "http" || address.Scheme == "https")
-}
-
-// AddCalls returns an earlier stage's estimate with the most calls that a judge would make at this stage.
-func AddCalls(
-	call *cli.Call, j *judge.Judge, object stream.Object, calls func(record.Estimate) int,
-) (record.Estimate, error) {
-	var estimate record.Estimate
-	err := object.Decode(&estimate)
-	if n := min(calls(estimate), j.MaxCalls); n > 0 && err == nil {
-		estimate.JudgeCalls += n
-		call.Say("judge: at most %s to make, fewer if answers are in the cache", text.Count(n, "call"))
-	}
-	return estimate, err
 }

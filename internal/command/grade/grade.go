@@ -85,7 +85,7 @@ func runGrade(call *cli.Call) error {
 	total, failures, warnings := 0, text.Tally{}, call.Warnings()
 	err = judge.Each(call.Ctx, asker, items, item.questions, func(i item, answers []judge.Answer[grade.Choice]) error {
 		if i.Type() == record.TypeEstimate && asker != nil {
-			estimate, err := judging.AddCalls(call, asker, i.Object, func(e record.Estimate) int { return e.Pairings })
+			estimate, err := addCalls(call, asker, i.Object)
 			return cmp.Or(err, call.Write(estimate))
 		} else if i.provisional == nil {
 			return call.Write(i.Object)
@@ -131,4 +131,15 @@ func gradeOffline(object stream.Object, sources grade.Sources, options grade.Opt
 		return item{}, object.Errorf("%w; grade in the folder where dokimi-run ran, with sound tasks", err)
 	}
 	return item{object, new(grade.Grade(source, answer, options))}, nil
+}
+
+// addCalls returns dokimi-run's estimate with the most calls that the judge would make here.
+func addCalls(call *cli.Call, asker *judge.Judge, object stream.Object) (record.Estimate, error) {
+	var estimate record.Estimate
+	err := object.Decode(&estimate)
+	if calls := min(estimate.Pairings, asker.MaxCalls); calls > 0 && err == nil {
+		estimate.JudgeCalls += calls
+		call.Say("judge: at most %s to make, fewer if answers are in the cache", text.Count(calls, "call"))
+	}
+	return estimate, err
 }

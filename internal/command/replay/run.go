@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"dokimi/internal/cli"
+	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 )
 
@@ -134,7 +135,7 @@ func (j *job) replay(drafted ...string) error {
 	return cmp.Or(j.report(append([]string{verdictsFile, gradesFile}, drafted...)...), runErr, tasksErr)
 }
 
-// estimateOrProbe ends with dokimi-run, but for a dry run's record, to which each later stage adds its calls.
+// estimateOrProbe ends with dokimi-run, but for a dry run's record, to which dokimi-grade adds its calls.
 func (j *job) estimateOrProbe(drafted []string) error {
 	if j.Stages.IsOn("probe") {
 		return j.pipe(j.files(checksFile), j.Out.Out, j.runStep())
@@ -142,7 +143,7 @@ func (j *job) estimateOrProbe(drafted []string) error {
 	const estimateFile = ".estimate"
 	steps := []cli.Step{j.runStep()}
 	if j.hasJudge() {
-		steps = append(steps, j.step("grade"), j.reportStep())
+		steps = append(steps, j.step("grade"))
 	}
 	if err := j.save(estimateFile, j.files(append([]string{checksFile}, drafted...)...), steps...); err != nil {
 		return err
@@ -159,7 +160,9 @@ func (j *job) printEstimate(name string) error {
 		j.Say("there is no call to pay for")
 		return nil
 	}
-	return j.Write(estimates[len(estimates)-1])
+	total := estimates[len(estimates)-1]
+	j.Say("in all, %s and at most %s", text.Count(total.Calls, "reviewer call"), text.Count(total.JudgeCalls, "judge call"))
+	return j.Write(total)
 }
 
 // report publishes a report that was written, even if it then fails a gate.

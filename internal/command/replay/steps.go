@@ -23,7 +23,7 @@ func (j *job) adapt(step cli.Step) cli.Step {
 	switch {
 	case j.isDry && stage == "run":
 		step.Args = slices.Insert(step.Args, 0, "--dry-run")
-	case j.isDry && mayPay && j.hasJudge():
+	case j.isDry && mayPay && stage != "report" && j.hasJudge():
 		step.Args = slices.Insert(step.Args, 0, "--judge-dry-run")
 	}
 	return step

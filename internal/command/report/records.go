@@ -27,8 +27,6 @@ type records struct {
 	// Rules and Coverage are from dokimi-draft.
 	Rules    []record.Rule
 	Coverage *record.Coverage
-	// Estimate is set if the input is that of a dry run.
-	Estimate *stream.Object
 
 	// count is of those that a report is made of, chosen or not.
 	count     int
@@ -66,9 +64,8 @@ func (in *records) Add(object stream.Object, chosen bool) error {
 		in.Coverage = &record.Coverage{}
 		return object.Decode(in.Coverage)
 	case record.TypeEstimate:
-		in.count++
 		if chosen {
-			in.Estimate = &object
+			return object.Errorf("a dry run has no answers to report on")
 		}
 	case record.TypeProbe:
 		return object.Errorf("a probe has no answers to report on")

@@ -11,11 +11,7 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"dokimi/internal/cli"
-	"dokimi/internal/cli/judging"
 	"dokimi/internal/cli/overriding"
-	"dokimi/internal/judge"
-	"dokimi/internal/prose/text"
-	"dokimi/internal/record"
 	"dokimi/internal/report/document"
 	"dokimi/internal/report/page"
 	"dokimi/internal/report/replay"
@@ -32,19 +28,17 @@ func Command() cli.Command {
 			"dokimi-draft: what each rule is worth.\n" +
 			"Here --where chooses the input records, and --jq reshapes the json format.",
 		Example: "dokimi-grade answers.ndjson | dokimi-report --format html > report.html",
-		Flags: append([]urfave.Flag{
+		Flags: []urfave.Flag{
 			&urfave.StringFlag{Name: "format", Value: "text", Usage: "`text`, markdown, json or html"},
 			&urfave.StringSliceFlag{Name: "kind", Usage: "count only the comments of these `KINDS`, with commas between"},
 			&urfave.StringFlag{Name: "by", Usage: "give the share addressed by `FIELD`: reviewer, rule, severity, folder or kind"},
 			overriding.Flag(),
 			&urfave.StringFlag{Name: "labels", Usage: "compare the verdicts with the labels in `FILE`, each with url or id, and addressed"},
 			&urfave.StringFlag{Name: "baseline", Usage: "compare the others with `NAME`, of an arm or a reviewer", DefaultText: "the first"},
-			cli.CountFlag("rate",
-				0, 0, "have the judge rate `N` unmatched findings of each arm as useful, trivial or wrong"),
 			&urfave.StringFlag{Name: "save", Usage: "also write report.md and report.html, or audit.html, into the folder `DIR`"},
 			floorFlag("fail-under", "recall_addressed"),
 			floorFlag("fail-under-same-point", "recall_same_point"),
-		}, judging.Flags()...),
+		},
 		Run: runReport,
 	}
 }
@@ -72,13 +66,9 @@ func floor(call *cli.Call, flag string) *float64 {
 }
 
 func runReport(call *cli.Call) error {
-	format, formatErr := readFormat(call)
-	asker, judgeErr := judging.New(call)
-	if err := cmp.Or(formatErr, judgeErr); err != nil {
+	format, err := readFormat(call)
+	if err != nil {
 		return err
-	}
-	if call.Flags.Int("rate") > 0 && asker == nil {
-		return cli.Misuse("--rate needs a judge: give --judge-cmd or --judge-url")
 	}
 	input, err := readInput(call, format)
 	if err != nil {
@@ -88,10 +78,8 @@ func runReport(call *cli.Call) error {
 		RecallAddressed: floor(call, "fail-under"), RecallSamePoint: floor(call, "fail-under-same-point"),
 	}
 	switch {
-	case input.Estimate != nil:
-		return estimate(call, asker, input)
 	case !input.Grades.Empty():
-		return reportReplay(call, asker, input, format, gate)
+		return reportReplay(call, input, format, gate)
 	case gate != replay.Gate{}:
 		return errors.New("--fail-under: the input has no grade record")
 	case input.Coverage != nil || len(input.Rules) > 0:
@@ -103,20 +91,7 @@ func runReport(call *cli.Call) error {
 	return cmp.Or(save(call, "audit.html", auditPage), write(call, format, input.Audit, auditPage))
 }
 
-// estimate adds this stage's calls to those of a dry run.
-func estimate(call *cli.Call, asker *judge.Judge, input *records) error {
-	if asker == nil || !asker.DryRun {
-		return input.Estimate.Errorf("a dry run has no answers to report on")
-	}
-	total, err := judging.AddCalls(call, asker, *input.Estimate, func(e record.Estimate) int {
-		return e.Arms * call.Flags.Int("rate")
-	})
-	call.Say("in all, %s and at most %s",
-		text.Count(total.Calls, "reviewer call"), text.Count(total.JudgeCalls, "judge call"))
-	return cmp.Or(err, call.Write(total))
-}
-
-func reportReplay(call *cli.Call, asker *judge.Judge, input *records, format string, gate replay.Gate) error {
+func reportReplay(call *cli.Call, input *records, format string, gate replay.Gate) error {
 	if call.Flags.IsSet("by") {
 		return cli.Misuse("--by is for thread records")
 	}
@@ -128,12 +103,6 @@ func reportReplay(call *cli.Call, asker *judge.Judge, input *records, format str
 		return cli.Misuse("--baseline: %w", err)
 	}
 	overriding.WarnOfIdle(call, input.Overrides)
-	if asker != nil {
-		if err := result.RateUnmatched(call.Ctx, asker, call.Flags.Int("rate")); err != nil {
-			return err
-		}
-		call.Say("%s", asker.Summary())
-	}
 	err = publish(call, format, result, func() ([]byte, error) {
 		return page.Replay(result, input.Audit, input.Overrides, overridesFolder(call))
 	})

@@ -1,19 +1,11 @@
 package replay
 
 import (
-	"cmp"
-	"context"
 	"crypto/sha256"
-	"errors"
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
-	"dokimi/internal/diff"
-	"dokimi/internal/judge"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 	"dokimi/internal/replay/grade"
@@ -26,8 +18,6 @@ type Noise struct {
 	Unmatched document.Number `json:"unmatched_per_pull_request"`
 	// Declined ones repeat a comment that the team declined.
 	Declined document.Number `json:"declined_per_pull_request"`
-	// Rated counts a sample of the unmatched by a judge's word on them.
-	Rated text.Tally `json:"rated,omitempty"`
 
 	unmatchedShare document.Number
 }
@@ -107,81 +97,9 @@ func floorOf(counted *armGrades) document.Number {
 	return document.Number(credited) / document.Number(comments)
 }
 
-var ratings = []string{"useful", "trivial", "wrong"}
-
-const rateTask = `A reviewer made this finding on a change, and no maintainer made the same point. Rate it,
-from the code that you are shown. It is "useful" if a maintainer would want it acted on,
-"trivial" if it is true and not worth a comment, and "wrong" if it is mistaken.
-Answer with one JSON object and nothing else. Its key "rating" is useful, trivial or wrong.
-`
-
-type rateData struct {
-	File    string      `json:"file"`
-	Line    record.Line `json:"line"`
-	Code    string      `json:"code_around_that_line"`
-	Finding string      `json:"finding"`
-}
-
-// RateUnmatched has a judge rate a seeded sample of each arm's unmatched findings. It reads their code from the tasks.
-func (r *Replay) RateUnmatched(ctx context.Context, j *judge.Judge, sampleSize int) error {
-	sources := grade.NewSources()
-	for i, arm := range r.counted {
-		questions, err := rateQuestions(arm, r.creditFinder(), sampleSize, sources)
-		if err != nil {
-			return fmt.Errorf("%w; report in the folder where dokimi-run ran", err)
-		}
-		rated := text.Tally{}
-		for _, answer := range judge.Ask(ctx, j, questions) {
-			rated[cmp.Or(answer.Value, notRated)]++
-		}
-		r.Arms[i].Noise.Rated = rated
-	}
-	return ctx.Err()
-}
-
-// notRated counts the findings on which the judge failed.
-const notRated = "not rated"
-
-func rateQuestions(
-	arm *armGrades, creditOf creditFinder, sampleSize int, sources grade.Sources,
-) ([]judge.Question[string], error) {
-	type unmatched struct {
-		dir, lot string
-		record.Finding
-	}
-	var all []unmatched
-	for g := range arm.all {
-		for _, finding := range unmatchedIn(g, creditOf) {
-			all = append(all, unmatched{g.Dir, lotOf(g.Task, finding.Place(), finding.Message), finding})
-		}
-	}
-	slices.SortStableFunc(all, func(a, b unmatched) int { return cmp.Compare(a.lot, b.lot) })
-	var questions []judge.Question[string]
-	for _, f := range all[:min(len(all), sampleSize)] {
-		source, err := sources.Load(f.dir)
-		if err != nil {
-			return nil, err
-		}
-		const margin, maxBytes = 25, 4000
-		data := rateData{
-			f.File, f.Line, text.Cut(source.Code(f.File, diff.Span(f.Span()).Grow(margin)), maxBytes),
-			text.Cut(f.Message, maxBytes),
-		}
-		questions = append(questions, judge.Question[string]{Task: rateTask, Data: data, Parse: parseRating})
-	}
-	return questions, nil
-}
-
 // lotOf orders things as if by chance. A thing keeps its lot from one report to the
 // next, so that a correction does not change the rest of a sample.
 func lotOf(names ...string) string {
 	lot := sha256.Sum256([]byte(strings.Join(names, "\n")))
 	return string(lot[:])
-}
-
-func parseRating(answer gjson.Result) (string, error) {
-	if rating := answer.Get("rating").Str; slices.Contains(ratings, rating) {
-		return rating, nil
-	}
-	return "", errors.New(`the answer names no known "rating": ` + text.OneLine(answer.Raw, 80))
 }

@@ -46,7 +46,6 @@ func (r *Replay) lines() []line {
 		{"tokens per pull request", func(a Arm) string { return shown(a.TokensPerPR, "%.0f") }},
 		{"time per pull request", func(a Arm) string { return shown(a.SecondsPerPR, "%.1f s") }},
 		{"unmatched findings per pull request", func(a Arm) string { return shown(a.Noise.Unmatched, "%.1f") }},
-		{"  useful, trivial, wrong", ratedCell},
 		{"declined points per pull request", func(a Arm) string { return shown(a.Noise.Declined, "%.1f") }},
 	}
 }
@@ -58,21 +57,6 @@ func (r *Replay) againstBaseline(a Arm) string {
 		return ""
 	}
 	return points(r.Comparisons[i].Deciding())
-}
-
-func ratedCell(a Arm) string {
-	rated := a.Noise.Rated
-	if rated.Total() == 0 {
-		return ""
-	}
-	counts := make([]string, len(ratings))
-	for i, rating := range ratings {
-		counts[i] = fmt.Sprint(rated[rating])
-	}
-	if rated[notRated] > 0 {
-		return fmt.Sprintf("%s; %d %s", strings.Join(counts, ", "), rated[notRated], notRated)
-	}
-	return fmt.Sprintf("%s of %d", strings.Join(counts, ", "), rated.Total())
 }
 
 // tables has the main table, in parts that each fit a terminal.

@@ -11,7 +11,6 @@ import (
 	"dokimi/internal/prose"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
-	"dokimi/internal/replay/run/workspace"
 	"dokimi/internal/report/document"
 )
 
@@ -125,7 +124,7 @@ func originOf(arm Arm) string {
 	switch {
 	case arm.GuidanceCommit != "":
 		return arm.Arm + " is at commit " + git.ID(arm.GuidanceCommit).Short() + "."
-	case arm.Arm == workspace.ArmRaw:
+	case arm.Arm == record.ArmRaw:
 		return arm.Arm + " is as at each task's base commit."
 	}
 	return ""

@@ -11,12 +11,13 @@ import (
 
 	"dokimi/internal/git"
 	"dokimi/internal/guidance"
+	"dokimi/internal/record"
 )
 
 // The arms. ArmRev is followed by a revision, and ArmDir by a folder.
 const (
 	ArmNone = "guidance:none"
-	ArmRaw  = "guidance:raw"
+	ArmRaw  = record.ArmRaw
 	ArmRev  = "guidance:rev:"
 	ArmDir  = "guidance:dir:"
 )
