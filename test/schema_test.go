@@ -11,6 +11,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/tidwall/gjson"
 
+	"dokimi/internal/forge"
 	"dokimi/internal/gittest"
 	"dokimi/internal/record"
 	"dokimi/internal/replay/task/taskdir"
@@ -29,6 +30,8 @@ var published = []struct {
 	required string
 }{
 	{record.TypeThread, record.Thread{}, "type id pr path"},
+	{forge.TypeRecording, forge.PullRequest{}, "type number"},
+	{forge.TypeEnd, forge.End{}, "type"},
 	{record.TypeReview, record.Review{}, "type id pr"},
 	{record.TypePR, record.PR{}, "type number"},
 	{record.TypeTask, record.Task{}, "type dir"},

@@ -169,6 +169,23 @@ func TestStoriesOnGitea(t *testing.T) {
 			}
 		})
 	}
+	t.Run("the head before a push", func(t *testing.T) {
+		t.Parallel()
+		p := server.project(t)
+		s := newStory(t, "gitea", p)
+		for _, options := range [][]string{nil, nil, {"--amend"}} {
+			want := s.Head()
+			s.Commit(gittest.Files{"b.go": want}, options...)
+			s.Commit(gittest.Files{"c.go": want})
+			s.host.push()
+			eventually(t, "the timeline has the push", func() bool {
+				return strings.Contains(p.api("GET", "/issues/1/timeline", nil).Raw, s.Head())
+			})
+			if got := gjson.Get(s.run("dokimi-record --pr 1"+s.options), "before").Str; got != want {
+				t.Errorf("the head before is %q, want %s", got, want)
+			}
+		}
+	})
 	t.Run("a wrong token, project or address", func(t *testing.T) {
 		s := newStory(t, "gitea", server.project(t))
 		recordIt := "dokimi-record --pr 1" + s.options

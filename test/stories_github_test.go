@@ -59,6 +59,23 @@ func TestAPersonsTokenMakesOnlyOurCommentsTheBots(t *testing.T) {
 	s.reviewAgain()
 }
 
+func TestAResolveThatWasCutOffIsNoDismissal(t *testing.T) {
+	t.Parallel()
+	g := &standIn{t: t, viewer: "alice"}
+	s := newStory(t, "github", g)
+	s.review("a.go:13 a.go:43")
+	s.Replace("a.go", "bad(path)", "good(path)")
+	s.plan()
+	g.faults["resolve"] = []fault{func(w http.ResponseWriter, _ *http.Request, carryOut func() object) {
+		g.faults["reply"], g.faults["edit"] = []fault{answer(400, "")}, []fault{answer(400, "")}
+		fmt.Fprint(w, toJSON(t, carryOut()))
+	}}
+	_, _, _ = s.try(s.post())
+	s.expect("a.go:13x a.go:43")
+	s.Git("revert", "--no-edit", "HEAD")
+	s.review("a.go:13 a.go:43")
+}
+
 func TestAnotherWorkflowsPendingReviewIsWaitedFor(t *testing.T) {
 	t.Parallel()
 	g := &standIn{t: t, draft: "Another workflow is writing this."}

@@ -40,7 +40,7 @@ func Acknowledged(thread *record.Mined) Acknowledgement {
 	// Where no reply says that we resolved the thread, its first comment does.
 	first, _, _ := Parse(thread.Comment)
 	said.Contested = said.Contested || first.Closed && !thread.IsResolved()
-	saysSo := said.Count > 0 || first.Closed
+	saysSo := said.Count > 0 || first.Fixed || first.Closed
 	// A forge may name nobody where an app has resolved a thread.
 	byNobody := thread.ResolvedBy == "" && saysSo
 	// An account that is no bot's may be a person's too, whose own resolve leaves no mark.

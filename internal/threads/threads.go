@@ -17,7 +17,7 @@ func Decode(group stream.Group) ([]record.Thread, error) {
 	return all, err
 }
 
-// Unpin moves a re-pinned thread to its real place, and drops what GitHub says
+// Unpin moves a re-pinned thread to its real place, and drops what the forge says
 // of the line that it is shown on. It leaves any other thread as it is.
 func Unpin(thread *record.Mined) {
 	place, comment, repinned := marker.ParseRepin(thread.Comment)

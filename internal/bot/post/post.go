@@ -112,14 +112,14 @@ func (d *delivery) carryOut(ctx context.Context, byKind map[string][]*job) {
 	// A resolve goes before its reply, whose marker says what came of it. A reopening goes
 	// after its reply, without which it would look like a person's.
 	for _, j := range byKind[record.ActionResolve] {
-		j.finish(d.setResolved(ctx, j))
+		j.finish(d.resolve(ctx, j))
 	}
 	for _, j := range byKind[record.ActionReply] {
 		j.finish(d.reply(ctx, j))
 	}
 	for _, j := range byKind[record.ActionResolve] {
 		if j.result.Status == record.ResultDone && !d.saysClosed[j.action.Thread] {
-			j.finish(d.markClosed(ctx, j, true))
+			j.finish(d.markClosed(ctx, j))
 		}
 	}
 	for _, j := range byKind[record.ActionReopen] {

@@ -32,16 +32,17 @@ func TestWhatCountsAsDone(t *testing.T) {
 		thread forge.Thread
 		want   bool
 	}{
-		"a comment that is there":    {record.ActionComment, saying(ours), true},
-		"another comment":            {record.ActionComment, saying(others), false},
-		"its key, in a reply":        {record.ActionComment, saying(others, ours), false},
-		"a reply that is there":      {record.ActionReply, saying(others, ours), true},
-		"a reply that is not":        {record.ActionReply, saying(others), false},
-		"an open thread":             {record.ActionResolve, forge.Thread{}, false},
-		"a resolved one":             {record.ActionResolve, resolvedBy(""), true},
-		"one that a person reopened": {record.ActionResolve, saying(closed, "No."), true},
-		"one that we reopened":       {record.ActionResolve, saying(closed, back), false},
-		"open already":               {record.ActionReopen, forge.Thread{}, true},
+		"a comment that is there":       {record.ActionComment, saying(ours), true},
+		"another comment":               {record.ActionComment, saying(others), false},
+		"its key, in a reply":           {record.ActionComment, saying(others, ours), false},
+		"a reply that is there":         {record.ActionReply, saying(others, ours), true},
+		"a reply that is not":           {record.ActionReply, saying(others), false},
+		"an open thread":                {record.ActionResolve, forge.Thread{}, false},
+		"a resolved one":                {record.ActionResolve, resolvedBy(""), true},
+		"one that a person reopened":    {record.ActionResolve, saying(ours, closed, "No."), true},
+		"one that we reopened":          {record.ActionResolve, saying(ours, closed, back), false},
+		"one reopened with replies off": {record.ActionResolve, saying(mark(marker.Marker{Closed: true})), true},
+		"open already":                  {record.ActionReopen, forge.Thread{}, true},
 		"our own resolve": {
 			record.ActionReopen, resolvedBy("acme[bot]"), false,
 		},

@@ -25,28 +25,52 @@ func (d *delivery) setResolved(ctx context.Context, j *job) error {
 	return err
 }
 
-// markClosed notes in our first comment whether we have resolved its thread, where no
-// reply does. That tells a person's reopening from a thread that was never resolved.
-func (d *delivery) markClosed(ctx context.Context, j *job, closed bool) error {
+// remark changes the marker of a thread's first comment, if that is ours.
+func (d *delivery) remark(ctx context.Context, j *job, change func(*marker.Marker)) error {
 	thread := d.thread(j)
 	if thread == nil || thread.Headless() || d.stopped != nil {
 		return nil
 	}
-	first := thread.Comments[0]
-	mark, body, marked := marker.Parse(first.Body)
-	if !marked || !d.isOwn(first) || mark.Closed == closed {
+	first := &thread.Comments[0]
+	was, body, marked := marker.Parse(first.Body)
+	mark := was
+	if change(&mark); !marked || !d.isOwn(*first) || mark == was {
 		return nil
 	}
-	mark.Closed = closed
-	return d.repeatable(ctx, func() error { return d.Client.Edit(ctx, d.target, j.action.Thread, first.ID, mark.Append(body)) })
+	body = mark.Append(body)
+	err := d.repeatable(ctx, func() error { return d.Client.Edit(ctx, d.target, j.action.Thread, first.ID, body) })
+	if err == nil {
+		first.Body = body
+	}
+	return err
 }
 
-// reopen clears our mark first, with which the open thread would look like a person's doing.
-func (d *delivery) reopen(ctx context.Context, j *job) error {
-	if err := d.markClosed(ctx, j, false); err != nil {
-		return err
+// resolve first marks the thread as fixed if the account may be a person's. A run that
+// was cut off would else leave what looks like that person's dismissal.
+func (d *delivery) resolve(ctx context.Context, j *job) error {
+	if !d.pr.Viewer.Bot && d.mayNotResolve == nil {
+		if err := d.remark(ctx, j, func(m *marker.Marker) { m.Fixed = true }); err != nil {
+			return err
+		}
 	}
 	return d.setResolved(ctx, j)
+}
+
+// markClosed says that we resolved a thread, where no reply does. That tells a person's
+// reopening from a thread that was never resolved.
+func (d *delivery) markClosed(ctx context.Context, j *job) error {
+	return d.remark(ctx, j, func(m *marker.Marker) { m.Closed = true })
+}
+
+// reopen leaves no mark of a resolve, and no moment at which the thread looks like a person's doing.
+func (d *delivery) reopen(ctx context.Context, j *job) error {
+	if err := d.remark(ctx, j, func(m *marker.Marker) { m.Closed, m.Fixed = false, m.Fixed || m.Closed }); err != nil {
+		return err
+	}
+	if err := d.setResolved(ctx, j); err != nil {
+		return err
+	}
+	return d.remark(ctx, j, func(m *marker.Marker) { m.Fixed = false })
 }
 
 func (d *delivery) reply(ctx context.Context, j *job) error {
@@ -112,8 +136,13 @@ func (d *delivery) removeTwins(ctx context.Context, byKind map[string][]*job) {
 	}
 	for _, thread := range d.pr.Threads {
 		for i, comment := range thread.Comments {
+			if i > 0 {
+				remove(thread.ID, comment, markOf(comment).Key, true)
+				continue
+			}
+			// Two findings on one line can have one key, and differ in their suggestions.
 			isUntouched := len(thread.Comments) == 1 && !thread.IsResolved()
-			remove(thread.ID, comment, markOf(comment).Key, i > 0 || isUntouched)
+			remove(thread.ID, comment, comment.Body, isUntouched)
 		}
 	}
 	for _, note := range d.pr.Notes {

@@ -20,6 +20,8 @@ type Query struct {
 	Forge, URL, Project string
 	// Origin is the address of the clone's remote.
 	Origin string
+	// SiteOnly says that no Job is needed, and so that one which cannot be read is no error.
+	SiteOnly bool
 }
 
 // Remote is a project on a forge.
@@ -50,6 +52,8 @@ func Locate(q Query, getenv func(string) string) (Remote, error) {
 	isCIsServer := r.InCI && cmp.Or(q.Forge, r.Forge.Name) == r.Forge.Name && cmp.Or(named, r.Site.URL) == r.Site.URL
 	if !isCIsServer {
 		r, err = outsideCI(q.Forge, named, q.Origin, getenv)
+	} else if q.SiteOnly {
+		err = nil
 	}
 	if err != nil {
 		return r, err

@@ -34,6 +34,7 @@ func TestEachTokenGoesToItsOwnServer(t *testing.T) {
 		{Query{Forge: "github", Project: "acme/shop"}, onForgejo, "https://api.github.com/graphql acme/shop []"},
 		{Query{URL: "codeberg.org", Project: "acme/shop"}, onForgejo, "https://codeberg.org/api/v1 acme/shop []"},
 		{Query{}, pecking + tokens, "https://git.test/api/v1 ci/shop [tea]"},
+		{Query{SiteOnly: true}, onGitHub + "GITHUB_EVENT_PATH=absent", "https://api.github.com/graphql ci/shop [job]"},
 		{Query{Forge: "svn"}, "", `not "svn"`},
 		{Query{URL: "ftp://git.test"}, "", "--forge-url must be"},
 		{Query{Project: "shop"}, "", "--project must be"},

@@ -119,6 +119,7 @@ func locate(call *cli.Call, actions []record.Action) (found remote.Remote, err e
 		}
 	}
 	query.Project = string(actions[0].PR.Repo)
+	query.SiteOnly = true
 	found, err = remote.Locate(query, os.Getenv)
 	switch {
 	case err != nil:

@@ -74,7 +74,9 @@ func record(call *cli.Call) error {
 	case slices.ContainsFunc(flags.IntSlice("pr"), func(number int) bool { return number < 1 }):
 		return cli.Misuse("--pr must be 1 or more")
 	}
-	found, err := remote.Find(call, flags.String("repo"))
+	query := remote.Asked(call, flags.String("repo"))
+	query.SiteOnly = true
+	found, err := remote.Locate(query, os.Getenv)
 	if err != nil {
 		return err
 	} else if found.Site.Project == "" {

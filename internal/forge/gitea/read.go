@@ -7,105 +7,13 @@ import (
 	"iter"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
-	"sync"
-	"time"
+
+	"github.com/tidwall/gjson"
 
 	"dokimi/internal/forge"
 	"dokimi/internal/record"
 )
-
-type client struct {
-	*forge.HTTP
-
-	mu     sync.Mutex // guards what follows
-	viewer *forge.Account
-	// threads are those that were read last, by their id. A write acts on them.
-	threads map[string]*thread
-	// lacks holds the calls that the server has turned out not to have.
-	lacks map[string]bool
-}
-
-type user struct{ Login string }
-
-func (u user) account() forge.Account { return parseAccount(u.Login, false) }
-
-type pull struct {
-	Number       int
-	Title, State string
-	URL          string `json:"html_url"`
-	User         user
-	Base, Head   struct{ Ref, SHA string }
-	Merged       bool
-	MergeBase    string    `json:"merge_base"`
-	Merge        string    `json:"merge_commit_sha"`
-	MergedAt     time.Time `json:"merged_at"`
-	UpdatedAt    time.Time `json:"updated_at"`
-	Comments     int
-	Reviews      int `json:"review_comments"`
-}
-
-// comment is a review, a comment of one, or a note.
-type comment struct {
-	ID        int64
-	User      user
-	Body      string
-	URL       string    `json:"html_url"`
-	CreatedAt time.Time `json:"created_at"`
-
-	Path     string
-	NewLine  int    `json:"position"`
-	OldLine  int    `json:"original_position"`
-	Hunk     string `json:"diff_hunk"`
-	Resolver user
-	review   *review
-}
-
-type review struct {
-	comment
-	State       string
-	Commit      string    `json:"commit_id"`
-	Comments    int       `json:"comments_count"`
-	SubmittedAt time.Time `json:"submitted_at"`
-}
-
-func (c comment) neutral() forge.Comment {
-	return forge.Comment{
-		ID: fmt.Sprint(c.ID), Author: c.User.account(), Body: c.Body, URL: record.Optional(c.URL), CreatedAt: inUTC(c.CreatedAt),
-	}
-}
-
-func inUTC(at time.Time) record.Optional { return record.Optional(at.UTC().Format(time.RFC3339)) }
-
-// in returns a path below a project.
-func in[S ~string](project S, format string, args ...any) string {
-	owner, name, _ := strings.Cut(string(project), "/")
-	return "/repos/" + url.PathEscape(owner) + "/" + url.PathEscape(name) + fmt.Sprintf(format, args...)
-}
-
-// paged yields a list whose path ends in ? or &. A short page need not be the last.
-func paged[T any](ctx context.Context, c *client, path string) iter.Seq2[T, error] {
-	return func(yield func(T, error) bool) {
-		for page, seen := 1, 0; ; page++ {
-			var items []T
-			response, err := c.Get(ctx, fmt.Sprintf("%slimit=50&page=%d", path, page), &items)
-			if err != nil {
-				yield(*new(T), err)
-				return
-			}
-			for _, item := range items {
-				if !yield(item, nil) {
-					return
-				}
-			}
-			seen += len(items)
-			if total, err := strconv.Atoi(response.Header("X-Total-Count")); len(items) == 0 || err == nil && seen >= total {
-				return
-			}
-		}
-	}
-}
 
 func (c *client) Read(ctx context.Context, t forge.Target) (pr forge.PullRequest, err error) {
 	if pr.PRRef, err = c.readRef(ctx, t); err != nil {
@@ -116,6 +24,9 @@ func (c *client) Read(ctx context.Context, t forge.Target) (pr forge.PullRequest
 	}
 	comments, err := c.readReviews(ctx, t, &pr)
 	if err != nil {
+		return pr, err
+	}
+	if pr.Before, err = c.readBefore(ctx, t, pr.PRRef); err != nil {
 		return pr, err
 	}
 	var notes []comment
@@ -160,6 +71,31 @@ func (c *client) readRef(ctx context.Context, t forge.Target) (record.PRRef, err
 		return ref, nil
 	}
 	return ref, err
+}
+
+// readBefore finds the head before the last push, which neither Woodpecker nor Gitea's Actions before 1.27 tell.
+func (c *client) readBefore(ctx context.Context, t forge.Target, ref record.PRRef) (before record.Optional, err error) {
+	if ref.State != record.StateOpen {
+		return "", nil
+	}
+	var events []struct{ Type, Body string }
+	_, err = c.Get(ctx, in(t.Repo, "/issues/%d/timeline", t.Number), &events)
+	for _, event := range events {
+		heads := gjson.Get(event.Body, "commit_ids").Array()
+		if event.Type != "pull_push" || len(heads) == 0 {
+			continue
+		}
+		// A force-push lists the old head and the new. Any other lists its commits, oldest first.
+		if !gjson.Get(event.Body, "is_force_push").Bool() {
+			heads = heads[len(heads)-1:]
+		}
+		for _, head := range heads {
+			if head.Str != string(ref.Head) {
+				before = record.Optional(head.Str)
+			}
+		}
+	}
+	return before, err
 }
 
 // account asks once whose the token is. One without the scope read:user cannot say.

@@ -82,7 +82,7 @@ func locate(pr *history.PR, thread *record.Thread, commit git.ID) (*record.Ancho
 	return anchor, nil
 }
 
-// findFile finds a thread's file in its commit. GitHub may report a name that
+// findFile finds a thread's file in its commit. A forge may report a name that
 // the file got only later.
 func findFile(pr *history.PR, commit git.ID, path string, shown unified.Hunk) (history.File, error) {
 	file, err := pr.File(commit, path)
