@@ -228,8 +228,12 @@ func TestOutsideCITheBotPrintsWhatIsNew(t *testing.T) {
 			t.Errorf("%s gives %v:\n%s%s", options, err, stdout, stderr)
 		}
 	}
-	if stdout, _, err := w.try("dokimi-bot --fail-on minor" + grepTool); stdout != want || err == nil {
-		t.Errorf("the gate gives %v:\n%s", err, stdout)
+	stdout, stderr, err := w.try("dokimi-bot --fail-on minor" + grepTool)
+	if stdout != want || err == nil || stderr != "dokimi-bot: --fail-on: 1 finding of severity minor or worse\n" {
+		t.Errorf("the gate gives %v:\n%s%s", err, stdout, stderr)
+	}
+	if _, stderr, err := w.try("dokimi-bot --findings absent.json"); err == nil || !strings.Contains(stderr, "absent.json") {
+		t.Errorf("a missing file gives %v:\n%s", err, stderr)
 	}
 	if w.origin.requests.Load() > 0 {
 		t.Error("origin was asked")

@@ -109,8 +109,15 @@ func (b *bot) plan(records []byte) ([]byte, error) {
 	if err := errors.Join(err, file.Close()); err != nil {
 		return nil, err
 	}
-	var plan bytes.Buffer
-	err = b.call.Pipe(b.call.Stdin, &plan, b.dedup(file.Name()))
+	var plan, said bytes.Buffer
+	step := b.dedup(file.Name())
+	if b.prints() { // of a failed gate it would list the findings again, and speak of threads
+		step.Stderr = &said
+	}
+	err = b.call.Pipe(b.call.Stdin, &plan, step)
+	if err != nil && plan.Len() == 0 && said.Len() > 0 {
+		return nil, errors.New(strings.TrimSpace(said.String()))
+	}
 	return plan.Bytes(), err
 }
 
@@ -134,6 +141,9 @@ func (b *bot) print(records []byte) error {
 	err := b.call.Print(lines.String())
 	if more := plan.Standing - len(plan.Worst); more > 0 {
 		b.call.Say("and %d more", more)
+	}
+	if plan.GateFailure != "" {
+		return errors.New("--fail-on: " + plan.GateFailure)
 	}
 	return err
 }
