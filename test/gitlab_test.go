@@ -201,8 +201,15 @@ func TestAThreadThatAPushResolvesIsNotDismissed(t *testing.T) {
 	head = l.Commit(gittest.Files{"b.txt": "fine\n"})
 	l.push(1, head)
 	l.wantThreads("a.txt:1 resolved")
-	if _, said, err := l.pipeline(labBot, head).try(labLint + " --fail-on minor"); err == nil || !strings.Contains(said, "a.txt:1") {
-		t.Errorf("the gate passes: %v, %s", err, said)
+	isResolved := func() bool {
+		return gjson.Get(l.terminal(labBot).run(l.recordCommand()+" --pr 1"), "threads.0.resolved").Bool()
+	}
+	if isResolved() {
+		t.Error("the push passes for a person's resolve")
+	}
+	(&labHost{server: l.gitLab}).dismiss(0, "By design.")
+	if !isResolved() {
+		t.Error("a person's word does not count")
 	}
 }
 

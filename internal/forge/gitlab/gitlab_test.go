@@ -24,7 +24,7 @@ func TestAPipelineNamesItsHeadAndBase(t *testing.T) {
 		"GITLAB_TOKEN=t CI_COMMIT_BRANCH=main":              {Head: "checkout", Before: "before", Branch: "main"},
 	} {
 		env := map[string]string{}
-		for _, pair := range strings.Fields("GITLAB_CI=true CI_PROJECT_PATH=a/b/c CI_COMMIT_SHA=checkout CI_COMMIT_BEFORE_SHA=before " + variables) {
+		for pair := range strings.FieldsSeq("GITLAB_CI=true CI_PROJECT_PATH=a/b/c CI_COMMIT_SHA=checkout CI_COMMIT_BEFORE_SHA=before " + variables) {
 			name, value, _ := strings.Cut(pair, "=")
 			env[name] = value
 		}
