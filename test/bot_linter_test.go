@@ -143,7 +143,7 @@ func TestAFixBecomesASuggestion(t *testing.T) {
 	b.planFrom(report)
 	b.run(postPlan)
 	b.expect("a.go:13-14")
-	want := "Use a constant\n\n```suggestion\nopen(PATH)\nnext(14)\n```\n\n<sub>minor [K1](https://example.invalid/K1)</sub>"
+	want := "Use a constant\n\n```suggestion\nopen(PATH)\nnext(14)\n```\n\n<sub>[K1](https://example.invalid/K1)</sub>"
 	if got := b.github.threads[0].bodies[0]; !strings.HasPrefix(got, want) {
 		t.Errorf("the comment is %q", got)
 	}

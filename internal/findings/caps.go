@@ -10,9 +10,6 @@ import (
 	"dokimi/internal/marker"
 )
 
-// GolangCI is the Tool of golangci-lint's findings.
-const GolangCI = "golangci-lint"
-
 // capOptions are a tool's limits on how many findings it shows of one text, of one rule and on one line.
 type capOptions struct {
 	Text, Rule, Line struct {

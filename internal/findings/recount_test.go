@@ -20,7 +20,7 @@ func TestLinesAreCountedAsGitDoes(t *testing.T) {
 		{"ruff", "a\r\nb\r\nc\r\n", 3, 3, true},
 		{"ruff", "a\u2028b\nc\n", 2, 2, true},
 		{"eslint", "a\u2028b\r\nc\r\n", 3, 2, false},
-		{GolangCI, "a\rb\nc\n", 2, 2, true},
+		{"golangci-lint", "a\rb\nc\n", 2, 2, true},
 	} {
 		f := Finding{Tool: c.tool, Fix: Fix{Edits: []Edit{{}}}}
 		f.Line = c.line

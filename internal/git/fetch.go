@@ -85,7 +85,7 @@ func (r *Repo) RemoteBranch(remote Remote, branch string) (ID, error) {
 // token that may comment need not be one that may fetch.
 func (r *Repo) askRemote(remote Remote, input string, args ...string) (string, error) {
 	own := r.inClone(args...)
-	own.env = append(cloneEnviron(), "LC_ALL=C")
+	own.env = append(Environ(), "LC_ALL=C")
 	if remote.Authorization == "" {
 		return own.withInput([]byte(input)).output()
 	}

@@ -35,7 +35,8 @@ func environWithout(unwanted func(name string) bool) []string {
 	})
 }
 
-func cloneEnviron() []string {
+// Environ is the environment for a program that finds its repository by its folder, even from within a git hook.
+func Environ() []string {
 	return environWithout(func(name string) bool { return slices.Contains(locatingVariables, name) })
 }
 
@@ -44,7 +45,7 @@ func (r *Repo) inClone(args ...string) call {
 	return call{
 		ctx: r.ctx, verb: args[0], args: append([]string{"-C", r.dir}, args...),
 		// Git before 2.45 has no switch for lazy fetches, but needs a protocol for one.
-		env: append(cloneEnviron(), "GIT_NO_REPLACE_OBJECTS=1", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none"),
+		env: append(Environ(), "GIT_NO_REPLACE_OBJECTS=1", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none"),
 	}
 }
 

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -35,16 +36,26 @@ func (r *Repo) Uncommitted(tree WorkTree) (map[string]bool, error) {
 		return nil, nil
 	}
 	// A file's line ends may differ from the moment that it is checked out.
-	counts, err := r.inClone("diff-index", "--numstat", "-z", "--diff-filter=MD", "--ignore-cr-at-eol",
+	counts, err := r.inClone("diff-index", "--numstat", "-z", "--diff-filter=M", "--ignore-cr-at-eol",
 		"--ignore-submodules", string(tree.Head), "--").output()
+	// These are asked for apart, since a partial clone may lack their content.
+	deleted, deletedErr := r.inClone("diff-index", "--name-only", "-z", "--diff-filter=D", "--ignore-submodules",
+		string(tree.Head), "--").output()
 	edited := map[string]bool{}
+	for _, path := range splitAtNUL(deleted) {
+		edited[path] = true
+	}
 	for entry := range strings.SplitSeq(counts, "\x00") {
 		fields := strings.SplitN(entry, "\t", 3)
 		if len(fields) == 3 && fields[0]+fields[1] != "00" {
 			edited[fields[2]] = true
 		}
 	}
-	return edited, err
+	return edited, cmp.Or(err, deletedErr)
+}
+
+func splitAtNUL(list string) []string {
+	return strings.FieldsFunc(list, func(r rune) bool { return r == 0 })
 }
 
 // Untracked lists what the work tree holds and no commit does: ignored and new files, and
@@ -52,7 +63,7 @@ func (r *Repo) Uncommitted(tree WorkTree) (map[string]bool, error) {
 func (r *Repo) Untracked() ([]string, error) {
 	others, othersErr := r.inClone("ls-files", "-z", "--full-name", "--others", "--directory", ":/").output()
 	staged, err := r.inClone("ls-files", "-z", "--full-name", "--stage", ":/").output()
-	paths := strings.FieldsFunc(others, func(r rune) bool { return r == 0 })
+	paths := splitAtNUL(others)
 	for entry := range strings.SplitSeq(staged, "\x00") {
 		if properties, path, _ := strings.Cut(entry, "\t"); strings.HasPrefix(properties, "160000") {
 			paths = append(paths, path)
@@ -93,6 +104,3 @@ func copyIfThere(from, to string) error {
 	}
 	return errors.Join(err, os.WriteFile(to, content, 0o666))
 }
-
-// Environ is the environment for a program that finds its repository by its folder, even from within a git hook.
-func Environ() []string { return cloneEnviron() }

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"dokimi/internal/findings"
 	"dokimi/internal/marker"
 	"dokimi/internal/record"
 )
@@ -137,18 +136,18 @@ func TestWhatALimitMayHide(t *testing.T) {
 		return found
 	}
 	scenes := []scene{
-		{name: "two of its text", tool: findings.GolangCI, found: same(2), want: resolved},
-		{name: "three of its text", tool: findings.GolangCI, found: same(3), want: "1"},
-		{name: "a raised limit", tool: findings.GolangCI, found: same(7), want: "1"},
-		{name: "three, and changed lines", head: "mended", tool: findings.GolangCI, found: same(3), want: "1"},
-		{name: "seven, and changed lines", head: "mended", tool: findings.GolangCI, found: same(7), want: resolvedWords},
-		{name: "three, and deleted lines", head: "deleted", tool: findings.GolangCI, found: same(3), want: resolvedWords},
-		{name: "three of another text", tool: findings.GolangCI, found: old(3, "other"), want: resolved},
-		{name: "49 of its rule", tool: findings.GolangCI, found: old(49, "call N"), want: resolved},
-		{name: "50 of its rule", tool: findings.GolangCI, found: old(50, "call N"), want: "1"},
+		{name: "two of its text", tool: "golangci-lint", found: same(2), want: resolved},
+		{name: "three of its text", tool: "golangci-lint", found: same(3), want: "1"},
+		{name: "a raised limit", tool: "golangci-lint", found: same(7), want: "1"},
+		{name: "three, and changed lines", head: "mended", tool: "golangci-lint", found: same(3), want: "1"},
+		{name: "seven, and changed lines", head: "mended", tool: "golangci-lint", found: same(7), want: resolvedWords},
+		{name: "three, and deleted lines", head: "deleted", tool: "golangci-lint", found: same(3), want: resolvedWords},
+		{name: "three of another text", tool: "golangci-lint", found: old(3, "other"), want: resolved},
+		{name: "49 of its rule", tool: "golangci-lint", found: old(49, "call N"), want: resolved},
+		{name: "50 of its rule", tool: "golangci-lint", found: old(50, "call N"), want: "1"},
 		{name: "another tool, and changed lines", head: "mended", found: same(3), want: resolvedWords},
 		{name: "a tool with no limit", tool: "ruff", found: same(3), want: resolved},
-		{name: "one on its line", tool: findings.GolangCI, found: all(ruled("gosec", says(13, "Tainted"))), want: "comment 13, 2"},
+		{name: "one on its line", tool: "golangci-lint", found: all(ruled("gosec", says(13, "Tainted"))), want: "comment 13, 2"},
 	}
 	for i := range scenes {
 		scenes[i].comments, scenes[i].options = opened(unchecked), func(o *Options) {
@@ -287,7 +286,7 @@ func TestWhatStands(t *testing.T) {
 		{name: "no room beside an open one", comments: opened(leak), found: all(says(40, otherWords)), options: func(o *Options) { o.MaxComments = 1 }, want: "summary a.go:40, 2"},
 		{name: "room beside a dismissed one", comments: closed(leak, "owner"), found: all(says(40, otherWords)), options: func(o *Options) { o.MaxComments = 1 }, want: "comment 40, 1"},
 		{name: "said again as a nit, and reworded", comments: opened(rated("blocker", leak)), found: all(rated("nit", leak), rated("blocker", says(13, leakReworded))), want: "summary a.go:13, same_line t1, same_line t1, 2"},
-		{name: "listed, and a linter may have met its limit", summary: listed, found: manyOfARule, tool: findings.GolangCI, options: both(asLinter, onlyAdded), want: "summary a.go:13, 1"},
+		{name: "listed, and a linter may have met its limit", summary: listed, found: manyOfARule, tool: "golangci-lint", options: both(asLinter, onlyAdded), want: "summary a.go:13, 1"},
 		{name: "two are listed", summary: listed + rowAt("a.go:14", "step(14)\n"), want: "summary a.go:13 a.go:14, 2"},
 		{name: "changed, and said at the distance", head: "mended", run: record.RunPartial, summary: listed, found: all(rated("major", says(23, "Leaks."))), want: "comment 23, summary, 1"},
 		{name: "changed, and said above it", head: "mended", run: record.RunPartial, summary: listed, found: all(rated("major", says(2, "Leaks."))), want: "comment 2, summary a.go:13, 2"},
