@@ -59,6 +59,7 @@ type Retrier struct {
 func (r Retrier) Retry(ctx context.Context, request func(previous error) error) error {
 	const maxTries = 5
 	var err error
+	pause, backoff := r.Pause, r.Backoff
 	for tries := 1; ; tries++ {
 		err = request(err)
 		var wait time.Duration
@@ -70,9 +71,9 @@ func (r Retrier) Retry(ctx context.Context, request func(previous error) error) 
 		case failure.Wait != nil:
 			wait = *failure.Wait
 		case failure.Kind == Limited:
-			wait, r.Backoff = r.Backoff, 2*r.Backoff
+			wait, backoff = backoff, 2*backoff
 		default:
-			wait, r.Pause = r.Pause, 2*r.Pause
+			wait, pause = pause, 2*pause
 		}
 		if tries == maxTries || wait > r.Patience {
 			return fmt.Errorf("%w; gave up, and the same command can be run again later", err)

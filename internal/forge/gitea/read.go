@@ -107,7 +107,7 @@ func (c *client) account(ctx context.Context) (forge.Account, error) {
 		if _, err := c.Get(ctx, "/user", &viewer); err != nil && forge.Failure(err).Kind != forge.Forbidden {
 			return forge.Account{}, err
 		}
-		c.viewer = new(parseAccount(cmp.Or(viewer.Login, c.Site.Account), false))
+		c.viewer = new(parseAccount(cmp.Or(viewer.Login, c.Account), false))
 	}
 	return *c.viewer, nil
 }

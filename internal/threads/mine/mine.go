@@ -35,7 +35,7 @@ type Rules struct {
 	account func(login string, bot bool) forge.Account
 }
 
-// Me, as Rules.From, stands for the bot that has the recording's token.
+// Me is the Rules.From that stands for the bot that has the recording's token.
 const Me = "@me"
 
 // on returns the rules as they apply to one pull request.
