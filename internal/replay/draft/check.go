@@ -75,7 +75,8 @@ func (d Drafter) mayContradict(p proposal) []Comment {
 		if c.Declined || c.Date > last {
 			c.Code, c.Change = "", ""
 			alike = append(alike, c)
-			scores[c.Comment] = match.Shipped().Repeat.Score(match.Pair{A: match.Prepare(match.Remark{Message: c.Comment}), B: rule})
+			words := match.Prepare(match.Remark{Message: c.Comment})
+			scores[c.Comment] = match.Shipped().Repeat.Score(match.Pair{A: words, B: rule})
 		}
 	}
 	slices.SortStableFunc(alike, func(a, b Comment) int { return cmp.Compare(scores[b.Comment], scores[a.Comment]) })

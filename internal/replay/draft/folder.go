@@ -95,21 +95,31 @@ func (d *Draft) Patch(current Files) string {
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		before, after := current[name], d.Files[name]
 		if before.Mode == after.Mode {
-			patch.WriteString(filePatch(name, "", "a/"+name, "b/"+name, before, after))
+			patch.WriteString(filePatch(name, before, after))
 			continue
 		}
 		// An editor may have put a file in place of a link, which git takes as two steps.
-		patch.WriteString(filePatch(name, "deleted file mode "+before.Mode+"\n", "a/"+name, "/dev/null", before, guidance.File{}))
-		patch.WriteString(filePatch(name, "new file mode "+after.Mode+"\n", "/dev/null", "b/"+name, guidance.File{}, after))
+		patch.WriteString(filePatch(name, before, guidance.File{}))
+		patch.WriteString(filePatch(name, guidance.File{}, after))
 	}
 	return patch.String()
 }
 
-func filePatch(name, header, from, to string, before, after guidance.File) string {
-	if before == after {
+// filePatch takes a file with no mode for an absent one.
+func filePatch(name string, before, after guidance.File) string {
+	from, to := "a/"+name, "b/"+name
+	header := fmt.Sprintf("diff --git %s %s\n", from, to)
+	switch {
+	case before == after:
 		return ""
+	case before.Mode == "":
+		header += "new file mode " + after.Mode + "\n"
+		from = "/dev/null"
+	case after.Mode == "":
+		header += "deleted file mode " + before.Mode + "\n"
+		to = "/dev/null"
 	}
-	return fmt.Sprintf("diff --git a/%s b/%[1]s\n", name) + header + udiff.Unified(from, to, before.Content, after.Content)
+	return header + udiff.Unified(from, to, before.Content, after.Content)
 }
 
 func digest(content string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(content))) }

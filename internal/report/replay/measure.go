@@ -1,7 +1,6 @@
 package replay
 
 import (
-	"cmp"
 	"math"
 
 	"dokimi/internal/record"
@@ -85,7 +84,11 @@ var netOfChance = measure{
 		if place == nil {
 			return nil
 		}
-		return new(*place - *cmp.Or(byChance.recall(g, addressedOnly), new(0.0)))
+		chance := byChance.recall(g, addressedOnly)
+		if chance == nil {
+			return place
+		}
+		return new(*place - *chance)
 	},
 }
 

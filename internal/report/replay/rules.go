@@ -76,33 +76,34 @@ func (r *Rule) wasGiven(grade *record.Grade) bool {
 }
 
 func (r *Rule) countCatches(arms []*armGrades, creditOf creditFinder) {
-	with, without := map[record.Citation]*Caught{}, map[record.Citation]*Caught{}
+	var with, without document.Number
 	for _, covered := range r.Covers {
-		with[covered], without[covered] = &Caught{}, &Caught{}
+		caught := r.catchesOf(covered, arms, creditOf)
+		if len(caught) > 0 {
+			r.Replayed++
+			with += caught[true].ratio()
+			without += caught[false].ratio()
+		}
 	}
+	if r.Replayed > 0 {
+		r.With, r.Without = with, without
+	}
+}
+
+// catchesOf counts the answers to a comment, by whether their guidance had the rule.
+func (r *Rule) catchesOf(comment record.Citation, arms []*armGrades, creditOf creditFinder) map[bool]Caught {
+	isIt := func(t record.GoldThread) bool { return t.Addressed && t.ID == comment.ID && t.URL == comment.URL }
+	sides := map[bool]Caught{}
 	for _, arm := range arms {
 		for grade := range arm.all {
-			for _, thread := range grade.Gold {
-				i := slices.IndexFunc(r.Covers, func(c record.Citation) bool { return c.ID == thread.ID && c.URL == thread.URL })
-				if i < 0 || !thread.Addressed {
-					continue
-				}
-				side := without
-				if r.wasGiven(grade) {
-					side = with
-				}
-				side[r.Covers[i]].add(Caught{document.Number(oneIf(creditOf(grade, thread) != nil)), 1})
+			if i := slices.IndexFunc(grade.Gold, isIt); i >= 0 {
+				side := sides[r.wasGiven(grade)]
+				side.add(Caught{document.Number(oneIf(creditOf(grade, grade.Gold[i]) != nil)), 1})
+				sides[r.wasGiven(grade)] = side
 			}
 		}
 	}
-	for _, covered := range r.Covers {
-		if with[covered].Comments+without[covered].Comments == 0 {
-			continue
-		} else if r.Replayed++; r.Replayed == 1 {
-			r.With, r.Without = 0, 0
-		}
-		r.With, r.Without = r.With+with[covered].ratio(), r.Without+without[covered].ratio()
-	}
+	return sides
 }
 
 func (r *Rule) countNoise(arms []*armGrades, creditOf creditFinder, nameRule func(record.Finding) *Rule) {

@@ -51,7 +51,7 @@ func TestTheTableOfRules(t *testing.T) {
 		"Close files: close each file.|draft|2|2024-05|3|2 v 0 of 2|2|",
 		"Use tabs.|AGENTS.md:3|||1|1 v n/a|1|",
 		"Close comments: end with a stop.|draft|1|2024-03|0||2|only noise, stated, lint",
-		"Be kind.|CONTRIBUTING.md:1|0|0|covers nothing",
+		"Be kind.|CONTRIBUTING.md:1",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("the table is\n%s", strings.Join(got, "\n"))

@@ -64,15 +64,15 @@ func (w Worth) advice() string {
 
 func (w Worth) sections() []document.Section {
 	table := document.Section{Heading: "What each rule is worth", Columns: ruleColumns}
-	idle := document.Section{Heading: "Rules that nobody asked for, earlier or later", Columns: ruleColumns, Folded: true}
+	idle := document.Section{Heading: "Rules that cover nothing, and that no earlier comment asked for", Columns: ruleColumns[:2], Folded: true}
 	drafted := document.Section{Heading: "The drafted rules, and the earlier comments that they stand on"}
 	candidates := document.Section{Heading: "Candidates, which are not in the draft"}
 	for _, rule := range w.Rules {
 		switch {
 		case rule.Candidate != "":
 			candidates.Items = append(candidates.Items, rule.item())
-		case rule.isIdle():
-			idle.Add(rule.cells(w.Coverage != nil)...)
+		case !rule.InDraft && !rule.OnlyNoise && len(rule.Comments)+len(rule.Covers) == 0:
+			idle.Add(rule.Rule.Rule, rule.StatedAt)
 		default:
 			table.Add(rule.cells(w.Coverage != nil)...)
 		}
@@ -90,10 +90,8 @@ func (w Worth) sections() []document.Section {
 	if w.Coverage != nil {
 		gaps.Rows = citedRows(w.Coverage.Gaps)
 	}
-	return []document.Section{table.WithoutEmptyColumns(), idle.WithoutEmptyColumns(), drafted, candidates, gaps}
+	return []document.Section{table.WithoutEmptyColumns(), idle, drafted, candidates, gaps}
 }
-
-func (r Rule) isIdle() bool { return !r.InDraft && len(r.Comments)+len(r.Covers) == 0 && !r.OnlyNoise }
 
 var ruleColumns = []string{"rule", "from", "PRs", "last", "covers", "caught", "unasked", "note"}
 
