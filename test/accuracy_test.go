@@ -3,6 +3,7 @@ package test
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"os"
 	"path"
@@ -149,19 +150,22 @@ const withoutReplies = `if .type != "thread" then . elif .bot or .replies == [] 
 func corpusCases(t *testing.T, corpus, clones string, all map[string]corpusLabel, filter string) []verdict.Case {
 	t.Helper()
 	known := threads.Labels{}
-	var repos []string
+	numbers := map[string][]string{}
 	for url, label := range all {
 		known[url] = label.Addressed
-		repo, _, _ := strings.Cut(strings.TrimPrefix(url, "https://github.com/"), "/pull/")
-		repos = append(repos, repo)
+		repo, rest, _ := strings.Cut(strings.TrimPrefix(url, "https://github.com/"), "/pull/")
+		if number, _, _ := strings.Cut(rest, "#"); !slices.Contains(numbers[repo], number) {
+			numbers[repo] = append(numbers[repo], number)
+		}
 	}
-	slices.Sort(repos)
 	var verdicts strings.Builder
-	for _, repo := range slices.Compact(repos) {
+	for _, repo := range slices.Sorted(maps.Keys(numbers)) {
 		clone := strings.NewReplacer("{owner}", path.Dir(repo), "{name}", path.Base(repo)).Replace(clones)
 		recording := filepath.Join(corpus, fmt.Sprintf("%s.threads.json.gz", path.Base(repo)))
-		sh := shell{TB: t, env: []string{"DOKIMI_REPO=" + clone, "RECORDING=" + recording, "FILTER=" + filter}}
-		verdicts.WriteString(sh.run(`dokimi-mine --reviewers all "$RECORDING" --jq "$FILTER" | dokimi-anchor | dokimi-addressed`))
+		// Only the pull requests that have a label are examined.
+		where := "(.pr.number // .number) | IN(" + strings.Join(numbers[repo], ",") + ")"
+		sh := shell{TB: t, env: []string{"DOKIMI_REPO=" + clone, "RECORDING=" + recording, "FILTER=" + filter, "WHERE=" + where}}
+		verdicts.WriteString(sh.run(`dokimi-mine --reviewers all "$RECORDING" --where "$WHERE" --jq "$FILTER" | dokimi-anchor | dokimi-addressed`))
 	}
 	cases, err := verdict.ReadCases(stream.Groups(stream.Objects("verdicts", strings.NewReader(verdicts.String()))), known, nil)
 	if err != nil {

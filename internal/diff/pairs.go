@@ -1,6 +1,8 @@
 package diff
 
 import (
+	"hash/maphash"
+	"math/bits"
 	"slices"
 	"sort"
 )
@@ -8,21 +10,33 @@ import (
 // pair is a line of the old text and its twin in the updated one.
 type pair struct{ old, updated int }
 
+var seed = maphash.MakeSeed()
+
 // uniquePairs returns the lines that each text has once, in old's order.
 func uniquePairs(old, updated Text) []pair {
 	const repeated = -1
-	pairs, firstAt := make([]pair, len(old)), make(map[string]int, len(old))
+	// A table of line numbers is much faster than a map, and this is much of a run.
+	firstAt := make([]int32, 2<<bits.Len(uint(len(old))))
+	slotOf := func(line string) *int32 {
+		for i := maphash.String(seed, line); ; i++ {
+			slot := &firstAt[i&uint64(len(firstAt)-1)]
+			if *slot == 0 || old[*slot-1] == line {
+				return slot
+			}
+		}
+	}
+	pairs := make([]pair, len(old))
 	for i, line := range old {
 		pairs[i].old = i + 1
-		if first, seen := firstAt[line]; seen {
-			pairs[first].updated = repeated
+		if first := slotOf(line); *first > 0 {
+			pairs[*first-1].updated = repeated
 		} else {
-			firstAt[line] = i
+			*first = int32(i + 1)
 		}
 	}
 	for i, line := range updated {
-		switch first, found := firstAt[line]; {
-		case !found:
+		switch first := *slotOf(line) - 1; {
+		case first < 0:
 		case pairs[first].updated == 0:
 			pairs[first].updated = i + 1
 		default:

@@ -40,10 +40,9 @@ type PR struct {
 func Load(repo *git.Repo, ref record.PRRef, reviewed ...git.ID) (*PR, error) {
 	p := &PR{
 		Repo: repo, author: ref.Author,
-		forks: map[git.ID]git.ID{}, likelyForks: map[git.ID]git.ID{},
-		renames: map[[2]git.ID]map[string]string{},
-		diffs:   map[[2]git.ID]diff.Edits{}, texts: map[git.ID]*diff.File{},
-		steps: map[[2]git.ID][]*git.Commit{}, changes: map[changeKey]*Change{}, added: map[changeKey]map[string]bool{},
+		forks: map[git.ID]git.ID{}, likelyForks: map[git.ID]git.ID{}, steps: map[[2]git.ID][]*git.Commit{},
+		texts: map[git.ID]*diff.File{}, diffs: map[[2]git.ID]diff.Edits{}, renames: map[[2]git.ID]map[string]string{},
+		changes: map[changeKey]*Change{}, added: map[changeKey]map[string]bool{},
 		changedFiles: map[git.ID][]File{}, changedSince: map[[2]git.ID][]File{},
 	}
 	p.recordedBase, p.Head = p.Present(ref.Base), p.Present(ref.Head)

@@ -32,7 +32,8 @@ func FindHunk(h unified.Hunk, file *diff.File, hints ...int) (line int, found bo
 	for end := 1; end <= len(text); end++ {
 		n := matched(text[:end])
 		nearer := abs(end-counted) < abs(line-counted)
-		if n > best || n == best && n > hinted && nearer {
+		breaksTie := n == best && n > hinted && nearer
+		if n > best || breaksTie {
 			line, best = end, n
 		}
 	}

@@ -128,8 +128,11 @@ func (p *PR) findOnBranch(ref record.PRRef, last git.ID) error {
 		candidates = append(candidates, "refs/remotes/origin/"+name, "refs/heads/"+name)
 	}
 	tip, err := p.firstRef(candidates...)
-	if err != nil || tip == "" || ref.Unmerged() && p.recordedBase != "" && ref.BaseRef == "" {
+	if err != nil || tip == "" {
 		return err
+	}
+	if ref.Unmerged() && p.recordedBase != "" && ref.BaseRef == "" { // which is better than a guessed branch
+		return nil
 	}
 	if ref.Unmerged() {
 		p.landedOn = tip
@@ -149,7 +152,8 @@ func (p *PR) findOnBranch(ref record.PRRef, last git.ID) error {
 		return sort.Search(len(branch), func(i int) bool { return branch[i].Time < time })
 	}
 	oldest := min(since(commit.CommitTime-7*day), len(branch)-1)
-	branch = branch[min(max(since(commit.CommitTime+90*day)-1, 0), oldest) : oldest+1]
+	newest := max(since(commit.CommitTime+90*day)-1, 0)
+	branch = branch[min(newest, oldest) : oldest+1]
 	lacking := sort.Search(len(branch), func(i int) bool {
 		holds, failure := p.Repo.IsAncestor(last, branch[i].ID)
 		err = cmp.Or(err, failure)

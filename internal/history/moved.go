@@ -91,7 +91,8 @@ func (p *PR) destination(from *Change, passage unified.Hunk, oldPlace diff.Range
 	consider := func(change *Change) {
 		// Only new lines count, so that a look-alike which was there before is passed over.
 		for _, edit := range change.Branch {
-			if change == from && edit.New.Distance(oldPlace) <= 1 && edit.New.Len() < 4*len(passage.Rows) {
+			isInPlace := change == from && edit.New.Distance(oldPlace) <= 1
+			if isInPlace && edit.New.Len() < 4*len(passage.Rows) {
 				continue
 			}
 			if end, support := placeHunk(passage, change.After.Slice(edit.New)); support > best.support {

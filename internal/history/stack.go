@@ -14,7 +14,8 @@ import (
 func (p *PR) OwnStart(commit git.ID) (git.ID, error) {
 	fork, err := p.Fork(commit)
 	landed := cmp.Or(p.landedOn, p.recordedBase)
-	if err != nil || fork == "" || fork == landed || commit == p.Merge && commit != p.Head {
+	isMergeCommit := commit == p.Merge && commit != p.Head
+	if err != nil || fork == "" || fork == landed || isMergeCommit {
 		return fork, err
 	}
 	steps, err := p.Steps(fork, commit)

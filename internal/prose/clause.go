@@ -1,7 +1,6 @@
 package prose
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 )
@@ -15,6 +14,7 @@ type clause struct {
 }
 
 var contractions = strings.NewReplacer(
+	"x'd", "xed", "k'd", "ked", // a past tense, as in "fix'd"
 	"can't", "can not", "cannot", "can not", "won't", "will not", "let's", "let us", "n't", " not",
 	"'ll", " will", "'ve", " have", "'re", " are", "i'm", "i am", "'d", " would", "'s", " is",
 	"follow-up", "followup", "follow up", "followup", "pull request", "pr",
@@ -22,13 +22,10 @@ var contractions = strings.NewReplacer(
 	"never mind", "nevermind", "wontfix", "will not fix", ":+1:", " ",
 )
 
-// elided is a past tense that is written with an apostrophe, as of a verb that ends in x or k.
-var elided = regexp.MustCompile(`(\w[xk])'d\b`)
-
 // clauses cuts prose at its punctuation, and before "but".
 func clauses(prose string) []clause {
 	prose = strings.ToLower(strings.ReplaceAll(prose, "’", "'"))
-	prose = contractions.Replace(elided.ReplaceAllString(prose, "${1}ed"))
+	prose = contractions.Replace(prose)
 	var (
 		all      []clause
 		sentence int // index of the current sentence's first clause

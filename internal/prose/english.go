@@ -3,18 +3,16 @@ package prose
 // This file is all that the package knows of English.
 
 const (
-	changed = "done|fixed|addressed|changed|updated|removed|added|renamed|applied|reverted|moved|" +
-		"dropped|deleted|replaced|" +
-		"corrected|reworded|rephrased|rewritten|rewrote|reworked|refactored|implemented|incorporated|" +
-		"adjusted|switched|" +
-		"simplified|clarified|resolved|pushed|amended|adopted|cleaned|extracted|documented|improved|" +
-		"restored|taken|took|squashed|solved|tweaked|modified|expanded|extended|converted|committed|" +
+	changed = "done|fixed|addressed|changed|updated|removed|added|renamed|applied|reverted|moved|dropped|deleted|" +
+		"replaced|corrected|reworded|rephrased|rewritten|rewrote|reworked|refactored|implemented|incorporated|" +
+		"adjusted|switched|simplified|clarified|resolved|pushed|amended|adopted|cleaned|extracted|documented|" +
+		"improved|restored|taken|took|squashed|solved|tweaked|modified|expanded|extended|converted|committed|" +
 		"combined|inlined"
-	change = "do|fix|address|change|update|remove|add|rename|apply|revert|move|drop|delete|replace|" +
-		"correct|reword|rephrase|" +
-		"rewrite|rework|refactor|implement|adjust|switch|simplify|clarify|push|amend|use|make|put|include|" +
-		"document|mention|clean|split"
-	hedge = "just|now|also|probably|really|actually|still|definitely|maybe|rather|certainly"
+	change = "do|fix|address|change|update|remove|add|rename|apply|revert|move|drop|delete|replace|correct|" +
+		"reword|rephrase|rewrite|rework|refactor|implement|adjust|switch|simplify|clarify|push|amend|use|make|" +
+		"put|include|document|mention|clean|split"
+	attempt = "try|look|see|check|give|have|get|go|take|work|investigate|think|redo|incorporate|follow|write"
+	hedge   = "just|now|also|probably|really|actually|still|definitely|maybe|rather|certainly"
 )
 
 // What a reply says.
@@ -37,23 +35,24 @@ var (
 		"this|that|it is done|fixed|addressed|resolved|gone $",
 	)
 	// explainsPast tells of how the code came to be, and of no change to it.
-	explainsPast = newPhrases(changed+"|did|made|put * on purpose", changed+"|did|made|put * intentionally|deliberately", changed+" * by design")
+	explainsPast = newPhrases(
+		changed+"|did|made|put * on purpose",
+		changed+"|did|made|put * intentionally|deliberately",
+		changed+" * by design",
+	)
 	// standsIn tells of a note that was added in place of the change.
 	standsIn = newPhrases("added|left|put|adding|add a|an|the? todo|fixme")
 	// saysFixed is the claim that the request itself is met. The next three tell of something less.
-	saysFixed   = newPhrases("^ done|fixed|addressed|resolved|applied", "as you? suggested|requested")
-	saysStopgap = newPhrases("for now",
-		"stopgap|workaround|temporary|temporarily|interim|meantime|meanwhile|partial|partially", "^ only")
-	namesRealFix = newPhrases("real|proper|actual|full|complete|permanent|right|better * fix|solution",
-		"fix|solve|handle * properly")
-	saysLater = newPhrases("later|afterwards|eventually|separately")
-	saysWill  = newPhrases(
+	saysFixed    = newPhrases("^ done|fixed|addressed|resolved|applied", "as you? suggested|requested")
+	saysStopgap  = newPhrases("for now", "^ only", "stopgap|workaround|temporary|temporarily|interim|meantime|meanwhile|partial|partially")
+	namesRealFix = newPhrases("real|proper|actual|full|complete|permanent|right|better * fix|solution", "fix|solve|handle * properly")
+	saysLater    = newPhrases("later|afterwards|eventually|separately")
+	saysWill     = newPhrases(
 		"i|we will|can|shall "+hedge+"? "+change,
 		"^ will "+change,
 		"let me "+change,
 		"going to "+change,
-		"i will "+hedge+
-			"? try|look|see|check|give|have|get|go|take|work|investigate|think|redo|incorporate|follow|write",
+		"i will "+hedge+"? "+attempt,
 		"next commit|push|update|revision|batch|iteration",
 		"^ fixing|changing|removing|adding|updating|renaming",
 	)
@@ -126,8 +125,11 @@ var (
 		"then it|that|this is fine|ok|okay",
 	)
 	// missesIt is a reviewer's answer to a claim that it is done.
-	missesIt = newPhrases("i do|can not see|find", "forget|forgot to push",
-		"is|are still there|here|present|unchanged", "not pushed")
+	missesIt = newPhrases(
+		"i do|can not see|find",
+		"forget|forgot to push", "not pushed",
+		"is|are still there|here|present|unchanged",
+	)
 	accepts = newPhrases(
 		"^ ah|oh|ok|okay|right|fine|understood|gotcha|indeed|true|agreed",
 		"i see $", "got it", "makes sense", "good point",
@@ -148,47 +150,48 @@ var (
 	)
 	approves = newPhrases("better|cleaner|nicer|clearer|simpler|thanks|learned|know")
 	requests = newPhrases(
-		"should|please|must|need|needs|consider|instead|missing|typo|nit|suggest|recommend|prefer|rather|"+
-			"maybe|perhaps|could|unused|redundant|unnecessary|wrong|avoid",
+		"should|please|must|need|needs|consider|instead|missing|typo|nit|suggest|recommend|prefer|rather",
+		"maybe|perhaps|could|unused|redundant|unnecessary|wrong|avoid",
 		"^ "+change+"|keep|try|check|let|see|same",
 	)
 	complains = newPhrases(
-		"unsafe|insecure|bug|buggy|leak|leaks|broken|breaks|fails|crash|crashes|race|incorrect|slow|"+
-			"confusing|unclear|problem|dangerous",
+		"unsafe|insecure|bug|buggy|leak|leaks|broken|breaks|fails|crash|crashes|race|incorrect|slow|confusing",
+		"unclear|problem|dangerous",
 		"is|are|does|do|will|can not|never", "not sure",
 	)
 	findsFault = newPhrases(
-		"unsafe|insecure|bug|leak|leaks|fail|fails|crash|crashes|race|overflow|overflows|throws|raises|"+
-			"panics|hangs|divides|injection",
+		"unsafe|insecure|bug|leak|leaks|fail|fails|crash|crashes|race|overflow|overflows|throws|raises|panics",
+		"hangs|divides|injection",
 		"can|may|might|could be empty|null|nil|none|zero|negative|undefined|missing",
 	)
-	proposes = newPhrases("can|could|should|would not? you|we|this|it|that", "why not",
-		"how|what about", "^ maybe|perhaps|nit", "make sense to")
+	proposes = newPhrases(
+		"can|could|should|would not? you|we|this|it|that",
+		"why not", "how|what about", "^ maybe|perhaps|nit", "make sense to",
+	)
 	asksLayout = newPhrases(
-		"whitespace|space|spaces|spacing|indent|indentation|indented|dedent|unindent|tab|tabs|newline|"+
-			"newlines|blank|wrap|wrapping|"+
-			"format|formatted|formatting|reformat|align|aligned|alignment|pep8|gofmt|crlf|eol|style|linebreak",
+		"whitespace|space|spaces|spacing|indent|indentation|indented|dedent|unindent|tab|tabs|newline",
+		"newlines|blank|wrap|wrapping|format|formatted|formatting|reformat|align|aligned|alignment|pep8|gofmt",
+		"crlf|eol|style|linebreak",
 		"empty|long|new|extra|one|single|separate|own|same|two line|lines",
 		"line|lines ending|endings|break|breaks|length", "too long",
 	)
 	asksMove = newPhrases(
-		"global|globally|toplevel|helper|shared|move|moved|moving|reorder|order|sort|sorted|alphabetical|"+
-			"alphabetically|belongs|belong|swap|hoist|extract|relocate",
-		"go|put|live|be|come|placed * before|after|above|below|outside|inside|into|top|up|down|first|last|"+
-			"earlier|elsewhere",
+		"global|globally|toplevel|helper|shared|move|moved|moving|reorder|order|sort|sorted|alphabetical",
+		"alphabetically|belongs|belong|swap|hoist|extract|relocate",
+		"go|put|live|be|come|placed * before|after|above|below|outside|inside|into",
+		"go|put|live|be|come|placed * top|up|down|first|last|earlier|elsewhere",
 		"module|top|file|class level|scope", "out|outside of? the|this loop|function|class",
 		"own|separate|another|different file|module|package",
 	)
 	asksRemoval = newPhrases(
-		"remove|removed|removing|delete|deleted|drop|dropped|rid|unnecessary|unneeded|unused|redundant|"+
-			"unrelated|leftover|"+
-			"duplicate|duplicated|useless|superfluous|dead|revert|debug",
+		"remove|removed|removing|delete|deleted|drop|dropped|rid|unnecessary|unneeded|unused|redundant",
+		"unrelated|leftover|duplicate|duplicated|useless|superfluous|dead|revert|debug",
 		"not|no * need|needed|necessary|used|required",
 	)
 	asksNaming = newPhrases(
 		"be|badly|poorly|better|well named",
-		"name|names|naming|rename|renamed|renaming|called|typo|spelling|vague|descriptive|misleading|"+
-			"confusing|unclear|shadows|shadowing|shadowed",
+		"name|names|naming|rename|renamed|renaming|called|typo|spelling|vague|descriptive|misleading",
+		"confusing|unclear|shadows|shadowing|shadowed",
 		"call it|this|that",
 		"variable|variables|camelcase|case|convention|prefix|suffix|type|types|typed|const|annotation",
 	)
@@ -213,8 +216,8 @@ var (
 	contrasts      = wordSet("but although however except though")
 	subordinators  = wordSet("which when where because before")
 	fillers        = wordSet("ah oh ok okay and so now also all both just yes yeah yep thanks hm hmm well then actually")
-	notActions     = wordSet("checked looked tested noticed missed tried wanted considered decided asked used opened filed " +
-		"created need wondered assumed followed benchmarked verified confirmed learned realized realised")
+	notActions     = wordSet(`checked looked tested noticed missed tried wanted considered decided asked used opened filed
+		created need wondered assumed followed benchmarked verified confirmed learned realized realised`)
 )
 
 // keywords are in most code, so that their coming and going says nothing.

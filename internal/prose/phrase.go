@@ -101,8 +101,11 @@ func matches(slots []slot, words []string) bool {
 		}
 		return false
 	default:
-		return len(words) > 0 && slices.Contains(next.words, words[0]) && matches(slots[1:], words[1:]) ||
-			next.optional && matches(slots[1:], words)
+		isThere := len(words) > 0 && slices.Contains(next.words, words[0])
+		if isThere && matches(slots[1:], words[1:]) {
+			return true
+		}
+		return next.optional && matches(slots[1:], words)
 	}
 }
 

@@ -36,9 +36,8 @@ type Exchange struct {
 	Stance Stance
 	// Quote is the reply that gives the stance.
 	Quote string
-	// Accepted says that the reviewer assented, after an answer that promised
-	// nothing. Insisted says that they came back with a request.
-	Accepted, Insisted bool
+	// Accepted says that the reviewer assented, after an answer that promised nothing.
+	Accepted bool
 	// Disputed says that the reviewer did not find a change that was said to be made.
 	Disputed bool
 	// Layout says that the reviewer came to speak of layout, and Test that a
@@ -86,22 +85,25 @@ func RepliesOf(thread *record.Mined) []record.Reply {
 func (e *Exchange) read(reply string, byReviewer bool, pr int) {
 	b := Parse(reply)
 	text := clauses(b.spoken())
-	e.Code, e.Suggestions = append(e.Code, b.Texts(InlineCode)...), append(e.Suggestions, b.Texts(Suggestion)...)
+	e.Code = append(e.Code, b.Texts(InlineCode)...)
+	e.Suggestions = append(e.Suggestions, b.Texts(Suggestion)...)
 	e.Blocks = append(e.Blocks, b.Texts(CodeBlock, Diff)...)
 	var stance Stance
 	if byReviewer {
-		stance, e.Layout = e.rejoinder(text), e.Layout || asksLayout.in(text)
+		stance = e.rejoinder(text)
+		e.Layout = e.Layout || asksLayout.in(text)
 	} else {
 		stance = readAnswer(reply, b, text)
 	}
 	if !byReviewer && stance > Discussed {
-		e.Accepted, e.Insisted, e.Disputed = false, false, false
+		e.Accepted, e.Disputed = false, false
 	}
-	acts := stance.Acts()
-	if acts && namesOtherPR(reply, pr) {
-		stance, acts = Deferred, false
+	if stance.Acts() && namesOtherPR(reply, pr) {
+		stance = Deferred
 	}
-	e.Test = e.Test || acts && asksTest.in(text)
+	if stance.Acts() && asksTest.in(text) {
+		e.Test = true
+	}
 	if stance == Done {
 		e.Commits = append(e.Commits, sha.FindAllString(reply, -1)...)
 	}
@@ -119,15 +121,19 @@ func readAnswer(reply string, b Body, text []clause) Stance {
 	if foreign := foreignStance(b.Prose()); foreign != Silent {
 		return foreign
 	}
-	switch showsChange := len(b.Texts(Suggestion)) > 0 || sha.MatchString(reply); {
+	switch {
 	case stance != Discussed:
 		return stance
-	case showsChange && wordCount(text) <= brief:
+	case wordCount(text) <= brief && showsChange(reply, b):
 		return Agreed
 	case !IsEnglish(b.Prose()):
 		return Unread
 	}
 	return Discussed
+}
+
+func showsChange(reply string, b Body) bool {
+	return len(b.Texts(Suggestion)) > 0 || sha.MatchString(reply)
 }
 
 func namesOtherPR(reply string, own int) bool {
@@ -221,10 +227,10 @@ func (e *Exchange) rejoinder(text []clause) Stance {
 		e.Stance, e.Disputed = Agreed, true
 	case e.Stance == Silent || e.Stance.Acts():
 	default:
-		e.Insisted = requests.in(text) || proposes.in(text)
-		e.Accepted = accepts.in(text[:min(len(text), 2)]) && !e.Insisted
+		insists := requests.in(text) || proposes.in(text)
+		e.Accepted = accepts.in(text[:min(len(text), 2)]) && !insists
 		// A refusal that the reviewer contests is not the last word.
-		if e.Insisted && e.Stance == Declined {
+		if insists && e.Stance == Declined {
 			e.Stance = Objected
 		}
 	}

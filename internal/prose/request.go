@@ -66,7 +66,8 @@ func ReadRequest(comment string) Request {
 		Naming: asksNaming.in(text), Explanation: asksExplanation.in(text),
 	}
 	r.Complains = findsFault.in(text)
-	r.Aside = (asides.in(text) || strings.ContainsAny(comment, laughter)) && !complains.in(text) && !r.Complains
+	isLight := asides.in(text) || strings.ContainsAny(comment, laughter)
+	r.Aside = isLight && !complains.in(text) && !r.Complains
 	r.RenameFile = asksRename.in(text) && (namesFile.in(text) || !namesCode.in(text))
 	quoted := b.Texts(InlineCode, CodeBlock)
 	substitutes := strings.Contains(r.Prose, "s/") && substitution.MatchString(r.Prose)

@@ -15,29 +15,27 @@ func (t *Thread) Excerpt() (*record.Excerpt, error) {
 		return nil, nil
 	}
 	excerpt := ExcerptOf(t.inPlace)
-	merged := t.seen
-	// A line that was fixed and then moved is known by its fixed form.
-	if at := t.answer.lines; !t.hasMoved() && at != nil && at.To.Exists() && at.To.Blob != t.seen.To.Blob {
-		moved, err := t.movedOn(at.To, at.Edits.CarryRange(at.Range))
-		if err != nil {
-			return excerpt, readable(err)
-		}
-		merged = cmp.Or(moved, merged)
-	}
-	excerpt.After = ExcerptOf(merged).After
-	return excerpt, nil
+	moved, err := t.movedOn()
+	excerpt.After = ExcerptOf(cmp.Or(moved, t.seen)).After
+	return excerpt, readable(err)
 }
 
-// movedOn returns where some lines went on the way to the merge, or nil if they stayed.
-func (t *Thread) movedOn(file history.File, lines diff.Range) (*history.ThreadChange, error) {
-	if changed, err := t.pr.Touches(file, t.pr.Final(), lines, 0); err != nil || !changed {
-		return nil, err
+// movedOn returns where lines went that were fixed and then moved, or nil. They are known by their fixed form.
+func (t *Thread) movedOn() (*history.ThreadChange, error) {
+	first := t.answer.lines
+	if t.hasMoved() || first == nil || !first.To.Exists() || first.To.Blob == t.seen.To.Blob {
+		return nil, nil
 	}
-	onward, err := t.pr.Change(file, t.pr.Final())
+	fixed := first.Edits.CarryRange(first.Range)
+	inPlace := t.seen.After.Slice(t.seen.Edits.CarryRange(t.seen.Range).Grow(t.window))
+	if keeps(inPlace, first.After.Slice(fixed)) {
+		return nil, nil
+	}
+	onward, err := t.pr.Change(first.To, t.pr.Final())
 	if err != nil {
 		return nil, err
 	}
-	return t.pr.Relocate(onward, lines)
+	return t.pr.Relocate(onward, fixed)
 }
 
 // ExcerptOf is the code around some lines before and after a change.

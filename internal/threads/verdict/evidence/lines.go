@@ -69,14 +69,16 @@ func (t *Thread) fate(s *history.ThreadChange, edits diff.Edits) fate {
 		touching := s.Own.Within(s.Range, 0)
 		if slices.ContainsFunc(touching, func(edit diff.Edit) bool { return !isLayout(s, edit) }) {
 			return changedAside
-		} else if len(touching) > 0 {
+		}
+		if len(touching) > 0 {
 			return relaidOut
 		}
 		return untouched
 	}
-	switch {
-	case t.wantsLayout(s) || diff.IsTrivial(commented):
-	case keeps(s.After.Slice(s.Edits.CarryRange(s.Range)), s.Before.Slice(s.Range)):
+	if t.wantsLayout(s) || diff.IsTrivial(commented) {
+		return rewritten
+	}
+	if keeps(s.After.Slice(s.Edits.CarryRange(s.Range)), s.Before.Slice(s.Range)) {
 		return relaidOut
 	}
 	return rewritten
@@ -84,21 +86,16 @@ func (t *Thread) fate(s *history.ThreadChange, edits diff.Edits) fate {
 
 // keeps reports whether text has the run of lines, white space aside.
 func keeps(text, run diff.Text) bool {
-	run = slices.DeleteFunc(slices.Clone(run), isBlank)
-	for start := range text {
-		matched := 0
-		for _, line := range text[start:] {
-			if matched == len(run) || !isBlank(line) && !diff.SameButForSpace(line, run[matched]) {
-				break
-			} else if !isBlank(line) {
-				matched++
+	squeezed := func(lines diff.Text) string {
+		joined := []string{""}
+		for _, line := range lines {
+			if !isBlank(line) {
+				joined = append(joined, diff.Squeeze(line))
 			}
 		}
-		if matched == len(run) {
-			return true
-		}
+		return strings.Join(joined, "\n") + "\n"
 	}
-	return false
+	return strings.Contains(squeezed(text), squeezed(run))
 }
 
 func isBlank(line string) bool { return strings.TrimSpace(line) == "" }

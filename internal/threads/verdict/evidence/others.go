@@ -7,7 +7,7 @@ import (
 	"dokimi/internal/diff"
 )
 
-// isAnothers reports whether an edit away from the thread's lines belongs to another thread: one
+// isAnothers reports whether an edit belongs to another thread: one
 // that it is closer to or fits better, while nothing in it fits this one.
 func (t *Thread) isAnothers(edit diff.Edit) bool {
 	place := edit.New
@@ -24,7 +24,12 @@ func (t *Thread) isAnothers(edit diff.Edit) bool {
 			continue
 		}
 		onTheirs := len(theirs.Within(other.seen.Range, 0)) > 0
-		if onTheirs || other.fits(theirs) {
+		isTheirs := onTheirs || other.fits(theirs)
+		if edit.Old.Distance(t.seen.Range) == 0 { // on this thread's lines too, so it takes more
+			isJustTheirs := onTheirs && edit.Old.Len() <= other.seen.Range.Len() && other.seen.From == t.seen.From
+			isTheirs = isJustTheirs && other.fits(theirs)
+		}
+		if isTheirs {
 			return !t.fits(diff.Edits{edit})
 		}
 	}
