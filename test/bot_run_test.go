@@ -161,7 +161,9 @@ func TestHowAToolEnds(t *testing.T) {
 func TestLinesOfATrialMergeAreCarriedToTheHead(t *testing.T) {
 	old := gittest.Numbered(1, 30)
 	l := newLinted(t, gittest.Files{"a.src": old}, gittest.Files{"a.src": old + "use json\n"})
-	l.OnMain(func() { l.Commit(gittest.Files{"a.src": "debt\n" + gittest.Numbered(101, 114) + old, "b.src": "debt\n"}) })
+	l.OnMain(func() {
+		l.Commit(gittest.Files{"a.src": "debt\n" + gittest.Numbered(101, 114) + old, "b.src": "debt\n"})
+	})
 	head := l.Head()
 	l.Git("switch", "--detach", "main")
 	l.Git("merge", "--no-ff", "--no-edit", head)

@@ -13,12 +13,9 @@ import (
 	"sync/atomic"
 	"testing"
 
-	frontbot "dokimi/internal/command/bot"
 	"dokimi/internal/gittest"
 	"dokimi/internal/record"
 )
-
-func init() { commands = append(commands, frontbot.Command()) }
 
 // gitToken is the token as git sends it.
 var gitToken = base64.StdEncoding.EncodeToString([]byte("x-access-token:" + token))

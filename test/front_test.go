@@ -46,18 +46,18 @@ func TestTheScriptThePrintedPipeAndTheCommandAgree(t *testing.T) {
 func TestHelpIsShortAndAWrongOptionGetsOneLine(t *testing.T) {
 	s := withPipeline(t)
 	option := regexp.MustCompile(`(?m)^  --`)
-	for _, command := range commands {
-		help := s.run(command.Name + " --help")
+	for _, command := range commands(t) {
+		help := s.run(command + " --help")
 		listed := option.FindAllStringIndex(help, -1)
 		if example := strings.Index(help, "Example:"); example < 0 || example > listed[0][0] {
-			t.Errorf("%s has no example before its options", command.Name)
+			t.Errorf("%s has no example before its options", command)
 		}
-		if command.Front != nil && len(listed) > 20 {
-			t.Errorf("%s lists %d options", command.Name, len(listed))
+		if isFront := command == "dokimi-bot" || command == "dokimi-replay"; isFront && len(listed) > 20 {
+			t.Errorf("%s lists %d options", command, len(listed))
 		}
-		_, said, err := s.try(command.Name + " --help-al")
+		_, said, err := s.try(command + " --help-al")
 		if err == nil || strings.Count(said, "\n") != 1 || !strings.Contains(said, "did you mean --help-all?") {
-			t.Errorf("%s says %q", command.Name, said)
+			t.Errorf("%s says %q", command, said)
 		}
 	}
 	s.says("dokimi-replay --help-all", "--judge-timeout TIME", "[addressed, emit]")

@@ -4,6 +4,8 @@ package test
 import (
 	"encoding/json"
 	"errors"
+	"io/fs"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,35 +13,39 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
-
-	"dokimi/internal/cli"
-	"dokimi/internal/command/addressed"
-	"dokimi/internal/command/anchor"
-	"dokimi/internal/command/check"
-	"dokimi/internal/command/dedup"
-	"dokimi/internal/command/draft"
-	"dokimi/internal/command/emit"
-	"dokimi/internal/command/fit"
-	"dokimi/internal/command/grade"
-	"dokimi/internal/command/mine"
-	"dokimi/internal/command/post"
-	"dokimi/internal/command/report"
-	"dokimi/internal/command/run"
 )
 
-var commands = []cli.Command{
-	mine.Command(), anchor.Command(), addressed.Command(), emit.Command(), check.Command(),
-	draft.Command(), run.Command(), grade.Command(),
-	report.Command(), fit.Command(), dedup.Command(), post.Command(),
+// TestMain builds the commands, and puts them on the PATH.
+func TestMain(m *testing.M) {
+	bin, err := os.MkdirTemp("", "dokimi-commands-")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(bin)
+	if out, err := exec.Command("go", "build", "-ldflags=-s", "-o", bin, "../cmd/...").CombinedOutput(); err != nil {
+		log.Panicf("%v\n%s", err, out)
+	}
+	os.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+	m.Run()
 }
 
-// TestMain puts the commands on the PATH.
-func TestMain(m *testing.M) {
-	programs := map[string]func(){}
-	for _, c := range commands {
-		programs[c.Name] = func() { cli.Main(c) }
+// commands names the folders of cmd.
+func commands(t *testing.T) []string {
+	t.Helper()
+	folders, err := filepath.Glob("../cmd/*")
+	must(t, err)
+	for i, folder := range folders {
+		folders[i] = filepath.Base(folder)
 	}
-	testscript.Main(m, programs)
+	return folders
+}
+
+// go test knows only of the files that a test has looked at, so without this it would
+// repeat an earlier result after a change to the commands.
+func TestTheSourcesAreReadable(t *testing.T) {
+	for _, root := range []string{"../cmd", "../internal"} {
+		must(t, filepath.Walk(root, func(_ string, _ fs.FileInfo, err error) error { return err }))
+	}
 }
 
 // demo makes dir hold the demonstration: repo, threads.json and reviewer.sh.

@@ -9,11 +9,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"dokimi/internal/command/replay"
 	"dokimi/internal/gittest"
 )
-
-func init() { commands = append(commands, replay.Command()) }
 
 const (
 	replayLine = `dokimi-replay repo --threads threads.json `

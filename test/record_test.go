@@ -11,11 +11,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"dokimi/internal/command/record"
 	"dokimi/internal/gittest"
 )
-
-func init() { commands = append(commands, record.Command()) }
 
 const recordShop = "dokimi-record --project acme/shop --pace 1ms --backoff 1ms"
 

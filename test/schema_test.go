@@ -14,7 +14,7 @@ import (
 	"dokimi/internal/forge"
 	"dokimi/internal/gittest"
 	"dokimi/internal/record"
-	"dokimi/internal/replay/task/taskdir"
+	"dokimi/internal/replay/taskdir"
 	"dokimi/internal/report/audit"
 	"dokimi/internal/report/document"
 	"dokimi/internal/report/replay"

@@ -1,5 +1,5 @@
-// Package diff compares two texts, and carries a line from one to the other.
-// Lines are counted from 1 throughout.
+// Package diff compares two texts, carries a line from one to the other, and reads and
+// writes unified diffs. Lines are counted from 1 throughout.
 package diff
 
 import (

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"dokimi/internal/diff/unified"
+	"dokimi/internal/diff"
 	"dokimi/internal/record"
 )
 
@@ -26,7 +26,7 @@ func (r Reader) readDiffs(output string) (Report, error) {
 	output += "\n"
 	report, err := r.readLog(diffInLog.ReplaceAllString(output, ""))
 	diffs := strings.Join(diffInLog.FindAllString(output, -1), "")
-	for _, file := range unified.ParsePatch(bareHeader.ReplaceAllString(diffs, "$1${2}b/$3")) {
+	for _, file := range diff.ParsePatch(bareHeader.ReplaceAllString(diffs, "$1${2}b/$3")) {
 		for _, hunk := range file.Hunks {
 			found, isComplete := changesIn(file.Path, hunk)
 			report.Findings = append(report.Findings, found...)
@@ -39,17 +39,17 @@ func (r Reader) readDiffs(output string) (Report, error) {
 	return report, err
 }
 
-func changesIn(path string, hunk unified.Hunk) (found []Finding, isComplete bool) {
+func changesIn(path string, hunk diff.Hunk) (found []Finding, isComplete bool) {
 	line, rows := hunk.Old.Start, hunk.Rows
 	for len(rows) > 0 {
-		if rows[0].Mark == unified.Context {
+		if rows[0].Mark == diff.Context {
 			line, rows = line+1, rows[1:]
 			continue
 		}
 		first := line
 		var added strings.Builder
-		for ; len(rows) > 0 && rows[0].Mark != unified.Context; rows = rows[1:] {
-			if rows[0].Mark == unified.Added {
+		for ; len(rows) > 0 && rows[0].Mark != diff.Context; rows = rows[1:] {
+			if rows[0].Mark == diff.Added {
 				added.WriteString(rows[0].Text + "\n")
 			} else {
 				line++

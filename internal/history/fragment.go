@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"dokimi/internal/diff"
-	"dokimi/internal/diff/unified"
 )
 
 const (
@@ -30,7 +29,7 @@ type restoration struct {
 // restoreHunk finds where the hunk's new side best fits in a later version of its
 // file, and puts it there. A hunk does not show what followed the commented
 // line, so the restored text is the later one from there on.
-func restoreHunk(h unified.Hunk, file *diff.File) restoration {
+func restoreHunk(h diff.Hunk, file *diff.File) restoration {
 	later := file.Lines()
 	rows, keys := fragment(h)
 	end, support := bestEnd(keys, later, h.LastLine(), true)
@@ -75,13 +74,13 @@ func restoreHunk(h unified.Hunk, file *diff.File) restoration {
 }
 
 // supportOf is a restoration's support, from unedited rows alone, at less cost.
-func supportOf(h unified.Hunk, file *diff.File) float64 {
+func supportOf(h diff.Hunk, file *diff.File) float64 {
 	_, keys := fragment(h)
 	_, support := bestEnd(keys, file.Lines(), h.LastLine(), false)
 	return support
 }
 
-func fragment(h unified.Hunk) (rows []unified.Row, keys []string) {
+func fragment(h diff.Hunk) (rows []diff.Row, keys []string) {
 	rows = h.NewSide()
 	rows = rows[max(len(rows)-fragmentSize, 0):]
 	for _, row := range rows {
@@ -190,7 +189,7 @@ func placesOf(keys []string, text diff.Text) map[string][]int {
 func nearness(rowsBelow int) float64 { return 1 / (1 + float64(rowsBelow)/4) }
 
 // placeHunk returns the line of a text at which a hunk most likely ends, and the support for that.
-func placeHunk(h unified.Hunk, text diff.Text) (end int, support float64) {
+func placeHunk(h diff.Hunk, text diff.Text) (end int, support float64) {
 	_, keys := fragment(h)
 	if len(text) == 0 {
 		return 0, 0
@@ -199,8 +198,8 @@ func placeHunk(h unified.Hunk, text diff.Text) (end int, support float64) {
 }
 
 // mayBeIn is a quick test that some lines, less their indentation, have one of a hunk's telling rows.
-func mayBeIn(h unified.Hunk, lines map[string]bool) bool {
-	return slices.ContainsFunc(h.Rows, func(row unified.Row) bool {
+func mayBeIn(h diff.Hunk, lines map[string]bool) bool {
+	return slices.ContainsFunc(h.Rows, func(row diff.Row) bool {
 		return lines[strings.TrimSpace(row.Text)] && !diff.IsTrivial(row.Text)
 	})
 }

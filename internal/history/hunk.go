@@ -2,13 +2,12 @@ package history
 
 import (
 	"dokimi/internal/diff"
-	"dokimi/internal/diff/unified"
 )
 
 // FindHunk returns the line of text at which the hunk's new side ends. Of several
 // places it takes the one that matches the most rows, then the first hint that
 // is among them, then the one nearest to the counted line.
-func FindHunk(h unified.Hunk, file *diff.File, hints ...int) (line int, found bool) {
+func FindHunk(h diff.Hunk, file *diff.File, hints ...int) (line int, found bool) {
 	const enough = 40 // rows beyond these settle nothing
 	rows := h.NewSide()
 	rows = rows[max(len(rows)-enough, 0):]

@@ -4,14 +4,13 @@ import (
 	"testing"
 
 	"dokimi/internal/diff"
-	"dokimi/internal/diff/unified"
 )
 
 func FuzzCommentHunk(f *testing.F) {
 	f.Add("@@ -1,2 +1,3 @@\n a\n-b\n+c", "a\nc\nd")
 	f.Add("@@ -0,0 +900 @@\n+x\n\\ No newline", "")
 	f.Fuzz(func(t *testing.T, text, content string) {
-		recorded, file := unified.ParseHunk(text), diff.NewFile(content)
+		recorded, file := diff.ParseHunk(text), diff.NewFile(content)
 		if line, found := FindHunk(recorded, file, 2); found && !file.All().Contains(line) {
 			t.Fatalf("found at line %d of %d", line, file.Len())
 		}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"dokimi/internal/diff"
-	"dokimi/internal/diff/unified"
 	"dokimi/internal/git"
 	"dokimi/internal/prose/words"
 )
@@ -47,11 +46,11 @@ func (p *PR) Relocate(change *Change, lines diff.Range) (*ThreadChange, error) {
 
 // passageAround returns the lines around some that went with them, as a range and
 // as a hunk. The hunk is empty if the lines, or a likeness of them, have stayed.
-func passageAround(change *Change, lines diff.Range) (diff.Range, unified.Hunk) {
+func passageAround(change *Change, lines diff.Range) (diff.Range, diff.Hunk) {
 	const longest = 25
 	touching := change.Edits.Within(lines, 0)
 	if len(touching) == 0 {
-		return diff.Range{}, unified.Hunk{}
+		return diff.Range{}, diff.Hunk{}
 	}
 	// A diff leaves the blank lines and braces of a moved passage behind.
 	near := change.Edits.Within(lines, 2)
@@ -65,16 +64,16 @@ func passageAround(change *Change, lines diff.Range) (diff.Range, unified.Hunk) 
 	old := change.Before.Slice(passage)
 	inPlace := change.After.Slice(change.Edits.CarryRange(passage))
 	if len(inPlace) < 4*longest && words.Similarity(words.Split(old.String()), words.Split(inPlace.String())) >= 0.5 {
-		return diff.Range{}, unified.Hunk{}
+		return diff.Range{}, diff.Hunk{}
 	}
 	return passage, asHunk(old, passage.Last())
 }
 
 // asHunk returns lines as a hunk that is expected to end at a line.
-func asHunk(lines diff.Text, last int) unified.Hunk {
-	h := unified.Hunk{New: diff.Range{Start: last + 1 - len(lines), End: last + 1}}
+func asHunk(lines diff.Text, last int) diff.Hunk {
+	h := diff.Hunk{New: diff.Range{Start: last + 1 - len(lines), End: last + 1}}
 	for _, line := range lines {
-		h.Rows = append(h.Rows, unified.Row{Mark: unified.Context, Text: diff.TrimEnding(line)})
+		h.Rows = append(h.Rows, diff.Row{Mark: diff.Context, Text: diff.TrimEnding(line)})
 	}
 	return h
 }
@@ -86,7 +85,7 @@ type home struct {
 	support float64
 }
 
-func (p *PR) destination(from *Change, passage unified.Hunk, oldPlace diff.Range) (*home, error) {
+func (p *PR) destination(from *Change, passage diff.Hunk, oldPlace diff.Range) (*home, error) {
 	best := &home{support: movedSupport}
 	consider := func(change *Change) {
 		// Only new lines count, so that a look-alike which was there before is passed over.

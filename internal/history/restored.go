@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"dokimi/internal/diff"
-	"dokimi/internal/diff/unified"
 	"dokimi/internal/git"
 	"dokimi/internal/record"
 )
@@ -49,7 +48,7 @@ func (p *PR) AnchorByHunk(thread *record.Thread, commit git.ID) (*record.Anchor,
 
 // restoreThread restores a thread's hunk into a revision, and leaves open whose the edits are.
 func (p *PR) restoreThread(thread *record.Thread, commit git.ID) (*ThreadChange, error) {
-	shown := unified.ParseHunk(string(thread.Hunk))
+	shown := diff.ParseHunk(string(thread.Hunk))
 	file, err := p.finalName(thread.Path, commit)
 	if err != nil {
 		return nil, err
@@ -97,7 +96,7 @@ func (p *PR) finalName(path string, commit git.ID) (File, error) {
 	return p.Follow(atFork, commit)
 }
 
-func (p *PR) restore(shown unified.Hunk, file File) (*ThreadChange, error) {
+func (p *PR) restore(shown diff.Hunk, file File) (*ThreadChange, error) {
 	text, err := p.Text(file)
 	if err != nil {
 		return nil, err
@@ -116,7 +115,7 @@ func (p *PR) restore(shown unified.Hunk, file File) (*ThreadChange, error) {
 
 // Search looks for a hunk in the files that the pull request has changed as of
 // a commit. It returns nil unless one clearly holds it.
-func (p *PR) Search(shown unified.Hunk, commit git.ID) (*ThreadChange, error) {
+func (p *PR) Search(shown diff.Hunk, commit git.ID) (*ThreadChange, error) {
 	files, err := p.ChangedFiles(commit)
 	if err != nil || len(shown.Rows) == 0 {
 		return nil, err
@@ -160,19 +159,19 @@ func (p *PR) ownInRestored(s *ThreadChange) (diff.Edits, error) {
 		return nil, err
 	}
 	hasRow := func(mark byte, line string) bool {
-		return slices.ContainsFunc(s.hunk.Rows, func(row unified.Row) bool {
+		return slices.ContainsFunc(s.hunk.Rows, func(row diff.Row) bool {
 			return row.Mark == mark && sameAsRecorded(line, row.Text)
 		})
 	}
 	removedByPR := patch.Removed(baseText)
 	own := subtract(s.Change, s.Edits,
 		func(_ int, text string) bool {
-			return !hasRow(unified.Added, text) && !slices.Contains(removedByPR, text)
+			return !hasRow(diff.Added, text) && !slices.Contains(removedByPR, text)
 		},
-		func(line int, text string) bool { return !patch.Adds(line) && !hasRow(unified.Removed, text) },
+		func(line int, text string) bool { return !patch.Adds(line) && !hasRow(diff.Removed, text) },
 	)
 	// Only the pull request can change a line that it added, however trivial.
-	if s.hunk.Rows[len(s.hunk.Rows)-1].Mark == unified.Added && len(own.Within(s.Range, 0)) == 0 {
+	if s.hunk.Rows[len(s.hunk.Rows)-1].Mark == diff.Added && len(own.Within(s.Range, 0)) == 0 {
 		own = append(own, s.Edits.Within(diff.Span(0, s.Range.Last()), 0)...)
 		slices.SortFunc(own, func(a, b diff.Edit) int { return cmp.Or(a.Old.Start-b.Old.Start, a.Old.End-b.Old.End) })
 	}

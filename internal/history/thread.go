@@ -2,7 +2,6 @@ package history
 
 import (
 	"dokimi/internal/diff"
-	"dokimi/internal/diff/unified"
 	"dokimi/internal/git"
 	"dokimi/internal/record"
 )
@@ -23,7 +22,7 @@ type ThreadChange struct {
 	Blind bool
 
 	// hunk and support are of a restored followed.
-	hunk    unified.Hunk
+	hunk    diff.Hunk
 	support float64
 }
 

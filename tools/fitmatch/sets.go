@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"dokimi/internal/diff/unified"
+	"dokimi/internal/diff"
 	"dokimi/internal/match"
 	"dokimi/internal/record"
 	"dokimi/internal/replay/grade"
@@ -58,7 +58,7 @@ func readRepeats(corpus, threads string) ([]*example, error) {
 	}
 	texts, files := map[string]*match.Text{}, map[string]string{}
 	for _, thread := range mined {
-		rows := unified.ParseHunk(thread.Hunk).NewSide()
+		rows := diff.ParseHunk(thread.Hunk).NewSide()
 		count := 1
 		if thread.StartLine > 0 {
 			count += thread.Line - thread.StartLine

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"dokimi/internal/match"
-	"dokimi/internal/sys/logistic"
+	"dokimi/internal/sys/stats"
 )
 
 const folds = 10
@@ -159,24 +159,24 @@ func (u use) crossValidate(examples []*example) (all match.Model, without map[st
 
 func (u use) fit(examples []*example) (match.Model, error) {
 	wanted := strings.Fields("bias " + u.features)
-	var rows []logistic.Example
+	var rows []stats.Example
 	for _, e := range examples {
-		row := logistic.Example{Label: e.same, Weight: u.weigh(e)}
+		row := stats.Example{Label: e.same, Weight: u.weigh(e)}
 		if row.Weight == 0 {
 			continue
 		}
 		for _, feature := range e.Features() {
 			if slices.Contains(wanted, feature.Name) {
-				row.Features = append(row.Features, logistic.Feature(feature))
+				row.Features = append(row.Features, stats.Feature(feature))
 			}
 		}
 		rows = append(rows, row)
 	}
-	weights, err := logistic.Fit(rows, func(name string) logistic.Prior {
+	weights, err := stats.FitLogistic(rows, func(name string) stats.Prior {
 		if name == "bias" {
-			return logistic.Prior{}
+			return stats.Prior{}
 		}
-		return logistic.Prior{Strength: u.penalty}
+		return stats.Prior{Strength: u.penalty}
 	})
 	for name, weight := range weights {
 		weights[name] = round(weight)

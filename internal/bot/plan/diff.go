@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"dokimi/internal/diff"
-	"dokimi/internal/diff/unified"
 	"dokimi/internal/forge"
 	"dokimi/internal/git"
 	"dokimi/internal/history"
@@ -65,7 +64,7 @@ func readDiff(pr *history.PR, head string, dialect forge.Dialect) (*pullDiff, er
 	if err != nil {
 		patch, err = patchWithoutMissing(pr, fork, changes)
 	}
-	for _, file := range unified.ParsePatch(patch) {
+	for _, file := range diff.ParsePatch(patch) {
 		read := readFileDiff(file, dialect)
 		d.files[file.Path] = read
 		if read.takesComment {
@@ -88,7 +87,7 @@ func patchWithoutMissing(pr *history.PR, fork git.ID, changes []git.Change) (str
 	return pr.Repo.Patch(fork, pr.Head, missing, false)
 }
 
-func readFileDiff(patch unified.FilePatch, dialect forge.Dialect) *fileDiff {
+func readFileDiff(patch diff.FilePatch, dialect forge.Dialect) *fileDiff {
 	file := &fileDiff{path: patch.Path, side: record.SideRight}
 	lines, bytes := 0, 0
 	for _, hunk := range patch.Hunks {
@@ -97,7 +96,7 @@ func readFileDiff(patch unified.FilePatch, dialect forge.Dialect) *fileDiff {
 		}
 		file.hunks = append(file.hunks, hunk.New)
 		for i, row := range hunk.NewSide() {
-			if row.Mark == unified.Added {
+			if row.Mark == diff.Added {
 				file.added = append(file.added, diff.Span(0, hunk.New.Start+i))
 			}
 		}

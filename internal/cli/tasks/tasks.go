@@ -12,7 +12,7 @@ import (
 
 	"dokimi/internal/cli"
 	"dokimi/internal/record"
-	"dokimi/internal/replay/task/taskdir"
+	"dokimi/internal/replay/taskdir"
 	"dokimi/internal/stream"
 )
 

@@ -7,7 +7,6 @@ import (
 	"net/url"
 
 	"dokimi/internal/diff"
-	"dokimi/internal/diff/unified"
 	"dokimi/internal/forge"
 	"dokimi/internal/record"
 )
@@ -96,18 +95,18 @@ func (c *client) readFile(ctx context.Context, t forge.Target, commit record.Opt
 
 // editsOf has an edit for each changed row of a patch that has no header.
 func editsOf(patch string) (edits diff.Edits) {
-	for _, hunk := range unified.ParsePatch("+++ b/file\n" + patch)[0].Hunks {
+	for _, hunk := range diff.ParsePatch("+++ b/file\n" + patch)[0].Hunks {
 		old, updated := hunk.Old.Start, hunk.New.Start
 		for _, row := range hunk.Rows {
 			edit := diff.Edit{Old: diff.Range{Start: old}, New: diff.Range{Start: updated}}
-			if row.Mark != unified.Added {
+			if row.Mark != diff.Added {
 				old++
 			}
-			if row.Mark != unified.Removed {
+			if row.Mark != diff.Removed {
 				updated++
 			}
 			edit.Old.End, edit.New.End = old, updated
-			if row.Mark != unified.Context {
+			if row.Mark != diff.Context {
 				edits = append(edits, edit)
 			}
 		}

@@ -11,7 +11,7 @@ import (
 	"dokimi/internal/judge"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
-	"dokimi/internal/replay/stats"
+	"dokimi/internal/sys/stats"
 )
 
 // rulesAtOnce is how many rules the judge is shown in one call, and maxRule how many bytes of each.

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"dokimi/internal/diff"
-	"dokimi/internal/diff/unified"
 	"dokimi/internal/guidance"
 	"dokimi/internal/prose"
 	"dokimi/internal/prose/text"
@@ -48,7 +47,7 @@ func commentOf(thread *record.Thread) Comment {
 	for _, reply := range replies[:min(len(replies), maxReplies)] {
 		c.Replies = append(c.Replies, said(reply.Body, maxReply))
 	}
-	rows := unified.ParseHunk(string(thread.Hunk)).NewSide()
+	rows := diff.ParseHunk(string(thread.Hunk)).NewSide()
 	shown := min(max(thread.LinesAbove()+1, 3), len(rows))
 	for _, row := range rows[len(rows)-shown:] {
 		c.Code += row.Text + "\n"
@@ -56,7 +55,7 @@ func commentOf(thread *record.Thread) Comment {
 	if code := thread.Code; code != nil {
 		before, after := diff.NewFile(code.Before.Text), diff.NewFile(code.After.Text)
 		c.Code = cmp.Or(c.Code, code.Before.Text)
-		c.Change = text.Cut(unified.Format(diff.Compare(before, after), before, after), maxText)
+		c.Change = text.Cut(diff.Unified(diff.Compare(before, after), before, after), maxText)
 	}
 	c.Code = text.Cut(c.Code, maxCode)
 	return c

@@ -10,7 +10,7 @@ import (
 
 	"dokimi/internal/judge"
 	"dokimi/internal/record"
-	"dokimi/internal/replay/task/taskdir"
+	"dokimi/internal/replay/taskdir"
 )
 
 const (

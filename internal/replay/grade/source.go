@@ -7,10 +7,9 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"dokimi/internal/diff"
-	"dokimi/internal/diff/unified"
 	"dokimi/internal/prose/words"
 	"dokimi/internal/record"
-	"dokimi/internal/replay/task/taskdir"
+	"dokimi/internal/replay/taskdir"
 )
 
 // Source is a task with what its patch shows of the reviewed code. Grading
@@ -35,7 +34,7 @@ func LoadSource(dir string) (*Source, error) {
 		return nil, err
 	}
 	s := &Source{Task: task, lines: map[string]map[int]string{}, words: words.Bag{}}
-	for _, file := range unified.ParsePatch(patch) {
+	for _, file := range diff.ParsePatch(patch) {
 		shown := map[int]string{}
 		for _, hunk := range file.Hunks {
 			for i, row := range hunk.NewSide() {

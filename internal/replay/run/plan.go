@@ -15,9 +15,9 @@ import (
 	"dokimi/internal/git"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
+	"dokimi/internal/replay/prepare"
 	"dokimi/internal/replay/run/workspace"
-	"dokimi/internal/replay/task/check"
-	"dokimi/internal/replay/task/taskdir"
+	"dokimi/internal/replay/taskdir"
 )
 
 // Attempt is one run of the reviewer, still to be made or recalled.
@@ -103,7 +103,7 @@ func (p *Plan) Part(shard Shard) []Attempt {
 
 // Attempts lists those of the task in dir, arm by arm. It fails for a task that is not sound, or is LeftOut.
 func (r *Runner) Attempts(dir string) ([]Attempt, error) {
-	result, source := check.Check(r.Repo, dir)
+	result, source := prepare.Check(r.Repo, dir)
 	if !result.OK {
 		return nil, errors.New(strings.Join(result.Problems, "; "))
 	}

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"dokimi/internal/prose/text"
-	"dokimi/internal/replay/stats"
 	"dokimi/internal/report/document"
+	"dokimi/internal/sys/stats"
 )
 
 // This file decides what a scorecard may advise, and words it.

@@ -8,8 +8,8 @@ import (
 
 	"dokimi/internal/marker"
 	"dokimi/internal/record"
-	"dokimi/internal/replay/stats"
 	"dokimi/internal/report/document"
+	"dokimi/internal/sys/stats"
 	"dokimi/internal/threads"
 )
 

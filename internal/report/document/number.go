@@ -5,7 +5,7 @@ import (
 	"math"
 	"strings"
 
-	"dokimi/internal/replay/stats"
+	"dokimi/internal/sys/stats"
 )
 
 // Number is null in JSON where it is not defined.

@@ -27,9 +27,9 @@ func Replay(r *replay.Replay, threads *audit.Audit, decisions *overrides.Set, fo
 	v := view{
 		Title: "Review replay", Lead: r.Lead(), Plot: r.Arms, Beside: tables, Sections: sections,
 		Heading: "Check the credits",
-		Hint:    "First come the comments on which the arms differ, since they decide the comparison, and then a sample of the rest. " +
+		Hint: "First come the comments on which the arms differ, since they decide the comparison, and then a sample of the rest. " +
 			"The totals below follow your decisions; the figures above change when the report is made again.",
-		Data:    data{Page: "replay", Folder: folder, Reported: decisions.Names(), replayData: answers},
+		Data: data{Page: "replay", Folder: folder, Reported: decisions.Names(), replayData: answers},
 	}
 	if len(r.PullRequests) > 0 {
 		v.Data.Repo = r.PullRequests[0].Repo

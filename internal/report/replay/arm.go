@@ -10,8 +10,8 @@ import (
 
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
-	"dokimi/internal/replay/stats"
 	"dokimi/internal/report/document"
+	"dokimi/internal/sys/stats"
 )
 
 // Arm is the score of one reviewer under one arm. Repetitions are averaged first.

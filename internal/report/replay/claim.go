@@ -8,8 +8,8 @@ import (
 
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
-	"dokimi/internal/replay/stats"
 	"dokimi/internal/report/document"
+	"dokimi/internal/sys/stats"
 )
 
 // This file decides what a replay may claim: that an arm is better, and that a gate is passed.

@@ -3,8 +3,8 @@ package replay
 import (
 	"math"
 
-	"dokimi/internal/replay/stats"
 	"dokimi/internal/report/document"
+	"dokimi/internal/sys/stats"
 )
 
 // Comparison sets an arm against the baseline.

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"dokimi/internal/prose/text"
-	"dokimi/internal/replay/stats"
 	"dokimi/internal/report/document"
+	"dokimi/internal/sys/stats"
 )
 
 // Lead is a report's first lines: the answer, what it covers, who decided, and what failed.

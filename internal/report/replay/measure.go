@@ -5,8 +5,8 @@ import (
 
 	"dokimi/internal/record"
 	"dokimi/internal/replay/grade"
-	"dokimi/internal/replay/stats"
 	"dokimi/internal/report/document"
+	"dokimi/internal/sys/stats"
 )
 
 // Every figure comes from a grade's gold, set against its matches, points and

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"errors"
 
-	"dokimi/internal/diff/unified"
+	"dokimi/internal/diff"
 	"dokimi/internal/git"
 	"dokimi/internal/history"
 	"dokimi/internal/record"
@@ -38,7 +38,7 @@ func locate(pr *history.PR, thread *record.Thread, commit git.ID) (*record.Ancho
 		return nil, err
 	}
 	line, onLeft := int(thread.Line), thread.Side == record.SideLeft
-	shown := unified.ParseHunk(string(thread.Hunk))
+	shown := diff.ParseHunk(string(thread.Hunk))
 	file, err := findFile(pr, commit, thread.Path, shown)
 	if err != nil {
 		return nil, err
@@ -84,7 +84,7 @@ func locate(pr *history.PR, thread *record.Thread, commit git.ID) (*record.Ancho
 
 // findFile finds a thread's file in its commit. A forge may report a name that
 // the file got only later.
-func findFile(pr *history.PR, commit git.ID, path string, shown unified.Hunk) (history.File, error) {
+func findFile(pr *history.PR, commit git.ID, path string, shown diff.Hunk) (history.File, error) {
 	file, err := pr.File(commit, path)
 	if err != nil || file.Exists() {
 		return file, err

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"dokimi/internal/diff/unified"
+	"dokimi/internal/diff"
 	"dokimi/internal/forge"
 	"dokimi/internal/forge/forges"
 	"dokimi/internal/marker"
@@ -153,7 +153,7 @@ func (r Rules) skip(pr record.PRRef, thread forge.Thread) record.Optional {
 		return refusal
 	case thread.Path == "":
 		return record.SkipNoPath
-	case thread.OnFile, thread.Line == 0 && len(unified.ParseHunk(string(thread.Hunk)).Rows) == 0:
+	case thread.OnFile, thread.Line == 0 && len(diff.ParseHunk(string(thread.Hunk)).Rows) == 0:
 		return record.SkipNoLine
 	}
 	return ""

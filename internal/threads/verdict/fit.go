@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"dokimi/internal/record"
-	"dokimi/internal/sys/logistic"
+	"dokimi/internal/sys/stats"
 	"dokimi/internal/threads/verdict/evidence"
 )
 
@@ -39,11 +39,11 @@ type Learner struct {
 
 // Fit returns a model for some cases.
 func (l Learner) Fit(cases []Case) (*Model, error) {
-	examples := make([]logistic.Example, len(cases))
+	examples := make([]stats.Example, len(cases))
 	for i, c := range cases {
 		examples[i] = l.example(c)
 	}
-	learned, err := logistic.Fit(examples, l.prior)
+	learned, err := stats.FitLogistic(examples, l.prior)
 	if err != nil {
 		return nil, err
 	}
@@ -58,8 +58,8 @@ func (l Learner) Fit(cases []Case) (*Model, error) {
 	return &fitted, nil
 }
 
-func (l Learner) example(c Case) logistic.Example {
-	example := logistic.Example{Label: c.Addressed, Weight: 1}
+func (l Learner) example(c Case) stats.Example {
+	example := stats.Example{Label: c.Addressed, Weight: 1}
 	if !c.Addressed {
 		example.Weight = notAddressedWeight
 	}
@@ -68,7 +68,7 @@ func (l Learner) example(c Case) logistic.Example {
 	}
 	for _, e := range l.Start.complete(c.Thread.Evidence, &c.Thread.Mined) {
 		if l.learns(e.Kind) {
-			example.Features = append(example.Features, logistic.Feature{Name: e.Kind, Value: e.Degree()})
+			example.Features = append(example.Features, stats.Feature{Name: e.Kind, Value: e.Degree()})
 		} else {
 			example.Offset += l.Start.Weights[e.Kind] * e.Degree()
 		}
@@ -82,12 +82,12 @@ func (l Learner) learns(kind string) bool {
 	return isWeighed && !slices.Contains(l.Start.SetByHand, kind)
 }
 
-func (l Learner) prior(name string) logistic.Prior {
+func (l Learner) prior(name string) stats.Prior {
 	if l.FromScratch && name == evidence.BaseRate {
-		return logistic.Prior{Strength: pullBaseRate}
+		return stats.Prior{Strength: pullBaseRate}
 	}
 	if l.FromScratch {
-		return logistic.Prior{Strength: pullToZero}
+		return stats.Prior{Strength: pullToZero}
 	}
-	return logistic.Prior{Mean: l.Start.Weights[name], Strength: pullToStart}
+	return stats.Prior{Mean: l.Start.Weights[name], Strength: pullToStart}
 }

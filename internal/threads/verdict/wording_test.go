@@ -14,7 +14,7 @@ import (
 	"dokimi/internal/gittest"
 	"dokimi/internal/record"
 	"dokimi/internal/stream"
-	"dokimi/internal/sys/logistic"
+	"dokimi/internal/sys/stats"
 )
 
 var update = flag.Bool("update", false, "write the fitted weights of words into model.json")
@@ -75,18 +75,18 @@ func fitWording(t *testing.T, conversations []labelled) map[string]float64 {
 			projects[phrase][c.project()] = true
 		}
 	}
-	examples := make([]logistic.Example, len(conversations))
+	examples := make([]stats.Example, len(conversations))
 	for i, c := range conversations {
 		// The feature with no name takes up the base rate, so that the words do not.
-		features := []logistic.Feature{{Value: 1}}
+		features := []stats.Feature{{Value: 1}}
 		for _, phrase := range phrases[i] {
 			if len(projects[phrase]) >= fewestProjects {
-				features = append(features, logistic.Feature{Name: phrase, Value: phraseValue(len(phrases[i]))})
+				features = append(features, stats.Feature{Name: phrase, Value: phraseValue(len(phrases[i]))})
 			}
 		}
-		examples[i] = logistic.Example{Features: features, Label: c.Stance == "accepted", Weight: 1}
+		examples[i] = stats.Example{Features: features, Label: c.Stance == "accepted", Weight: 1}
 	}
-	weights, err := logistic.Fit(examples, func(string) logistic.Prior { return logistic.Prior{Strength: penalty} })
+	weights, err := stats.FitLogistic(examples, func(string) stats.Prior { return stats.Prior{Strength: penalty} })
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,7 +10,7 @@ import (
 	"strconv"
 
 	"dokimi/internal/git"
-	"dokimi/internal/replay/task/taskdir"
+	"dokimi/internal/replay/taskdir"
 )
 
 // Source is a task with its patch applied to its base. Every arm's workspace is

@@ -9,7 +9,7 @@ import (
 	"dokimi/internal/git"
 	"dokimi/internal/gittest"
 	"dokimi/internal/guidance"
-	"dokimi/internal/replay/task/taskdir"
+	"dokimi/internal/replay/taskdir"
 )
 
 // newSource is a task that changes a.go, in a repository whose guidance was rewritten later.

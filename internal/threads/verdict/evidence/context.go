@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"dokimi/internal/diff"
-	"dokimi/internal/diff/unified"
 	"dokimi/internal/git"
 	"dokimi/internal/history"
 	"dokimi/internal/prose/text"
@@ -188,12 +187,12 @@ func nearestDiff(change *history.Change, edits diff.Edits, lines diff.Range, bud
 	nearest := slices.SortedStableFunc(slices.Values(edits), func(a, b diff.Edit) int {
 		return a.Old.Distance(lines) - b.Old.Distance(lines)
 	})
-	if len(nearest) > 0 && len(unified.Format(nearest[:1], change.Before, change.After)) > budget {
+	if len(nearest) > 0 && len(diff.Unified(nearest[:1], change.Before, change.After)) > budget {
 		return partOfEdit(change, nearest[0], lines, budget)
 	}
 	shown, size := 0, 0
 	for _, edit := range nearest {
-		size += len(unified.Format(diff.Edits{edit}, change.Before, change.After))
+		size += len(diff.Unified(diff.Edits{edit}, change.Before, change.After))
 		if size > budget {
 			break
 		}
@@ -202,7 +201,7 @@ func nearestDiff(change *history.Change, edits diff.Edits, lines diff.Range, bud
 	chosen := slices.SortedFunc(slices.Values(nearest[:shown]), func(a, b diff.Edit) int {
 		return a.New.Start - b.New.Start
 	})
-	patch := unified.Format(chosen, change.Before, change.After)
+	patch := diff.Unified(chosen, change.Before, change.After)
 	if shown < len(edits) {
 		patch += fmt.Sprintf("(%s not shown, being too large or further off)\n",
 			text.Count(len(edits)-shown, "more change"))
