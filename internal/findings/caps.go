@@ -59,13 +59,13 @@ func (r Report) Caps() Caps {
 }
 
 // settingsOf returns the file of settings that the command chooses, or else the nearest one.
+// It finds none if the tool's folder is not known: our own working directory says nothing of that.
 func (o *capOptions) settingsOf(command, dir string) string {
 	names := o.Settings
 	if chosen, isChosen := o.Chosen.find(command); isChosen {
 		names = []string{chosen.text("file")}
 	}
-	dir, _ = filepath.Abs(dir) // without it no file is found, and the limits hold
-	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+	for ; filepath.IsAbs(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		for _, name := range names {
 			if content, err := os.ReadFile(filepath.Join(dir, name)); err == nil {
 				return string(content)
