@@ -111,7 +111,10 @@ func TestWhatThePageShowsIsWhatTheRerunCounts(t *testing.T) {
 			gittest.Write(t, filepath.Join(s.dir, "answers"), toJSON(t, s.randomAnswers(random)))
 			rerun := func(query string) []string {
 				const line = `dokimi-grade answers --overrides saved %s | dokimi-report --overrides saved --save . %s --jq '%s'`
-				quoted := s.run(fmt.Sprintf(line, c.grade, c.report, query))
+				quoted, said, err := s.try(fmt.Sprintf(line, c.grade, c.report, query))
+				if err == nil || !strings.Contains(said, "there is no conclusion: 1 of the 4 answers") {
+					t.Fatalf("one of an arm's four answers has failed, and the report ends with %v: %s", err, said)
+				}
 				return strings.Split(strings.ReplaceAll(strings.TrimSpace(quoted), `"`, ""), "\n")
 			}
 			rerun(".type")

@@ -162,6 +162,8 @@ func TestAnyThreadOfALongPageIsFound(t *testing.T) {
 	}
 	page.press("jj")
 	page.MustEval(`() => document.querySelector('[data-id="t3000"]').scrollIntoView()`)
+	// The cards around it change their height as they are laid out, which must not move it.
+	page.MustElement(`[data-id="t2998"] blockquote`)
 	page.press("d")
 	page.shows(".dropped", "t3000")
 	page.MustEval(`() => scrollTo(0, 0)`)

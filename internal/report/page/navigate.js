@@ -6,11 +6,20 @@ const cardOf = new Map();
 let current = null;
 let followedAt = 0;
 
+// fillNear lays out the cards that come near the view. That changes their height, and the browser's own
+// anchor may be a card behind the toolbar, so the current one is held in its place here.
+function fillNear(entries) {
+  followScroll();
+  const held = current && isInView(current) ? current.element : null;
+  const top = held?.getBoundingClientRect().top;
+  for (const entry of entries) if (entry.isIntersecting) fill(cardOf.get(entry.target));
+  const shift = held ? held.getBoundingClientRect().top - top : 0;
+  if (Math.abs(shift) >= 1) scrollBy(0, shift);
+  followedAt = scrollY;
+}
+
 function createCards() {
   const taken = new Map();
-  const fillNear = (entries) => {
-    for (const entry of entries) if (entry.isIntersecting) fill(cardOf.get(entry.target));
-  };
   const nearView = new IntersectionObserver(fillNear, { rootMargin: "1500px" });
   for (const card of data.cards) {
     taken.set(card.id, (taken.get(card.id) ?? 0) + 1);
