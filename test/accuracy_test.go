@@ -29,7 +29,7 @@ type corpusLabel struct {
 var unreadRepos = []string{"TokTok/c-toxcore", "langfuse/langfuse", "tokio-rs/tokio"}
 
 // TestAccuracy tests each repository of the corpus with a model that is fitted on
-// the others. docs/addressed.md says how to run it, and gives its figures.
+// the others. docs/architecture.md says how to run it, and docs/decisions/verdict.md gives its figures.
 func TestAccuracy(t *testing.T) {
 	corpus, clones := os.Getenv("DOKIMI_CORPUS"), os.Getenv("DOKIMI_CLONES")
 	if corpus == "" || clones == "" {
@@ -102,7 +102,7 @@ func writeModel(t *testing.T, learner verdict.Learner, cases []verdict.Case) {
 	gittest.Write(t, "../internal/threads/verdict/model.json", string(content))
 }
 
-// figures are those of the table in docs/addressed.md.
+// figures are those of the table in docs/decisions/verdict.md.
 type figures struct {
 	All, Sure threads.Agreement
 	// CalibrationError is the mean gap between the probability and the share that is addressed, in ten bins.

@@ -70,7 +70,7 @@ func TestEachKindHasAStoryAndIsDocumented(t *testing.T) {
 	for _, s := range stories {
 		told = append(told, strings.Fields(s.evidence)...)
 	}
-	manual := gittest.Read(t, "../../../docs/evidence.md")
+	manual := gittest.Read(t, "../../../docs/reference/evidence.md")
 	for _, match := range regexp.MustCompile(`= "(\w+)"`).FindAllStringSubmatch(gittest.Read(t, "evidence/kinds.go"), -1) {
 		if !slices.Contains(told, match[1]) {
 			t.Errorf("no story has the evidence %s", match[1])
@@ -79,7 +79,7 @@ func TestEachKindHasAStoryAndIsDocumented(t *testing.T) {
 			t.Errorf("%s has no sentence", match[1])
 		}
 		if !strings.Contains(manual, "`"+match[1]+"`") {
-			t.Errorf("docs/evidence.md does not explain %s", match[1])
+			t.Errorf("docs/reference/evidence.md does not explain %s", match[1])
 		}
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"dokimi/internal/record"
 )
 
-// The kinds of evidence. docs/evidence.md explains each.
+// The kinds of evidence. docs/reference/evidence.md explains each.
 const (
 	LinesChanged    = "lines_changed"
 	RemovedAsAsked  = "removed_as_asked"
