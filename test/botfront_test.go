@@ -198,7 +198,7 @@ func TestTheBotFailsWhereItCannotKnow(t *testing.T) {
 		"head must be checked out": func(w *workflowRun) {
 			w.start("pull_request_target", "refs/heads/main", w.main(), pullRequestEvent("other/shop", w.main(), "", w.Head()))
 		},
-		"cannot be fetched":            func(w *workflowRun) { w.onPullRequest("acme/shop"); w.origin.refuses.Store(true) },
+		"as with fetch-depth: 0":       func(w *workflowRun) { w.onPullRequest("acme/shop"); w.origin.refuses.Store(true) },
 		"the base is not in the clone": func(w *workflowRun) { w.onPush("refs/heads/main", strings.Repeat("1", 40)) },
 		"shares no history": func(w *workflowRun) {
 			w.onPush("refs/heads/main", w.Git("commit-tree", "-m", "Another", "main^{tree}"))
@@ -304,4 +304,63 @@ func TestTheBotWorksOnASparseCheckout(t *testing.T) {
 	w.finds(finding("a.go", 28, leak.Message))
 	w.run("dokimi-bot" + lintOptions)
 	w.expect("a.go:13")
+}
+
+// cloneWithoutBlobs does what actions/checkout does with filter: blob:none and fetch-depth: 0.
+func (w *workflowRun) cloneWithoutBlobs() {
+	w.Git("config", "uploadpack.allowFilter", "true")
+	w.Git("config", "uploadpack.allowAnySHA1InWant", "true")
+	w.dir = w.TempDir()
+	w.run(`git init -q && git remote add origin ` + w.url + `/acme/shop
+		git config http.extraHeader 'Authorization: Basic ` + gitToken + `'
+		git fetch -q --filter=blob:none origin refs/pull/1/merge:refs/remotes/pull/1/merge
+		git checkout -q pull/1/merge && git config --unset http.extraHeader`)
+}
+
+func TestTheBotFetchesTheFilesThatABloblessCloneLacks(t *testing.T) {
+	w := newWorkflowRun(t)
+	w.gainAboveOnMain(15)
+	for _, want := range []string{"a.go:13", "a.go:13+x"} {
+		w.onPullRequest("acme/shop")
+		w.cloneWithoutBlobs()
+		if _, stderr, err := w.try("dokimi-bot --pace 1ms --only new" + grepTool); err != nil || strings.Contains(stderr, "warning") {
+			t.Fatalf("got %v:\n%s", err, stderr)
+		}
+		w.expect(want)
+		if want == "a.go:13" {
+			w.Replace("a.go", "open(path)", "read(path)")
+		}
+	}
+}
+
+func TestAFileThatCannotBeFetchedPassesNoGate(t *testing.T) {
+	w := newWorkflowRun(t)
+	w.onPullRequest("acme/shop")
+	w.cloneWithoutBlobs()
+	w.origin.refuses.Store(true)
+	if _, stderr, err := w.try(lintGate); err == nil || !strings.Contains(stderr, "--refetch") || w.github.writes > 0 {
+		t.Errorf("got %v and %d writes:\n%s", err, w.github.writes, stderr)
+	}
+}
+
+func TestAGateOnAllTheDefaultBranchSaysWhatItCannotKnow(t *testing.T) {
+	w := newWorkflowRun(t)
+	w.Squash()
+	before := w.main()
+	w.Commit(gittest.Files{"notes": "A later push.\n"})
+	w.onPush("refs/heads/main", before)
+	if stdout, stderr, err := w.try("dokimi-bot --fail-on minor" + grepTool); err == nil || !strings.Contains(stdout, "with --only new") {
+		t.Errorf("got %v:\n%s%s", err, stdout, stderr)
+	}
+	w.run("dokimi-bot --only new --fail-on minor" + grepTool)
+}
+
+func TestOutsideCITheBotFindsItsServerByOrigin(t *testing.T) {
+	w := newWorkflowRun(t)
+	w.Git("remote", "add", "origin", w.url+"/acme/shop")
+	w.env = append(w.env, "GITHUB_ACTIONS=", "GH_HOST=", "GITHUB_GRAPHQL_URL=")
+	if _, stderr, _ := w.try("dokimi-bot --pr 1" + grepTool); !strings.Contains(stderr, "give --forge") || strings.Contains(stderr, "dokimi-record") {
+		t.Errorf("with no forge named:\n%s", stderr)
+	}
+	w.run("dokimi-bot --pr 1 --forge gitea --print-pipe" + grepTool)
 }

@@ -100,6 +100,9 @@ func (b *bot) readJob() error {
 		return err
 	}
 	query := remote.Query{Forge: stages.Value("forge"), URL: stages.Value("forge-url"), Project: stages.Value("project")}
+	if flags.IsSet("pr") || query.Forge != "" { // a hook needs no forge, whatever server origin is
+		query.Origin = remote.Asked(b.call, b.dir()).Origin
+	}
 	found, err := remote.Locate(query, os.Getenv)
 	if err != nil {
 		return err
@@ -124,16 +127,17 @@ func (b *bot) readJob() error {
 	return nil
 }
 
+func (b *bot) dir() string { return cmp.Or(b.call.Stages.Value("repo"), os.Getenv("DOKIMI_REPO"), ".") }
+
 // openCheckout refuses one that is of another commit, whose findings say nothing of the head.
 func (b *bot) openCheckout() (err error) {
-	dir := cmp.Or(b.call.Stages.Value("repo"), os.Getenv("DOKIMI_REPO"), ".")
-	if b.repo, err = git.Open(b.call.Ctx, dir); err != nil {
+	if b.repo, err = git.Open(b.call.Ctx, b.dir()); err != nil {
 		return err
 	}
 	b.call.OnExit(b.repo.Close)
 	checkedOut, err := b.repo.Commit(git.ID(b.sha("HEAD")))
 	if err != nil {
-		return fmt.Errorf("nothing is checked out in %s: %w", dir, err)
+		return fmt.Errorf("nothing is checked out in %s: %w", b.dir(), err)
 	}
 	b.Head, b.Base = b.sha(b.Head), b.sha(b.Base)
 	head := git.ID(b.Head)

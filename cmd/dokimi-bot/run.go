@@ -15,6 +15,7 @@ import (
 	"dokimi/internal/bot/workflow"
 	"dokimi/internal/cli"
 	"dokimi/internal/forge"
+	"dokimi/internal/git"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 )
@@ -23,7 +24,7 @@ import (
 func (b *bot) run() error {
 	records, err := b.threads()
 	if err == nil && b.hasThreads() {
-		records, err = b.through(records, b.anchor(), b.addressed())
+		records, err = b.followPush(records)
 	}
 	if err != nil {
 		return err
@@ -37,19 +38,31 @@ func (b *bot) run() error {
 	default:
 		err = b.call.Pipe(bytes.NewReader(plan), b.call.Out.Out, b.post())
 	}
+	if failure != nil && len(plan) > 0 && len(b.merged) > 0 && b.only() == "" {
+		b.warn("without --only, this run answers for all the code, and knows only what was dismissed in the " +
+			"pull requests that this push merged; with --only new it answers for the push")
+	}
 	return cmp.Or(err, failure)
 }
 
-// through passes records through some steps. After a failure it returns what that step wrote.
-func (b *bot) through(records []byte, steps ...cli.Step) ([]byte, error) {
-	for _, step := range steps {
-		var out bytes.Buffer
-		if err := b.call.Pipe(bytes.NewReader(records), &out, step); err != nil {
-			return out.Bytes(), err
-		}
-		records = out.Bytes()
+// followPush fetches what the clone lacks, and sees what the push did to each thread.
+func (b *bot) followPush(records []byte) ([]byte, error) {
+	records, err := b.through(records, b.anchor())
+	if err != nil {
+		return nil, err
 	}
-	return records, nil
+	if head := git.ID(b.Head); !b.repo.HasCommit(head) {
+		return nil, fmt.Errorf("the checkout is a trial merge without its head %s, which %s does not give; let the token read "+
+			"the repository's contents, or check out the history too, as with fetch-depth: 0", head.Short(), b.origin.Name)
+	}
+	return b.through(records, b.addressed())
+}
+
+// through passes records through a step. After a failure it returns what the step wrote.
+func (b *bot) through(records []byte, step cli.Step) ([]byte, error) {
+	var out bytes.Buffer
+	err := b.call.Pipe(bytes.NewReader(records), &out, step)
+	return out.Bytes(), err
 }
 
 // threads returns the bot's threads, and then a pr record.

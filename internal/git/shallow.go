@@ -27,6 +27,9 @@ func (r *Repo) Reach(remote Remote, lineages ...Lineage) error {
 	if err == nil {
 		err = r.deepen(remote, lineages)
 	}
+	if err == nil {
+		err = r.fetchFiles(remote, lineages)
+	}
 	if err != nil {
 		return fmt.Errorf("some commits cannot be fetched from %s: %w", remote.Name, err)
 	}

@@ -62,7 +62,7 @@ func readDiff(pr *history.PR, head string, dialect forge.Dialect) (*pullDiff, er
 	d.paths = paths
 	patch, err := patching()
 	if err != nil {
-		patch, err = patchWithoutMissing(pr, fork, changes)
+		return nil, fmt.Errorf("%w; if the clone is partial, git fetch --refetch --no-filter completes it", err)
 	}
 	for _, file := range diff.ParsePatch(patch) {
 		read := readFileDiff(file, dialect)
@@ -71,20 +71,7 @@ func readDiff(pr *history.PR, head string, dialect forge.Dialect) (*pullDiff, er
 			d.hosts = append(d.hosts, read)
 		}
 	}
-	return d, err
-}
-
-// patchWithoutMissing returns the pull request's diff, less the files that a partial clone lacks.
-func patchWithoutMissing(pr *history.PR, fork git.ID, changes []git.Change) (string, error) {
-	var missing []string
-	for _, change := range changes {
-		if has, err := pr.Repo.HasChange(change); err != nil {
-			return "", err
-		} else if !has {
-			missing = append(missing, change.Path)
-		}
-	}
-	return pr.Repo.Patch(fork, pr.Head, missing, false)
+	return d, nil
 }
 
 func readFileDiff(patch diff.FilePatch, dialect forge.Dialect) *fileDiff {
