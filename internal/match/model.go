@@ -33,7 +33,7 @@ type Models struct {
 //go:embed weights.json
 var weightsFile []byte
 
-// Shipped returns the models that tools/fitmatch has fitted.
+// Shipped returns the models that the accuracy tests fit, under -update.
 var Shipped = sync.OnceValue(func() Models {
 	var models Models
 	if err := json.Unmarshal(weightsFile, &models); err != nil {

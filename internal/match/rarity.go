@@ -12,7 +12,7 @@ import (
 )
 
 // rarityTable has a line for each degree of rarity: its inverse document
-// frequency, and the terms that have it. tools/fitmatch writes it.
+// frequency, and the terms that have it. TestRarities writes it.
 //
 //go:embed rarity.txt
 var rarityTable string
@@ -21,7 +21,7 @@ var rarities = sync.OnceValue(func() map[string]float64 {
 	table := map[string]float64{}
 	for line := range strings.Lines(rarityTable) {
 		fields := strings.Fields(line)
-		value, _ := strconv.ParseFloat(fields[0], 64) // the tool writes a number
+		value, _ := strconv.ParseFloat(fields[0], 64) // the test writes a number
 		for _, term := range fields[1:] {
 			table[term] = value
 		}
