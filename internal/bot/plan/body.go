@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"dokimi/internal/prose"
-	"dokimi/internal/prose/markdown"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 )
@@ -14,7 +13,7 @@ import (
 const maxPart = 28_000
 
 // writer writes findings as one forge's Markdown.
-type writer struct{ md markdown.Writer }
+type writer struct{ md prose.Writer }
 
 // fencer labels a suggestion that is safe to apply with a click. For any other it returns "", which makes plain code.
 type fencer func(suggestion string) string

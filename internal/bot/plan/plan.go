@@ -14,7 +14,7 @@ import (
 	"dokimi/internal/git"
 	"dokimi/internal/history"
 	"dokimi/internal/judge"
-	"dokimi/internal/prose/markdown"
+	"dokimi/internal/prose"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 )
@@ -124,7 +124,7 @@ func Make(ctx context.Context, push Push, tool ToolRun, options Options) (Plan, 
 	}
 	pull := push.pull
 	p := planner{
-		Options: options, Push: push, tool: tool, caps: tool.Caps(), writer: writer{markdown.For(push.dialect)},
+		Options: options, Push: push, tool: tool, caps: tool.Caps(), writer: writer{prose.WriterFor(push.dialect.Live)},
 		brokenInBase: map[string]bool{}, resolvedKeys: map[string]bool{}, judgeFailures: text.Tally{},
 		target: record.Target{Forge: pull.Forge, Repo: pull.Repo, Number: pull.Number, NodeID: pull.NodeID, Head: pull.Push.After},
 	}

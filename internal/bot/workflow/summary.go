@@ -6,10 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"dokimi/internal/prose/markdown"
+	"dokimi/internal/prose"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 )
+
+// markdown writes for no forge in particular.
+var markdown prose.Writer
 
 // maxSectionBytes keeps the sections together under the 1 MiB that GitHub takes for a step.
 const maxSectionBytes = 80 << 10

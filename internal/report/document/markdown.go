@@ -6,9 +6,12 @@ import (
 	"strings"
 
 	"dokimi/internal/forge/github"
-	"dokimi/internal/prose/markdown"
+	"dokimi/internal/prose"
 	"dokimi/internal/prose/text"
 )
+
+// markdown writes for no forge in particular.
+var markdown prose.Writer
 
 // markdownCell is the most characters of a cell.
 const markdownCell = 160

@@ -1,4 +1,4 @@
-package markdown
+package prose
 
 import (
 	"flag"
@@ -14,7 +14,6 @@ import (
 	"pgregory.net/rapid"
 
 	"dokimi/internal/diff"
-	"dokimi/internal/prose"
 )
 
 func TestMain(m *testing.M) {
@@ -35,7 +34,7 @@ func TestMessage(t *testing.T) {
 		"See:\n````go\n@x <y>":                              "See:\n```go\n@x <y>\n```",
 		"- a\n  ```\n  <b>\n  ```\n@c":                      "\\- a\n```\n<b>\n```\n`@c`",
 	} {
-		if got := Write(prose.Split(message)); got != want {
+		if got := (Writer{}).Write(Split(message)); got != want {
 			t.Errorf("%q gives %q, want %q", message, got, want)
 		}
 	}
@@ -58,14 +57,14 @@ var (
 // checkStaysText renders a message as GitHub would, with a line after it that it must not swallow.
 func checkStaysText(t interface{ Fatalf(string, ...any) }, message string) {
 	var page strings.Builder
-	written := Write(prose.Split(message))
+	written := (Writer{}).Write(Split(message))
 	if err := gfm.Convert([]byte(written+"\n\nafter"), &page); err != nil {
 		t.Fatalf("%v", err)
 	}
 	rendered, hasEnd := strings.CutSuffix(page.String(), "<p>after</p>\n")
 	shown := harmlessTags.ReplaceAllString(rendered, "")
 	var said strings.Builder
-	for _, segment := range prose.Split(message) {
+	for _, segment := range Split(message) {
 		said.WriteString(strings.ReplaceAll(segment.Text, "\x00", "\ufffd")) // as CommonMark shows it
 	}
 	switch {
@@ -98,7 +97,7 @@ func FuzzMessage(f *testing.F) {
 }
 
 func TestLinkLeadsOnlyToTheWeb(t *testing.T) {
-	if got := Link("a]", "https://x/(y)") + Link("b", "javascript:alert(1)"); got != `[a\]](https://x/%28y%29)b` {
+	if got := (Writer{}).Link("a]", "https://x/(y)") + (Writer{}).Link("b", "javascript:alert(1)"); got != `[a\]](https://x/%28y%29)b` {
 		t.Errorf("got %s", got)
 	}
 }

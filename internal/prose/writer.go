@@ -1,5 +1,4 @@
-// Package markdown makes other people's text safe in a comment on a forge.
-package markdown
+package prose
 
 import (
 	"cmp"
@@ -7,59 +6,48 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"dokimi/internal/forge"
-	"dokimi/internal/prose"
 )
 
 // Writer writes Markdown that shows a text as it was written, and loads, links and
 // notifies nothing. Its code stays code. The zero value knows only what all forges act on.
 type Writer struct{ live *regexp.Regexp }
 
-// For returns the writer for one forge.
-func For(dialect forge.Dialect) Writer {
-	if dialect.Live == "" {
+// WriterFor returns the writer for a forge that also acts on what a pattern matches.
+func WriterFor(alsoLive string) Writer {
+	if alsoLive == "" {
 		return Writer{}
 	}
-	return Writer{regexp.MustCompile("(?:" + dialect.Live + ")|" + live.String())}
+	return Writer{regexp.MustCompile("(?:" + alsoLive + ")|" + live.String())}
 }
 
 // IsLive reports whether a forge with habits of its own would act on a text that is written as it is.
 func (w Writer) IsLive(text string) bool { return w.live != nil && w.live.MatchString(text) }
-
-// Shorthands for a text that goes to no forge in particular.
-var (
-	Line  = Writer{}.Line
-	Plain = Writer{}.Plain
-	Write = Writer{}.Write
-	Link  = Writer{}.Link
-)
 
 // Line writes one line that goes into another, and so can hold no block.
 func (w Writer) Line(line string) string {
 	if !strings.Contains(line, "`") {
 		return w.Plain(line)
 	}
-	body := prose.Split(line)
-	if slices.ContainsFunc(body, prose.Segment.IsBlock) {
+	body := Split(line)
+	if slices.ContainsFunc(body, Segment.IsBlock) {
 		return w.Plain(line)
 	}
 	return w.Write(body)
 }
 
 // Plain writes one line in which not even backticks mean anything.
-func (w Writer) Plain(line string) string { return w.Write(prose.Body{{Text: line}}) }
+func (w Writer) Plain(line string) string { return w.Write(Body{{Text: line}}) }
 
 // Write writes a text that is taken apart. Each part is written anew, so
 // that it does not matter whether the forge would have read the original as we do.
-func (w Writer) Write(body prose.Body) string {
-	var written prose.Body
+func (w Writer) Write(body Body) string {
+	var written Body
 	for _, segment := range body {
 		switch {
 		case segment.IsBlock():
 			segment.Language = language.FindString(segment.Language)
 			written = append(written, segment)
-		case segment.Kind == prose.InlineCode:
+		case segment.Kind == InlineCode:
 			written = appendCode(written, segment.Text)
 		default:
 			written = w.appendProse(written, segment.Text)
@@ -72,12 +60,12 @@ func (w Writer) Write(body prose.Body) string {
 var language = regexp.MustCompile(`^(?:suggestion:-\d+\+\d+|[\w+#.-]{0,30})`)
 
 // appendCode joins two stretches of code that touch, whose backticks would run together.
-func appendCode(body prose.Body, code string) prose.Body {
-	if last := len(body) - 1; last >= 0 && body[last].Kind == prose.InlineCode {
+func appendCode(body Body, code string) Body {
+	if last := len(body) - 1; last >= 0 && body[last].Kind == InlineCode {
 		body[last].Text += code
 		return body
 	}
-	return append(body, prose.Segment{Kind: prose.InlineCode, Text: code})
+	return append(body, Segment{Kind: InlineCode, Text: code})
 }
 
 // live matches what a forge acts on whatever is escaped: addresses, mentions, references
@@ -85,7 +73,7 @@ func appendCode(body prose.Body, code string) prose.Body {
 var live = regexp.MustCompile(`(?i)(?:[a-z][a-z+.-]*://|www\.|mailto:|xmpp:)[^\s<>]*[^\s<>.,;:!?)\]'"]|` +
 	`[\w.+-]*@[\w][\w./-]*\w|[\w.+-]*@\w|[\w./-]*#\d+|\bGH-\d+|\B:[a-z0-9_+-]+:\B`)
 
-func (w Writer) appendProse(body prose.Body, text string) prose.Body {
+func (w Writer) appendProse(body Body, text string) Body {
 	from := 0
 	lower := strings.ToLower(text)
 	if w.live != nil || strings.ContainsAny(text, "@#:") || strings.Contains(lower, "www.") || strings.Contains(lower, "gh-") {
@@ -97,7 +85,7 @@ func (w Writer) appendProse(body prose.Body, text string) prose.Body {
 	return appendEscaped(body, text[from:])
 }
 
-func appendEscaped(body prose.Body, text string) prose.Body {
+func appendEscaped(body Body, text string) Body {
 	if text == "" {
 		return body
 	}
@@ -111,7 +99,7 @@ func appendEscaped(body prose.Body, text string) prose.Body {
 		}
 		startsLine = true
 	}
-	return append(body, prose.Segment{Text: escaped.String()})
+	return append(body, Segment{Text: escaped.String()})
 }
 
 func isIndent(r rune) bool { return unicode.IsSpace(r) && r != '\n' }
@@ -136,9 +124,7 @@ func escapeMarks(text string) string {
 			escaped.WriteString("&lt;")
 		case r == '&':
 			escaped.WriteString("&amp;")
-		case r == '_' && isInWord(characters, i):
-			escaped.WriteRune(r)
-		case strings.ContainsRune("\\`*_[]|~$>", r):
+		case r == '_' && !isInWord(characters, i), strings.ContainsRune("\\`*[]|~$>", r):
 			escaped.WriteString(`\` + string(r))
 		default:
 			escaped.WriteRune(r)
