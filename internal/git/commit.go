@@ -20,14 +20,14 @@ type Commit struct {
 // costs a few commits even in a repository with millions.
 func (r *Repo) Commit(id ID) (*Commit, error) {
 	return r.commits.get(id, func() (*Commit, int, error) {
-		content, err := r.read(id, "commit")
+		read, err := r.read("commit", id, "")
 		if err != nil {
 			return nil, 0, err
 		}
 		if r.commitsRead.Add(1) == bulkAfter {
 			r.readRecentHistory()
 		}
-		commit := parseCommit(id, content)
+		commit := parseCommit(id, read.content)
 		return commit, commit.size(), nil
 	})
 }
@@ -70,7 +70,7 @@ func parseSignature(value string) (who string, when int64) {
 
 // Message returns the whole message of a commit, which is not cached.
 func (r *Repo) Message(id ID) (string, error) {
-	content, err := r.read(id, "commit")
-	_, message, _ := strings.Cut(content, "\n\n")
+	read, err := r.read("commit", id, "")
+	_, message, _ := strings.Cut(read.content, "\n\n")
 	return message, err
 }

@@ -2,9 +2,9 @@ package git
 
 import (
 	"cmp"
-	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 )
 
@@ -33,73 +33,71 @@ func (r *Repo) Export(dir string, base, head Snapshot) error {
 	if err != nil {
 		return err
 	}
-	e := export{r, dir, filepath.Join(dir, ".git")}
-	if err := e.create(); err != nil {
+	// Until it is whole, it borrows from the scratch repository.
+	gitDir := filepath.Join(dir, ".git")
+	err = r.layOut(gitDir, map[string]string{"info/attributes": noConversion, alternates: listOf(filepath.Join(r.scratch, "objects"))})
+	if err != nil {
 		return err
 	}
 	// The files and the history take about as long as each other, and are made at once.
 	headTree := sync.OnceValues(func() (ID, error) { return r.EditTree(head.Tree, head.Edits) })
 	checkedOut := make(chan error)
-	go func() { checkedOut <- e.checkOut(headTree) }()
-	historyErr := e.writeHistory(base, head.Message, headTree)
-	return cmp.Or(<-checkedOut, historyErr, os.Remove(alternatesOf(e.gitDir)))
+	go func() {
+		root, err := headTree()
+		if err == nil {
+			err = r.inWorkTree(dir, "read-tree", "--reset", "-u", string(root)).run()
+		}
+		checkedOut <- err
+	}()
+	historyErr := r.writeHistory(dir, base, head.Message, headTree)
+	return cmp.Or(<-checkedOut, historyErr, os.Remove(filepath.Join(gitDir, alternates)))
 }
 
-// export is a repository being made. Until it is whole, it borrows from the scratch one.
-type export struct {
-	from        *Repo
-	dir, gitDir string
-}
-
-func (e export) create() error {
-	if err := e.from.layOut(e.gitDir, false); err != nil {
-		return err
-	}
-	return errors.Join(
-		os.WriteFile(filepath.Join(e.gitDir, "info", "attributes"), []byte(noConversion), 0o666),
-		lend(e.gitDir, filepath.Join(e.from.scratch, "objects")),
-	)
-}
-
-func (e export) git(args ...string) call {
-	c := e.from.inScratch(args...).withEnv("GIT_DIR="+e.gitDir, "GIT_WORK_TREE="+e.dir)
-	c.dir = e.dir
+// inWorkTree is inScratch for a repository that is being made at an absolute path.
+func (r *Repo) inWorkTree(dir string, args ...string) call {
+	c := r.inScratch(args...).withEnv("GIT_DIR="+filepath.Join(dir, ".git"), "GIT_WORK_TREE="+dir)
+	c.dir = dir
 	return c
 }
 
-func (e export) checkOut(headTree func() (ID, error)) error {
-	root, err := headTree()
+func (r *Repo) writeHistory(dir string, base Snapshot, message string, headTree func() (ID, error)) error {
+	root, err := r.EditTree(base.Tree, base.Edits)
 	if err != nil {
 		return err
 	}
-	return e.git("read-tree", "--reset", "-u", string(root)).run()
+	parent, parentErr := r.inScratch("commit-tree", "-m", base.Message, string(root)).withEnv(neutralIdentity...).id()
+	root, err = headTree()
+	if err := cmp.Or(parentErr, err); err != nil {
+		return err
+	}
+	head, err := r.inScratch("commit-tree", "-m", message, "-p", string(parent), string(root)).withEnv(neutralIdentity...).id()
+	if err != nil {
+		return err
+	}
+	pack := r.inWorkTree(dir, "pack-objects", "--revs", "--quiet", "--window=0", "--compression=0", ".git/objects/pack/pack")
+	if err := pack.withInput(string(head) + "\n").run(); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dir, ".git", "refs", "heads", "main"), []byte(head+"\n"), 0o666)
 }
 
-func (e export) writeHistory(base Snapshot, message string, headTree func() (ID, error)) error {
-	root, err := e.from.EditTree(base.Tree, base.Edits)
+// CheckOut writes the files of a commit into dir, and makes it a repository whose HEAD is
+// head. It borrows the clone's objects and has copies of its refs, so the clone stays as it is.
+func (r *Repo) CheckOut(dir string, commit, head ID) error {
+	refs, err := r.refs()
 	if err != nil {
 		return err
 	}
-	parent, err := e.commit(base.Message, string(root))
+	var packed strings.Builder
+	for name, id := range refs {
+		packed.WriteString(string(id) + " " + name + "\n")
+	}
+	boundary, _ := os.ReadFile(r.shallowFile) // which only a shallow clone has
+	err = r.layOut(filepath.Join(dir, ".git"), map[string]string{
+		alternates: listOf(r.objectDir), "packed-refs": packed.String(), "HEAD": string(head) + "\n", "shallow": string(boundary),
+	})
 	if err != nil {
 		return err
 	}
-	if root, err = headTree(); err != nil {
-		return err
-	}
-	head, err := e.commit(message, string(root), "-p", string(parent))
-	if err != nil {
-		return err
-	}
-	pack := e.git("pack-objects", "--revs", "--quiet", "--window=0",
-		"--compression=0", filepath.Join(e.gitDir, "objects", "pack", "pack"))
-	if err := pack.withInput([]byte(head + "\n")).run(); err != nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(e.gitDir, "refs", "heads", "main"), []byte(head+"\n"), 0o666)
-}
-
-func (e export) commit(message string, args ...string) (ID, error) {
-	command := e.from.inScratch(append([]string{"commit-tree"}, args...)...)
-	return command.withEnv(neutralIdentity...).withInput([]byte(message + "\n")).id()
+	return r.inWorkTree(dir, "read-tree", "--reset", "-u", string(commit)).run()
 }

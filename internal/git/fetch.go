@@ -84,17 +84,17 @@ func (r *Repo) RemoteBranch(remote Remote, branch string) (ID, error) {
 // askRemote tries the authorization, and then the clone's own credentials: a
 // token that may comment need not be one that may fetch.
 func (r *Repo) askRemote(remote Remote, input string, args ...string) (string, error) {
-	own := r.inClone(args...)
+	own := r.inClone(args...).withInput(input)
 	own.env = append(Environ(), "LC_ALL=C")
 	if remote.Authorization == "" {
-		return own.withInput([]byte(input)).output()
+		return own.output()
 	}
 	own = own.withEnv("GIT_TERMINAL_PROMPT=0")
-	out, err := own.withEnv(remote.settings()...).withInput([]byte(input)).output()
+	out, err := own.withEnv(remote.settings()...).output()
 	if err == nil {
 		return out, nil
 	}
-	out, ownErr := own.withInput([]byte(input)).output()
+	out, ownErr := own.output()
 	if ownErr == nil {
 		return out, nil
 	}

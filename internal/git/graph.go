@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"slices"
-	"strconv"
-	"strings"
 )
 
 // Marks that a walk leaves on a commit.
@@ -17,10 +15,9 @@ const (
 
 // walk visits commits from the newest, passing marks on to their parents.
 type walk struct {
-	repo   *Repo
-	nodes  map[ID]*node
-	queue  []*node // oldest first
-	misses int
+	repo  *Repo
+	nodes map[ID]*node
+	queue []*node // oldest first
 	// common are the commits where the sides meet. cuts are the missing ones that the
 	// walk came to before the first of those, and which may hide a newer one.
 	common, cuts []ID
@@ -34,7 +31,7 @@ type node struct {
 func (w *walk) mark(id ID, marks int) error {
 	n := w.nodes[id]
 	if n == nil {
-		commit, err := w.read(id)
+		commit, err := w.repo.Commit(id)
 		if errors.Is(err, ErrMissing) { // the edge of a shallow clone
 			if len(w.common) == 0 {
 				w.cuts = append(w.cuts, id)
@@ -54,17 +51,6 @@ func (w *walk) mark(id ID, marks int) error {
 		w.queue = slices.Insert(w.queue, at, n)
 	}
 	return nil
-}
-
-func (w *walk) read(id ID) (*Commit, error) {
-	if commit, cached := w.repo.commits.peek(id); cached {
-		return commit, nil
-	}
-	w.misses++
-	if w.misses%readAheadAfter == 0 && id != "" {
-		w.repo.readAhead(id)
-	}
-	return w.repo.Commit(id)
 }
 
 // commonAncestors returns the commits where left meets the rights, less those
@@ -136,32 +122,17 @@ type DatedCommit struct {
 
 // Mainline returns tip and its first parents, newest first. It is read once.
 func (r *Repo) Mainline(tip ID) ([]DatedCommit, error) {
-	r.readRecentHistory() // git would have to read most of it anyway
+	r.readRecentHistory() // most of which is needed
 	r.readingMainline.Lock()
 	defer r.readingMainline.Unlock()
 	return r.mainlines.get(tip, func() ([]DatedCommit, int, error) {
-		stops, err := r.readMainline(tip)
+		var stops []DatedCommit
+		_, err := r.FirstParents(tip, func(c *Commit) bool {
+			stops = append(stops, DatedCommit{c.ID, c.CommitTime})
+			return true
+		})
 		return stops, len(stops) * entryOverhead, err
 	})
-}
-
-// readMainline asks git only for what lies below the cached commits.
-func (r *Repo) readMainline(id ID) (stops []DatedCommit, err error) {
-	for commit, cached := r.commits.peek(id); cached; commit, cached = r.commits.peek(id) {
-		stops = append(stops, DatedCommit{id, commit.CommitTime})
-		if len(commit.Parents) == 0 {
-			return stops, nil
-		}
-		id = commit.Parents[0]
-	}
-	// In a shallow clone, a commit can name a parent that is missing.
-	out, err := r.revList("--first-parent", "--timestamp", "--ignore-missing", string(id)).output()
-	for line := range strings.Lines(out) {
-		seconds, id, _ := strings.Cut(strings.TrimSpace(line), " ")
-		time, _ := strconv.ParseInt(seconds, 10, 64) // git prints a number
-		stops = append(stops, DatedCommit{ID(id), time})
-	}
-	return stops, err
 }
 
 // FirstParents returns tip and its first parents, newest first, for as long as

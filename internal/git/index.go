@@ -1,7 +1,6 @@
 package git
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"os"
@@ -11,34 +10,28 @@ import (
 
 // index is a temporary index in the scratch repository.
 type index struct {
-	repo *Repo
-	dir  string
+	*Repo
+	dir string
 }
 
 // withIndex loads a tree into a temporary index, lets edit change it, and
 // returns the resulting tree.
-func (r *Repo) withIndex(root ID, edit func(index) error) (ID, error) {
-	dir, err := os.MkdirTemp(r.scratch, "index-")
-	if err != nil {
+func (r *Repo) withIndex(root ID, edit func(index) error) (edited ID, err error) {
+	ix := index{Repo: r}
+	if ix.dir, err = os.MkdirTemp(r.scratch, "index-"); err != nil {
 		return "", noRoom(err)
 	}
-	defer os.RemoveAll(dir)
-	ix := index{r, dir}
-	edited, err := ix.edit(root, edit)
+	defer os.RemoveAll(ix.dir)
+	if err = ix.git("read-tree", string(root)).run(); err == nil {
+		err = edit(ix)
+	}
+	if err == nil {
+		edited, err = r.writing(ix.git("write-tree", "--missing-ok")).id()
+	}
 	if err != nil {
 		return "", cmp.Or(ix.checkRoom(), err)
 	}
 	return edited, nil
-}
-
-func (ix index) edit(root ID, edit func(index) error) (ID, error) {
-	if err := ix.git("read-tree", string(root)).run(); err != nil {
-		return "", err
-	}
-	if err := edit(ix); err != nil {
-		return "", err
-	}
-	return ix.repo.writing(ix.git("write-tree", "--missing-ok")).id()
 }
 
 // checkRoom fails on a full disk, which git does not always name: it may cut a
@@ -52,7 +45,7 @@ func (ix index) checkRoom() error {
 }
 
 func (ix index) git(args ...string) call {
-	return ix.repo.inScratch(args...).withEnv("GIT_INDEX_FILE=" + filepath.Join(ix.dir, "index"))
+	return ix.inScratch(args...).withEnv("GIT_INDEX_FILE=" + filepath.Join(ix.dir, "index"))
 }
 
 // EditTree returns a tree in which each change's path holds its New entry, or
@@ -61,16 +54,16 @@ func (r *Repo) EditTree(root ID, changes []Change) (ID, error) {
 	if len(changes) == 0 {
 		return root, nil
 	}
-	var info bytes.Buffer
+	var info strings.Builder
 	for _, change := range changes {
 		entry := change.New
 		if !entry.Exists() {
-			entry = Entry{"0", ID(strings.Repeat("0", len(root)))}
+			entry = Entry{modeAbsent, ID(strings.Repeat("0", len(root)))}
 		}
 		fmt.Fprintf(&info, "%s %s\t%s\x00", entry.Mode, entry.ID, change.Path)
 	}
 	return r.withIndex(root, func(ix index) error {
-		return ix.git("update-index", "-z", "--index-info").withInput(info.Bytes()).run()
+		return ix.git("update-index", "-z", "--index-info").withInput(info.String()).run()
 	})
 }
 
@@ -79,8 +72,8 @@ func (r *Repo) ApplyMail(root ID, mail []byte) (ID, error) {
 	return r.withIndex(root, func(ix index) error {
 		message, patch := filepath.Join(ix.dir, "message"), filepath.Join(ix.dir, "patch")
 		// git am drops the CR of each line before it decodes the mail.
-		mail = bytes.ReplaceAll(mail, []byte("\r\n"), []byte("\n"))
-		headers, err := ix.git("mailinfo", "--quoted-cr=nowarn", message, patch).withInput(mail).output()
+		unixMail := strings.ReplaceAll(string(mail), "\r\n", "\n")
+		headers, err := ix.git("mailinfo", "--quoted-cr=nowarn", message, patch).withInput(unixMail).output()
 		if err != nil {
 			return err
 		}
@@ -104,7 +97,7 @@ func (ix index) copyPatched(root ID, patch string) error {
 	var blobs []byte
 	for line := range strings.SplitSeq(listed, "\x00") {
 		fields := strings.SplitN(line, "\t", 3) // added, removed, path
-		entry, err := ix.repo.Lookup(root, fields[len(fields)-1])
+		entry, err := ix.Lookup(root, fields[len(fields)-1])
 		if err != nil {
 			return err
 		}
@@ -112,12 +105,15 @@ func (ix index) copyPatched(root ID, patch string) error {
 			blobs = append(blobs, entry.ID+"\n"...)
 		}
 	}
-	pack := ix.git("pack-objects", "--quiet", "--stdout", "--window=0", "--compression=0").withInput(blobs)
-	return pack.into(ix.repo.writing(ix.git("unpack-objects", "-q")))
+	pack, err := ix.git("pack-objects", "--quiet", "--stdout", "--window=0", "--compression=0").withInput(string(blobs)).output()
+	if err != nil {
+		return err
+	}
+	return ix.writing(ix.git("unpack-objects", "-q")).withInput(pack).run()
 }
 
 // WriteBlob stores a file's content in the scratch repository.
 func (r *Repo) WriteBlob(content string) (Entry, error) {
-	id, err := r.writing(r.inScratch("hash-object", "-w", "--stdin")).withInput([]byte(content)).id()
+	id, err := r.writing(r.inScratch("hash-object", "-w", "--stdin")).withInput(content).id()
 	return Entry{modeFile, id}, err
 }

@@ -1,7 +1,6 @@
 package git
 
 import (
-	"bufio"
 	"slices"
 	"strings"
 )
@@ -11,21 +10,36 @@ import (
 // HasFile reports whether the clone holds an entry's content. A submodule or
 // an absent entry has none to lack.
 func (r *Repo) HasFile(entry Entry) (bool, error) {
-	if !entry.IsBlob() {
-		return true, nil
-	}
-	return r.present.get(entry.ID, func() (bool, int, error) {
-		head, err := r.info(string(entry.ID))
-		return head.kind != "", 0, err
-	})
+	lacking, err := r.lacking(entry)
+	return err == nil && len(lacking) == 0, err
 }
 
 // HasChange reports whether the clone holds both sides of a change.
 func (r *Repo) HasChange(change Change) (bool, error) {
-	if has, err := r.HasFile(change.Old); !has {
-		return false, err
+	lacking, err := r.lacking(change.Old, change.New)
+	return err == nil && len(lacking) == 0, err
+}
+
+// lacking returns the contents of some entries that the clone lacks. It asks about all of them at once.
+func (r *Repo) lacking(entries ...Entry) (lacking []ID, err error) {
+	var unsure []string
+	for _, entry := range entries {
+		if has, _ := r.present.peek(entry.ID); !has && entry.IsBlob() {
+			unsure = append(unsure, string(entry.ID))
+		}
 	}
-	return r.HasFile(change.New)
+	if len(unsure) == 0 {
+		return nil, nil
+	}
+	objects, err := r.catFile(withoutContent, unsure...)
+	for i, found := range objects {
+		if found.kind == "" {
+			lacking = append(lacking, ID(unsure[i]))
+		} else {
+			r.present.put(found.id, true, 0)
+		}
+	}
+	return lacking, err
 }
 
 // MissingFiles lists the paths in a tree whose content the clone lacks. The
@@ -37,54 +51,31 @@ func (r *Repo) MissingFiles(root ID) ([]string, error) {
 	})
 }
 
-func (r *Repo) findMissing(root ID) ([]string, error) {
-	t, err := r.tree(root)
+func (r *Repo) findMissing(root ID) (missing []string, err error) {
+	t, err := r.folder(root, "")
 	if err != nil {
 		return nil, err
 	}
-	var (
-		missing []string
-		unsure  []rawEntry
-	)
+	var entries []Entry
 	for raw := range t.all {
-		entry := raw.entry()
-		if entry.isTree() {
-			below, err := r.MissingFiles(entry.ID)
+		entries = append(entries, raw.entry())
+	}
+	lacking, err := r.lacking(entries...)
+	if err != nil {
+		return nil, err
+	}
+	for raw := range t.all {
+		if raw.isTree() {
+			below, err := r.MissingFiles(raw.entry().ID)
 			if err != nil {
 				return nil, err
 			}
 			for _, path := range below {
 				missing = append(missing, raw.name+"/"+path)
 			}
-		} else if has, _ := r.present.peek(entry.ID); !has && entry.IsBlob() {
-			unsure = append(unsure, raw)
+		} else if len(lacking) > 0 && slices.Contains(lacking, raw.entry().ID) {
+			missing = append(missing, strings.Clone(raw.name))
 		}
 	}
-	lacking, err := r.askWhichLack(unsure)
-	return slices.Sorted(slices.Values(append(missing, lacking...))), err
-}
-
-// askWhichLack asks about all the files at once.
-func (r *Repo) askWhichLack(files []rawEntry) (names []string, err error) {
-	if len(files) == 0 {
-		return nil, nil
-	}
-	var request strings.Builder
-	for _, file := range files {
-		request.WriteString("info " + string(file.entry().ID) + "\n")
-	}
-	err = r.objects.ask(request.String()+"flush\n", func(answers *bufio.Reader) error {
-		for _, file := range files {
-			head, err := readHeader(answers)
-			if err != nil {
-				return err
-			}
-			r.present.put(file.entry().ID, head.kind != "", 0)
-			if head.kind == "" {
-				names = append(names, strings.Clone(file.name))
-			}
-		}
-		return nil
-	})
-	return names, err
+	return missing, nil
 }

@@ -9,111 +9,79 @@ import (
 	"unsafe"
 )
 
-// MaxBlobSize is the size of the largest file that is read and compared.
-const MaxBlobSize = 16 << 20
+// maxBlobSize is the size of the largest file that is read and compared.
+const maxBlobSize = 16 << 20
 
-// ErrTooLarge says that a file is past MaxBlobSize.
-var ErrTooLarge = fmt.Errorf("larger than the limit of %d MiB", MaxBlobSize>>20)
+// ErrTooLarge says that a file is too large to be read.
+var ErrTooLarge = fmt.Errorf("larger than the limit of %d MiB", maxBlobSize>>20)
 
-// header is what cat-file says of an object. Kind is empty if it is missing.
-type header struct {
-	id   ID
-	kind string
-	size int
-}
-
-func readHeader(answers *bufio.Reader) (header, error) {
-	line, err := answers.ReadString('\n')
-	if err != nil {
-		return header{}, err
-	}
-	fields := strings.Fields(line)
-	if len(fields) != 3 || fields[2] == "missing" { // which follows a name that may hold a space
-		return header{}, nil
-	}
-	size, err := strconv.Atoi(fields[2])
-	return header{ID(fields[0]), fields[1], size}, err
-}
-
-// object has no content if it is missing or too large.
+// object is what cat-file says of a name. It has no kind if it is missing, and no content if it is too large.
 type object struct {
-	header
-	content string
+	id            ID
+	kind, content string
+	size          int
 }
 
-func readObject(answers *bufio.Reader) (object, error) {
-	head, err := readHeader(answers)
-	if err != nil || head.kind == "" {
-		return object{}, err
-	}
-	if head.size > MaxBlobSize {
-		_, err = answers.Discard(head.size + len("\n"))
-		return object{header: head}, err
-	}
-	content := make([]byte, head.size+len("\n"))
-	_, err = io.ReadFull(answers, content)
-	// Nothing else has the bytes, and a copy of each file would cost a tenth of a run.
-	return object{head, unsafe.String(unsafe.SliceData(content), head.size)}, err
-}
+// What cat-file can be asked for.
+const withContent, withoutContent = "contents", "info"
 
-func (o object) check(name, kind string) error {
-	switch {
-	case o.kind != kind:
-		return fmt.Errorf("%s %s is %w", kind, name, ErrMissing)
-	case o.size > MaxBlobSize:
-		return fmt.Errorf("%s %s is %w", kind, name, ErrTooLarge)
-	}
-	return nil
-}
-
-// read returns the content of an object of the given kind.
-func (r *Repo) read(id ID, kind string) (string, error) {
-	if ParseID(id) == "" {
-		return "", fmt.Errorf("%s %q is %w", kind, id, ErrMissing)
-	}
-	read, err := r.readNamed(string(id), kind)
-	return read.content, err
-}
-
-// readNamed is read for any name that git knows, which must be one line.
-func (r *Repo) readNamed(name, kind string) (object, error) {
-	objects, err := r.readAll(name)
-	if err != nil {
-		return object{}, err
-	}
-	return objects[0], objects[0].check(name, kind)
-}
-
-// readAll asks for a few objects at once, since waking git costs more than a small one does.
-func (r *Repo) readAll(names ...string) (objects []object, err error) {
-	request := "contents " + strings.Join(names, "\ncontents ") + "\nflush\n"
-	err = r.objects.ask(request, func(answers *bufio.Reader) error {
-		for range names {
-			read, err := readObject(answers)
-			if err != nil {
+// catFile asks about some names at once. Each must be one line.
+func (r *Repo) catFile(command string, names ...string) ([]object, error) {
+	objects := make([]object, len(names))
+	request := command + " " + strings.Join(names, "\n"+command+" ") + "\nflush\n"
+	return objects, r.objects.ask(request, func(answers *bufio.Reader) error {
+		for i := range objects {
+			if err := objects[i].read(answers, command); err != nil {
 				return err
 			}
-			objects = append(objects, read)
 		}
 		return nil
 	})
-	return objects, err
 }
 
-// info looks up an object by its name, which must be hexadecimal.
-func (r *Repo) info(name string) (head header, err error) {
-	err = r.objects.ask("info "+name+"\nflush\n", func(answers *bufio.Reader) (err error) {
-		head, err = readHeader(answers)
+func (o *object) read(answers *bufio.Reader, command string) error {
+	line, err := answers.ReadString('\n')
+	fields := strings.Fields(line)
+	if err != nil || len(fields) != 3 || fields[2] == "missing" { // which follows a name that may hold a space
 		return err
-	})
-	return head, err
+	}
+	o.id, o.kind = ID(fields[0]), fields[1]
+	if o.size, err = strconv.Atoi(fields[2]); err != nil || command == withoutContent {
+		return err
+	}
+	if o.size > maxBlobSize {
+		_, err = answers.Discard(o.size + len("\n"))
+		return err
+	}
+	content := make([]byte, o.size+len("\n"))
+	_, err = io.ReadFull(answers, content)
+	// Nothing else has the bytes, and a copy of each file would cost a tenth of a run.
+	o.content = unsafe.String(unsafe.SliceData(content), o.size)
+	return err
+}
+
+// read returns an object of the given kind. Below is "", or a colon and a folder of that tree.
+func (r *Repo) read(kind string, id ID, below string) (object, error) {
+	if ParseID(id) == "" {
+		return object{}, fmt.Errorf("%s %q is %w", kind, id, ErrMissing)
+	}
+	objects, err := r.catFile(withContent, string(id)+below)
+	switch {
+	case err != nil:
+		return object{}, err
+	case objects[0].kind != kind:
+		return object{}, fmt.Errorf("%s %s is %w", kind, id, ErrMissing)
+	case objects[0].size > maxBlobSize:
+		return object{}, fmt.Errorf("%s %s is %w", kind, id, ErrTooLarge)
+	}
+	return objects[0], nil
 }
 
 // Blob returns a file's content.
 func (r *Repo) Blob(id ID) (string, error) {
 	return r.blobs.get(id, func() (string, int, error) {
-		content, err := r.read(id, "blob")
-		return content, len(content), err
+		blob, err := r.read("blob", id, "")
+		return blob.content, blob.size, err
 	})
 }
 
@@ -123,9 +91,9 @@ func (r *Repo) Expand(abbreviated string) ID {
 	if len(abbreviated) < 7 || !isHex(abbreviated) {
 		return ""
 	}
-	head, err := r.info(abbreviated)
-	if err != nil || head.kind != "commit" {
+	objects, err := r.catFile(withoutContent, abbreviated)
+	if err != nil || objects[0].kind != "commit" {
 		return ""
 	}
-	return head.id
+	return objects[0].id
 }

@@ -81,7 +81,7 @@ func (p *pipe) ask(request string, read func(*bufio.Reader) error) error {
 // pool keeps pipes of one kind. Callers share a process, which then seldom has
 // to be woken and inflates each object once.
 type pool struct {
-	start func() (*pipe, error)
+	call call
 	// share is how many requests may wait on a process before another starts.
 	share int
 
@@ -119,7 +119,7 @@ func (p *pool) take() (*pipe, error) {
 	}
 	i := slices.IndexFunc(p.pipes, func(candidate *pipe) bool { return candidate.waiting < p.share })
 	if i < 0 {
-		started, err := p.start()
+		started, err := p.call.startPipe()
 		if err != nil {
 			return nil, err
 		}

@@ -1,7 +1,6 @@
 package git
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -19,7 +18,7 @@ type call struct {
 	args  []string
 	env   []string
 	dir   string
-	input io.Reader
+	input string
 }
 
 // locatingVariables would point git away from the repository that it is given.
@@ -64,11 +63,6 @@ func (r *Repo) inScratch(args ...string) call {
 	}
 }
 
-// revList lists commits without a write to the pipe for each.
-func (r *Repo) revList(args ...string) call {
-	return r.inScratch(append([]string{"rev-list"}, args...)...).withEnv("GIT_FLUSH=0")
-}
-
 // writing hides the clone's objects from a call that makes some. Git would
 // otherwise touch each pack that already has one of them.
 func (r *Repo) writing(c call) call { return c.withEnv("GIT_OBJECT_DIRECTORY=" + r.madeDir()) }
@@ -78,8 +72,8 @@ func (c call) withEnv(entries ...string) call {
 	return c
 }
 
-func (c call) withInput(input []byte) call {
-	c.input = bytes.NewReader(input)
+func (c call) withInput(input string) call {
+	c.input = input
 	return c
 }
 
@@ -92,7 +86,7 @@ func (c call) command(stderr io.Writer) *exec.Cmd {
 func (c call) output() (string, error) {
 	var stdout, stderr strings.Builder
 	cmd := c.command(&stderr)
-	cmd.Stdin, cmd.Stdout = c.input, &stdout
+	cmd.Stdin, cmd.Stdout = strings.NewReader(c.input), &stdout
 	if err := cmd.Run(); err != nil {
 		return "", c.failure(err, stderr.String())
 	}
@@ -104,38 +98,10 @@ func (c call) run() error {
 	return err
 }
 
-// into runs the call with its output as the input of next.
-func (c call) into(next call) error {
-	return c.stream(func(out io.Reader) error {
-		next.input = out
-		return next.run()
-	})
-}
-
-// stream runs the call, and has read consume its output as it comes.
-func (c call) stream(read func(io.Reader) error) error {
-	var stderr strings.Builder
-	cmd := c.command(&stderr)
-	cmd.Stdin = c.input
-	stdout, err := cmd.StdoutPipe()
-	if err == nil {
-		err = cmd.Start()
-	}
-	if err != nil {
-		return c.failure(err, "")
-	}
-	readErr := read(stdout)
-	_ = stdout.Close() // unblocks the call if read gave up
-	if err := cmd.Wait(); err != nil && (readErr == nil || stderr.Len() > 0) {
-		return c.failure(err, stderr.String())
-	}
-	return readErr
-}
-
 // id runs a call that prints one object name.
 func (c call) id() (ID, error) {
 	out, err := c.output()
-	return ID(strings.TrimSpace(out)), err
+	return ParseID(strings.TrimSpace(out)), err
 }
 
 func (c call) failure(err error, stderr string) error {

@@ -8,6 +8,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -52,20 +53,20 @@ type Repo struct {
 	shallow        bool
 	shallowFile    string
 
-	objects, differs *pool
-	patchers         *pool
-	commits          *cache[ID, *Commit]
-	mainlines        *cache[ID, []DatedCommit]
-	trees            *cache[string, tree]
-	folderIDs        *cache[string, ID]
-	blobs            *cache[ID, string]
-	present          *cache[ID, bool]
-	missingBelow     *cache[ID, []string]
-	refs             func() (map[string]ID, error)
+	objects, listers, renamers, patchers *pool
 
-	recentRead                    sync.Once
-	commitsRead                   atomic.Int64
-	readingAhead, readingMainline sync.Mutex
+	commits      *cache[ID, *Commit]
+	mainlines    *cache[ID, []DatedCommit]
+	trees        *cache[ID, tree]
+	folderIDs    *cache[string, ID]
+	blobs        *cache[ID, string]
+	present      *cache[ID, bool]
+	missingBelow *cache[ID, []string]
+	refs         func() (map[string]ID, error)
+
+	readRecentHistory func()
+	commitsRead       atomic.Int64
+	readingMainline   sync.Mutex
 }
 
 // Cache budgets in bytes. They keep a stage's memory flat on any input.
@@ -81,7 +82,7 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 		ctx: ctx, dir: dir,
 		commits:      newCache[ID, *Commit](commitBudget),
 		mainlines:    newCache[ID, []DatedCommit](commitBudget),
-		trees:        newCache[string, tree](treeBudget),
+		trees:        newCache[ID, tree](treeBudget),
 		folderIDs:    newCache[string, ID](treeBudget / 4),
 		blobs:        newCache[ID, string](blobBudget),
 		present:      newCache[ID, bool](treeBudget),
@@ -104,11 +105,14 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	if r.scratch, err = os.MkdirTemp(temporary, "dokimi-git-"); err != nil {
 		return nil, noRoom(err)
 	}
-	r.objects = &pool{share: 8, start: r.inScratch("cat-file", "--batch-command", "--buffer").startPipe}
-	r.differs = &pool{share: 1, start: r.inScratch("diff-tree", "--stdin", "-r", "-z", "-M", renameLimit,
-		"--name-status", "--diff-filter=R").startPipe}
-	r.patchers = &pool{share: 8, start: r.inScratch(append(patchOptions, "--binary", "--stdin")...).startPipe}
-	r.refs = sync.OnceValues(r.readRefs)
+	differs := func(share int, options ...string) *pool {
+		return &pool{share: share, call: r.inScratch(append([]string{"diff-tree", "--stdin", "-r"}, options...)...)}
+	}
+	r.objects = &pool{share: 8, call: r.inScratch("cat-file", "--batch-command", "--buffer")}
+	r.listers = differs(8, "-z")
+	r.renamers = differs(1, "-z", "-M", renameLimit, "--name-status", "--diff-filter=R")
+	r.patchers = differs(8, "-p", "-M", renameLimit, "--full-index", "--binary")
+	r.refs, r.readRecentHistory = sync.OnceValues(r.readRefs), sync.OnceFunc(r.cacheRecentHistory)
 	if err := r.borrow(); err != nil {
 		return nil, errors.Join(noRoom(err), r.Close())
 	}
@@ -117,37 +121,29 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 
 // borrow makes the scratch directory a repository on top of the clone's objects.
 func (r *Repo) borrow() error {
-	if err := r.layOut(r.scratch, true); err != nil {
-		return err
-	}
-	if err := errors.Join(os.Mkdir(r.madeDir(), 0o777), lend(r.scratch, r.objectDir, r.madeDir())); err != nil {
-		return err
-	}
 	boundary, err := os.ReadFile(r.shallowFile)
-	if errors.Is(err, os.ErrNotExist) {
-		return nil
+	if r.shallow = !errors.Is(err, os.ErrNotExist); r.shallow && err != nil {
+		return err
 	}
-	r.shallow = true
-	return errors.Join(err, os.WriteFile(filepath.Join(r.scratch, "shallow"), boundary, 0o666))
+	files := map[string]string{alternates: listOf(r.objectDir, r.madeDir()), "shallow": string(boundary)}
+	return errors.Join(r.layOut(r.scratch, files), os.Mkdir(r.madeDir(), 0o777))
 }
 
 // madeDir holds the objects that the Repo makes.
 func (r *Repo) madeDir() string { return filepath.Join(r.scratch, "made") }
 
-func alternatesOf(gitDir string) string {
-	return filepath.Join(gitDir, "objects", "info", "alternates")
-}
+// alternates is the file of a git directory that lists the folders whose objects it borrows.
+const alternates = "objects/info/alternates"
 
-// lend lets a repository read the objects in some folders.
-func lend(gitDir string, objectDirs ...string) error {
-	var list strings.Builder
+// listOf is the content of alternates.
+func listOf(objectDirs ...string) (list string) {
 	for _, dir := range objectDirs {
 		if strings.ContainsAny(dir, "\"\n") {
 			dir = strconv.Quote(dir)
 		}
-		list.WriteString(dir + "\n")
+		list += dir + "\n"
 	}
-	return os.WriteFile(alternatesOf(gitDir), []byte(list.String()), 0o666)
+	return list
 }
 
 // noRoom explains a failure to write in the scratch repository.
@@ -155,29 +151,30 @@ func noRoom(err error) error {
 	return fmt.Errorf("%w: %w; make room in %s, or set TMPDIR", ErrNoRoom, err, os.TempDir())
 }
 
-// layOut writes an empty git directory. Unlike git init, it costs no process
-// and copies no template.
-func (r *Repo) layOut(gitDir string, bare bool) error {
+// layOut writes a git directory with some files, less the empty ones. Unlike git init,
+// it costs no process and copies no template.
+func (r *Repo) layOut(gitDir string, files map[string]string) (err error) {
+	files["HEAD"] = cmp.Or(files["HEAD"], "ref: refs/heads/main\n")
+	files["config"] = fmt.Sprintf("[core]\n\tbare = %t\n", gitDir == r.scratch)
+	if r.format != "sha1" {
+		files["config"] += "\trepositoryformatversion = 1\n[extensions]\n\tobjectformat = " + r.format + "\n"
+	}
 	for _, dir := range []string{"objects/info", "objects/pack", "refs/heads", "info"} {
-		if err := os.MkdirAll(filepath.Join(gitDir, dir), 0o777); err != nil {
-			return err
+		err = cmp.Or(err, os.MkdirAll(filepath.Join(gitDir, dir), 0o777))
+	}
+	for name, content := range files {
+		if content != "" {
+			err = cmp.Or(err, os.WriteFile(filepath.Join(gitDir, name), []byte(content), 0o666))
 		}
 	}
-	config := fmt.Sprintf("[core]\n\tbare = %t\n", bare)
-	if r.format != "sha1" {
-		config += "\trepositoryformatversion = 1\n[extensions]\n\tobjectformat = " + r.format + "\n"
-	}
-	return errors.Join(
-		os.WriteFile(filepath.Join(gitDir, "HEAD"), []byte("ref: refs/heads/main\n"), 0o666),
-		os.WriteFile(filepath.Join(gitDir, "config"), []byte(config), 0o666),
-	)
+	return err
 }
 
 // Close ends the Repo's processes and removes its scratch directory.
 func (r *Repo) Close() error {
-	r.objects.close()
-	r.differs.close()
-	r.patchers.close()
+	for _, processes := range []*pool{r.objects, r.listers, r.renamers, r.patchers} {
+		processes.close()
+	}
 	return os.RemoveAll(r.scratch)
 }
 
@@ -212,16 +209,14 @@ func (r *Repo) readRefs() (map[string]ID, error) {
 
 // Resolve returns the commit that a revision such as "main~2" names.
 func (r *Repo) Resolve(revision string) (ID, error) {
-	if id := ParseID(revision); id != "" && r.HasCommit(id) {
-		return id, nil
-	} else if id == "" {
-		out, err := r.inClone("rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}").output()
-		if id := ParseID(strings.TrimSpace(out)); err == nil && id != "" {
-			return id, nil
-		}
+	id := ParseID(revision)
+	if id == "" {
+		id, _ = r.inClone("rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}").id()
+	} else if !r.HasCommit(id) {
+		id = ""
 	}
-	if err := r.ctx.Err(); err != nil {
-		return "", err
+	if id == "" {
+		return "", cmp.Or(r.ctx.Err(), fmt.Errorf("commit %q is %w", revision, ErrMissing))
 	}
-	return "", fmt.Errorf("commit %q is %w", revision, ErrMissing)
+	return id, nil
 }

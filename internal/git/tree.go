@@ -1,9 +1,7 @@
 package git
 
 import (
-	"cmp"
 	"encoding/hex"
-	"fmt"
 	"io/fs"
 	"path"
 	"strings"
@@ -18,6 +16,7 @@ type Entry struct {
 }
 
 const (
+	modeAbsent    = "000000"
 	modeTree      = "40000"
 	modeSubmodule = "160000"
 	modeFile      = "100644"
@@ -73,28 +72,15 @@ func (e rawEntry) entry() Entry { return Entry{e.mode, ID(hex.EncodeToString([]b
 
 func (e rawEntry) isTree() bool { return Entry{Mode: e.mode}.isTree() }
 
-// sortKey is what git orders a tree by.
-func (e rawEntry) sortKey() string {
-	if e.isTree() {
-		return e.name + "/"
-	}
-	return e.name
-}
-
-// cut takes off the first entry, which is zero if there is none.
-func (t tree) cut() (first rawEntry, rest tree) {
-	space, end := strings.IndexByte(t.content, ' '), strings.IndexByte(t.content, 0)
-	next := end + 1 + t.idSize
-	if space < 0 || end < space || len(t.content) < next {
-		return rawEntry{}, tree{}
-	}
-	first = rawEntry{t.content[:space], t.content[space+1 : end], t.content[end+1 : next]}
-	return first, tree{content: t.content[next:], idSize: t.idSize}
-}
-
 func (t tree) all(yield func(rawEntry) bool) {
-	for entry, rest := t.cut(); entry.id != "" && yield(entry); {
-		entry, rest = rest.cut()
+	for rest := t.content; ; {
+		space, end := strings.IndexByte(rest, ' '), strings.IndexByte(rest, 0)
+		next := end + 1 + t.idSize
+		isEntry := 0 <= space && space < end && next <= len(rest)
+		if !isEntry || !yield(rawEntry{rest[:space], rest[space+1 : end], rest[end+1 : next]}) {
+			return
+		}
+		rest = rest[next:]
 	}
 }
 
@@ -110,57 +96,25 @@ func (t tree) find(name string) Entry {
 	return Entry{}
 }
 
-// tree reads a tree. The empty ID is the empty tree.
-func (r *Repo) tree(id ID) (tree, error) {
-	if id == "" {
-		return tree{}, nil
-	}
-	return r.folder(id, "")
-}
-
-// treePair reads two trees, with one request where it can.
-func (r *Repo) treePair(oldID, newID ID) (old, updated tree, err error) {
-	_, hasOld := r.trees.peek(string(oldID))
-	_, hasNew := r.trees.peek(string(newID))
-	if !hasOld && !hasNew && ParseID(oldID) != "" && ParseID(newID) != "" {
-		// After a failure they are read one by one, which reports it.
-		objects, _ := r.readAll(string(oldID), string(newID))
-		for _, read := range objects {
-			if read.check("", "tree") == nil {
-				r.keepTree(read)
-			}
-		}
-	}
-	old, err = r.tree(oldID)
-	if err == nil {
-		updated, err = r.tree(newID)
-	}
-	return old, updated, err
-}
-
-func (r *Repo) keepTree(read object) tree {
-	t, size := newTree(read.content, len(read.id)/2)
-	r.trees.put(string(read.id), t, size)
-	return t
-}
-
 // folder has git find a folder of a tree, which takes one request at any depth.
-// Unless dir is empty, it must end in a slash.
+// Dir is empty for the tree itself, and else ends in a slash.
 func (r *Repo) folder(root ID, dir string) (tree, error) {
-	if ParseID(root) == "" || !fs.ValidPath(dir+"file") || strings.ContainsAny(dir, "\r\n\x00") {
-		return tree{}, fmt.Errorf("tree %q is %w", root, ErrMissing)
+	id, below := root, ""
+	if dir != "" {
+		below = ":" + dir
+		id, _ = r.folderIDs.peek(string(root) + below)
 	}
-	name := strings.TrimSuffix(string(root)+":"+dir, ":")
-	id, _ := r.folderIDs.peek(name)
-	if t, cached := r.trees.peek(cmp.Or(string(id), name)); cached {
+	if t, cached := r.trees.peek(id); cached {
 		return t, nil
 	}
-	read, err := r.readNamed(name, "tree")
+	read, err := r.read("tree", root, below)
 	if err != nil {
 		return tree{}, err
 	}
-	r.folderIDs.put(name, read.id, len(name))
-	return r.keepTree(read), nil
+	t, size := newTree(read.content, len(read.id)/2)
+	r.trees.put(read.id, t, size)
+	r.folderIDs.put(string(root)+below, read.id, len(root)+len(below))
+	return t, nil
 }
 
 // TreeOf returns a commit's tree.
@@ -192,8 +146,10 @@ func (r *Repo) File(commit ID, path string) (Entry, error) {
 // Lookup returns the entry at a path in a tree.
 func (r *Repo) Lookup(root ID, file string) (Entry, error) {
 	dir, name := path.Split(file)
-	if t, err := r.folder(root, dir); err == nil {
-		return t.find(name), nil
+	if fs.ValidPath(file) && !strings.ContainsAny(dir, "\r\n\x00") {
+		if t, err := r.folder(root, dir); err == nil {
+			return t.find(name), nil
+		}
 	}
 	// Only a walk tells a folder that does not exist from one that the clone
 	// lacks, and takes any name.
@@ -202,11 +158,35 @@ func (r *Repo) Lookup(root ID, file string) (Entry, error) {
 		if !current.isTree() {
 			return Entry{}, nil
 		}
-		t, err := r.tree(current.ID)
+		t, err := r.folder(current.ID, "")
 		if err != nil {
 			return Entry{}, err
 		}
 		current = t.find(name)
 	}
 	return current, nil
+}
+
+// Paths lists the files of a commit, sorted.
+func (r *Repo) Paths(commit ID) ([]string, error) {
+	root, err := r.TreeOf(commit)
+	if err != nil {
+		return nil, err
+	}
+	return r.TreePaths(root)
+}
+
+// TreePaths lists the files of a tree, sorted.
+func (r *Repo) TreePaths(root ID) ([]string, error) { return r.appendPaths(nil, "", root) }
+
+func (r *Repo) appendPaths(paths []string, prefix string, id ID) ([]string, error) {
+	t, err := r.folder(id, "")
+	for raw := range t.all {
+		if !raw.isTree() {
+			paths = append(paths, prefix+raw.name)
+		} else if paths, err = r.appendPaths(paths, prefix+raw.name+"/", raw.entry().ID); err != nil {
+			return nil, err
+		}
+	}
+	return paths, err
 }

@@ -34,7 +34,12 @@ func TestFileTakesAnyName(t *testing.T) {
 
 func TestLostFolderIsNoDeletedFile(t *testing.T) {
 	r := gittest.New(t, gittest.Files{"a/b/file": "x\n"})
+	before := git.ID(r.Head())
+	r.Commit(gittest.Files{"a/b/file": "y\n"})
 	r.Lose("HEAD:a/b")
+	if changes, err := r.Open().Changes(before, git.ID(r.Head())); err == nil {
+		t.Errorf("the changes are %v, want an error", changes)
+	}
 	if entry, err := r.Open().File(git.ID(r.Head()), "a/b/file"); !errors.Is(err, git.ErrMissing) {
 		t.Errorf("got %v, %v; want the tree to be missing", entry, err)
 	}

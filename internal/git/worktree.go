@@ -3,7 +3,6 @@ package git
 import (
 	"cmp"
 	"errors"
-	"os"
 	"path/filepath"
 	"strings"
 )
@@ -54,10 +53,6 @@ func (r *Repo) Uncommitted(tree WorkTree) (map[string]bool, error) {
 	return edited, cmp.Or(err, deletedErr)
 }
 
-func splitAtNUL(list string) []string {
-	return strings.FieldsFunc(list, func(r rune) bool { return r == 0 })
-}
-
 // Untracked lists what the work tree holds and no commit does: ignored and new files, and
 // submodules. A folder stands for all that is in it.
 func (r *Repo) Untracked() ([]string, error) {
@@ -65,42 +60,9 @@ func (r *Repo) Untracked() ([]string, error) {
 	staged, err := r.inClone("ls-files", "-z", "--full-name", "--stage", ":/").output()
 	paths := splitAtNUL(others)
 	for entry := range strings.SplitSeq(staged, "\x00") {
-		if properties, path, _ := strings.Cut(entry, "\t"); strings.HasPrefix(properties, "160000") {
+		if properties, path, _ := strings.Cut(entry, "\t"); strings.HasPrefix(properties, modeSubmodule) {
 			paths = append(paths, path)
 		}
 	}
 	return paths, errors.Join(othersErr, err)
-}
-
-// CheckOut writes the files of a commit into dir, and makes it a repository whose HEAD is
-// head. It borrows the clone's objects and has copies of its refs, so the clone stays as it is.
-func (r *Repo) CheckOut(dir string, commit, head ID) error {
-	e := export{r, dir, filepath.Join(dir, ".git")}
-	refs, err := r.refs()
-	if err != nil {
-		return err
-	}
-	var packed strings.Builder
-	for name, id := range refs {
-		packed.WriteString(string(id) + " " + name + "\n")
-	}
-	err = errors.Join(
-		r.layOut(e.gitDir, false),
-		lend(e.gitDir, r.objectDir),
-		os.WriteFile(filepath.Join(e.gitDir, "packed-refs"), []byte(packed.String()), 0o666),
-		os.WriteFile(filepath.Join(e.gitDir, "HEAD"), []byte(head+"\n"), 0o666),
-		copyIfThere(filepath.Join(r.scratch, "shallow"), filepath.Join(e.gitDir, "shallow")),
-	)
-	if err != nil {
-		return err
-	}
-	return e.git("read-tree", "--reset", "-u", string(commit)).run()
-}
-
-func copyIfThere(from, to string) error {
-	content, err := os.ReadFile(from)
-	if errors.Is(err, os.ErrNotExist) {
-		return nil
-	}
-	return errors.Join(err, os.WriteFile(to, content, 0o666))
 }
