@@ -20,8 +20,8 @@ func (r *Repo) HasChange(change Change) (bool, error) {
 	return err == nil && len(lacking) == 0, err
 }
 
-// lacking returns the contents of some entries that the clone lacks. It asks about all of them at once.
-func (r *Repo) lacking(entries ...Entry) (lacking []ID, err error) {
+// lacking returns the ids of those entries whose content the clone lacks. It asks about all of them at once.
+func (r *Repo) lacking(entries ...Entry) (lacking []string, err error) {
 	var unsure []string
 	for _, entry := range entries {
 		if has, _ := r.present.peek(entry.ID); !has && entry.IsBlob() {
@@ -34,7 +34,7 @@ func (r *Repo) lacking(entries ...Entry) (lacking []ID, err error) {
 	objects, err := r.catFile(withoutContent, unsure...)
 	for i, found := range objects {
 		if found.kind == "" {
-			lacking = append(lacking, ID(unsure[i]))
+			lacking = append(lacking, unsure[i])
 		} else {
 			r.present.put(found.id, true, 0)
 		}
@@ -73,7 +73,7 @@ func (r *Repo) findMissing(root ID) (missing []string, err error) {
 			for _, path := range below {
 				missing = append(missing, raw.name+"/"+path)
 			}
-		} else if len(lacking) > 0 && slices.Contains(lacking, raw.entry().ID) {
+		} else if len(lacking) > 0 && slices.Contains(lacking, string(raw.entry().ID)) {
 			missing = append(missing, strings.Clone(raw.name))
 		}
 	}

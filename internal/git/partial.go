@@ -1,7 +1,6 @@
 package git
 
 import (
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,7 +11,7 @@ func (r *Repo) fetchFiles(remote Remote, lineages []Lineage) error {
 	if promised, _ := filepath.Glob(filepath.Join(r.objectDir, "pack", "*.promisor")); len(promised) == 0 {
 		return nil
 	}
-	isBlob := map[string]bool{}
+	var files []Entry
 	for _, lineage := range lineages {
 		for _, commit := range r.compared(lineage) {
 			changes, err := r.Changes(lineage.Base, commit)
@@ -20,24 +19,16 @@ func (r *Repo) fetchFiles(remote Remote, lineages []Lineage) error {
 				return err
 			}
 			for _, change := range changes {
-				isBlob[string(change.Old.ID)] = change.Old.IsBlob()
-				isBlob[string(change.New.ID)] = change.New.IsBlob()
+				files = append(files, change.Old, change.New)
 			}
 		}
 	}
-	// HasFile would remember that they are missing.
-	missing := slices.DeleteFunc(slices.Sorted(maps.Keys(isBlob)), func(id string) bool {
-		if !isBlob[id] {
-			return true
-		}
-		head, _ := r.info(id)
-		return head.kind != ""
-	})
-	if len(missing) == 0 {
-		return nil
+	missing, err := r.lacking(files...)
+	if err != nil || len(missing) == 0 {
+		return err
 	}
 	// This is how git itself fetches a file that a partial clone lacks.
-	_, err := r.askRemote(remote, strings.Join(missing, "\n")+"\n", "-c", "fetch.negotiationAlgorithm=noop",
+	_, err = r.askRemote(remote, strings.Join(missing, "\n")+"\n", "-c", "fetch.negotiationAlgorithm=noop",
 		"fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--no-recurse-submodules",
 		"--filter=blob:none", "--stdin", "--end-of-options", remote.Name)
 	return err
