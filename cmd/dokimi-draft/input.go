@@ -20,27 +20,30 @@ import (
 
 // readGuidance finds the current guidance, and starts a draft from it unless there is an edited one.
 func (j *job) readGuidance() error {
-	tree, scope, err := readHead(j.Call)
-	source, provenance := tree, guidance.Provenance{}
-	if dir := j.Flags.String("current"); dir != "" && (err == nil || !j.Flags.IsSet("repo")) {
-		var provenanceErr error
-		provenance, provenanceErr = guidance.ReadProvenance(dir)
-		source, err = draft.TreeIn(dir)
-		err = cmp.Or(err, provenanceErr)
-	}
-	if err != nil {
+	head, scope, err := readHead(j.Call)
+	dir := j.Flags.String("current")
+	if needsClone := dir == "" || j.Flags.IsSet("repo"); err != nil && needsClone {
 		return err
+	}
+	source, hasClone := head, err == nil
+	if dir != "" {
+		folder, err := guidance.OpenFolder(dir)
+		if err != nil {
+			return fmt.Errorf("--current: %w", err)
+		}
+		source, j.draft.PullRequests = draft.TreeIn(folder), folder.Provenance.PullRequests
 	}
 	current, err := source.Guidance(scope)
 	if err != nil {
 		return err
 	}
-	if tree.Read == nil { // there is no clone
-		tree = source
+	if !hasClone {
+		head = source
 	}
-	j.drafter.Today = draft.Today{Tree: tree, Current: current}
-	j.draft = draft.Draft{Files: current}
-	j.draft.PullRequests, j.draft.Base = provenance.PullRequests, current.Digest()
+	if j.drafter.Today, err = draft.NewToday(head, current); err != nil {
+		return err
+	}
+	j.draft.Files, j.draft.Base = current, current.Digest()
 	j.target = cmp.Or(j.Flags.String("into"), current.Target())
 	switch patch := filepath.Base(j.Flags.String("diff")); {
 	case !fs.ValidPath(j.target) || !scope.IsGuidance(j.target) || !guidance.IsProse(j.target):

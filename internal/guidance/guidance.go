@@ -97,6 +97,9 @@ func (s Scope) IsEvaluation(file string) bool {
 	return file == s.EvalDir || strings.HasPrefix(file, s.EvalDir+"/")
 }
 
+// Guides reports whether a path is guidance that an arm may give.
+func (s Scope) Guides(file string) bool { return s.IsGuidance(file) && !s.IsEvaluation(file) }
+
 // Covers reports whether an arm may remove or replace a path.
 func (s Scope) Covers(file string) bool { return s.IsEvaluation(file) || s.IsGuidance(file) }
 

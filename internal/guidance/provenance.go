@@ -17,7 +17,7 @@ const ProvenanceFile = ".dokimi-draft.json"
 
 // Provenance says what a draft was made from, and so must not be tested on.
 type Provenance struct {
-	PullRequests []SourcePR `json:"pull_requests"`
+	PullRequests []record.PRKey `json:"pull_requests"`
 	// Files has the SHA-256 of each file as it was drafted, which tells an edit.
 	Files map[string]string `json:"files"`
 	// Base is a digest of the guidance that the draft adds to.
@@ -26,14 +26,7 @@ type Provenance struct {
 	Rules []record.Rule `json:"rules,omitempty"`
 }
 
-// SourcePR is a pull request whose comments went into a draft.
-type SourcePR struct {
-	Repo   record.Optional `json:"repo"`
-	Number int             `json:"number"`
-}
-
-// ReadProvenance returns that of a folder. It is empty if the folder is no draft.
-func ReadProvenance(dir string) (Provenance, error) {
+func readProvenance(dir string) (Provenance, error) {
 	var p Provenance
 	name := filepath.Join(dir, ProvenanceFile)
 	content, err := os.ReadFile(name)
@@ -53,7 +46,7 @@ func (p Provenance) IsDraft() bool { return p.Files != nil }
 
 // Has reports whether a pull request may have gone into the draft.
 func (p Provenance) Has(repo record.Optional, number int) bool {
-	return slices.ContainsFunc(p.PullRequests, func(pr SourcePR) bool {
+	return slices.ContainsFunc(p.PullRequests, func(pr record.PRKey) bool {
 		return pr.Number == number && (pr.Repo == "" || repo == "" || record.SameLogin(pr.Repo, repo))
 	})
 }

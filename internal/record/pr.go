@@ -4,8 +4,8 @@ import "fmt"
 
 // PRKey identifies a pull request.
 type PRKey struct {
-	Repo   Optional
-	Number int
+	Repo   Optional `json:"repo"`
+	Number int      `json:"number"`
 }
 
 func (k PRKey) String() string {

@@ -65,7 +65,8 @@ esac`, cmp.Or(a.propose, proposing("Do it.")), a.merge, cmp.Or(a.check, `{"rules
 	for name, content := range files {
 		gittest.Write(t, filepath.Join(repo, name), content)
 	}
-	tree, err := TreeIn(repo)
+	folder, err := guidance.OpenFolder(repo)
+	tree := TreeIn(folder)
 	current, guidanceErr := tree.Guidance(guidance.Scope{}.OrDefault())
 	if err := cmp.Or(err, guidanceErr); err != nil {
 		t.Fatal(err)
@@ -265,6 +266,36 @@ func TestAnEditedDraftIsLeftAlone(t *testing.T) {
 		edit(dir)
 		if err := d.Write(dir); err == nil {
 			t.Errorf("%s: the edit is lost", name)
+		}
+	}
+}
+
+func TestAnUntouchedDraftGivesNoOtherChange(t *testing.T) {
+	tree := Tree{
+		Paths: []string{".claude/skills/submodule", "AGENTS.md", "node_modules/a/AGENTS.md"},
+		Read: func(name string) (guidance.File, error) {
+			if strings.HasSuffix(name, "submodule") {
+				return guidance.File{}, nil
+			}
+			return guidance.File{Content: name, Mode: guidance.Plain}, nil
+		},
+	}
+	scope, dir := guidance.Scope{}.OrDefault(), filepath.Join(t.TempDir(), "draft")
+	current, err := tree.Guidance(scope)
+	if err := cmp.Or(err, (&Draft{Files: current}).Write(dir)); err != nil {
+		t.Fatal(err)
+	}
+	stored, err := Open(dir, scope)
+	if patch := stored.Patch(current); err != nil || stored.IsEdited || patch != "" {
+		t.Errorf("edited: %t, with the patch %q, %v", stored.IsEdited, patch, err)
+	}
+}
+
+func TestAContributingFileThatTheCloneLacksIsAnError(t *testing.T) {
+	lacks := func(string) (guidance.File, error) { return guidance.File{}, os.ErrNotExist }
+	for name, fails := range map[string]bool{"CONTRIBUTING": true, "docs/contributing/a.md": true, "docs/contributing/a.png": false} {
+		if _, err := NewToday(Tree{[]string{name}, lacks}, nil); (err != nil) != fails {
+			t.Errorf("%s: %v", name, err)
 		}
 	}
 }

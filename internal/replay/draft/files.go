@@ -2,9 +2,7 @@ package draft
 
 import (
 	"fmt"
-	"io/fs"
 	"maps"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -23,7 +21,7 @@ type Tree struct {
 // TreeAt is that of a commit.
 func TreeAt(repo *git.Repo, commit git.ID) (Tree, error) {
 	paths, err := repo.Paths(commit)
-	return Tree{slices.Sorted(slices.Values(paths)), func(file string) (guidance.File, error) {
+	return Tree{paths, func(file string) (guidance.File, error) {
 		entry, err := repo.File(commit, file)
 		if err != nil || !entry.IsBlob() {
 			return guidance.File{}, err
@@ -34,30 +32,9 @@ func TreeAt(repo *git.Repo, commit git.ID) (Tree, error) {
 }
 
 // TreeIn is that of a folder.
-func TreeIn(dir string) (Tree, error) {
-	root := os.DirFS(dir)
-	var paths []string
-	err := fs.WalkDir(root, ".", func(file string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return fmt.Errorf("%s: %w", dir, err)
-		case entry.IsDir() && (entry.Name() == ".git" || entry.Name() == "node_modules"):
-			return fs.SkipDir
-		case !entry.IsDir() && file != guidance.ProvenanceFile:
-			paths = append(paths, file)
-		}
-		return nil
-	})
-	slices.Sort(paths)
-	return Tree{paths, func(file string) (guidance.File, error) { return guidance.ReadFile(root, file) }}, err
-}
+func TreeIn(folder guidance.Folder) Tree { return Tree{folder.Paths, folder.Read} }
 
 func beside(file, name string) string { return path.Join(path.Dir(file), name) }
-
-func (t Tree) has(file string) bool {
-	_, found := slices.BinarySearch(t.Paths, file)
-	return found
-}
 
 // Files are guidance files, by their paths from the repository's root.
 type Files map[string]guidance.File
@@ -68,19 +45,25 @@ func (t Tree) Guidance(scope guidance.Scope) (Files, error) {
 	wanted := slices.DeleteFunc(slices.Clone(t.Paths), func(name string) bool { return !scope.IsGuidance(name) })
 	for ; len(wanted) > 0; wanted = wanted[1:] {
 		name := wanted[0]
-		if _, isRead := files[name]; isRead || !t.has(name) || scope.IsEvaluation(name) {
+		_, isRead := files[name]
+		_, exists := slices.BinarySearch(t.Paths, name)
+		if isRead || !exists || scope.IsEvaluation(name) {
 			continue
 		}
 		file, err := t.Read(name)
 		if err != nil {
 			return nil, fmt.Errorf("the guidance file %s: %w", name, err)
 		}
-		named := guidance.Imports(file.Content)
-		if file.Mode == guidance.Link {
-			if !guidance.StaysInside(name, file.Content) {
-				continue
-			}
+		var named []string
+		switch {
+		case file.Mode == "": // a submodule
+			continue
+		case file.Mode != guidance.Link:
+			named = guidance.Imports(file.Content)
+		case guidance.StaysInside(name, file.Content):
 			named = []string{file.Content}
+		default:
+			continue
 		}
 		for _, other := range named {
 			wanted = append(wanted, beside(name, other))

@@ -129,25 +129,25 @@ func (f Files) Digest() string { return digest(fmt.Sprint(f)) }
 
 // Open reads the draft in a folder. It is empty if the folder is absent or empty.
 func Open(dir string, scope guidance.Scope) (Draft, error) {
-	tree, err := TreeIn(dir)
-	if errors.Is(err, fs.ErrNotExist) {
+	folder, err := guidance.OpenFolder(dir)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		return Draft{}, nil
-	}
-	provenance, provenanceErr := guidance.ReadProvenance(dir)
-	if err := cmp.Or(err, provenanceErr); err != nil {
+	case err != nil:
 		return Draft{}, err
-	}
-	if !provenance.IsDraft() && len(tree.Paths) > 0 {
+	case !folder.Provenance.IsDraft() && len(folder.Paths) > 0:
 		return Draft{}, fmt.Errorf("%s is yours, and is left alone; name a new folder for the draft", dir)
 	}
-	d := Draft{Provenance: provenance, IsEdited: len(tree.Paths) != len(provenance.Files)}
-	for _, name := range tree.Paths {
-		if file, err := tree.Read(name); err != nil || digest(file.Content) != provenance.Files[name] {
-			d.IsEdited = true
+	digests := map[string]string{}
+	for _, name := range folder.Paths {
+		file, err := folder.Read(name)
+		if err != nil {
+			return Draft{}, fmt.Errorf("%s: %w", dir, err)
 		}
+		digests[name] = digest(file.Content)
 	}
-	d.Files, err = tree.Guidance(scope)
-	return d, err
+	files, err := TreeIn(folder).Guidance(scope)
+	return Draft{files, folder.Provenance, !maps.Equal(digests, folder.Provenance.Files)}, err
 }
 
 // Write puts the draft into a folder, in place of one that nobody has edited.

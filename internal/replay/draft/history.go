@@ -131,12 +131,8 @@ func (h *History) AddGrade(grade *record.Grade) {
 func (h *History) IsGraded() bool { return h.missed != nil }
 
 // PullRequests lists them in the order of their merges.
-func (h *History) PullRequests() []guidance.SourcePR {
-	var prs []guidance.SourcePR
-	for _, pr := range slices.SortedFunc(maps.Keys(h.merged), h.byMerge) {
-		prs = append(prs, guidance.SourcePR(pr))
-	}
-	return prs
+func (h *History) PullRequests() []record.PRKey {
+	return slices.SortedFunc(maps.Keys(h.merged), h.byMerge)
 }
 
 func (h *History) byMerge(a, b record.PRKey) int {

@@ -19,8 +19,19 @@ type Today struct {
 	Current Files
 }
 
+// NewToday fails if a CONTRIBUTING file cannot be read, since what its rules cover would pass for gaps.
+func NewToday(tree Tree, current Files) (Today, error) {
+	t := Today{tree, current}
+	for _, name := range t.matching(contributing) {
+		if _, err := tree.Read(name); err != nil {
+			return t, fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return t, nil
+}
+
 var (
-	contributing = regexp.MustCompile(`(?i)^(\.github/|docs?/)?contributing(/[^/]+)?(\.md|\.rst|\.txt)?$`)
+	contributing = regexp.MustCompile(`(?i)^(\.github/|docs?/)?contributing((/[^/]+)?\.(md|rst|txt))?$`)
 	// linterSettings matches the files at the top that configure a linter or a formatter.
 	linterSettings = regexp.MustCompile(`(?i)^([^/]*(lint|ruff|flake8|mypy|clang-|clippy|fmt|prettier|biome|rubocop|` +
 		`phpstan|golangci|pre-commit-|editorconfig)[^/]*|pyproject\.toml|setup\.cfg|tox\.ini)$`)

@@ -1,11 +1,7 @@
 package workspace
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"slices"
 	"strings"
 	"sync"
 
@@ -29,7 +25,7 @@ type Arm struct {
 	Commit git.ID
 	// Provenance is that of an ArmDir which dokimi-draft wrote.
 	Provenance guidance.Provenance
-	folder     *folder
+	folder     *origin
 }
 
 // ValidArm reports whether name has the form of an arm.
@@ -44,10 +40,9 @@ func ResolveArm(repo *git.Repo, name string) (arm Arm, err error) {
 	if revision, named := strings.CutPrefix(name, ArmRev); named {
 		arm.Commit, err = repo.Resolve(revision)
 	} else if dir, named := strings.CutPrefix(name, ArmDir); named {
-		if arm.folder, err = readFolder(repo, dir); err == nil {
-			arm.Provenance, err = guidance.ReadProvenance(dir)
-			arm.folder.isDraft = arm.Provenance.IsDraft()
-		}
+		var folder guidance.Folder
+		folder, err = guidance.OpenFolder(dir)
+		arm.Provenance, arm.folder = folder.Provenance, folderOrigin(repo, folder)
 	}
 	if err != nil {
 		return Arm{}, fmt.Errorf("the arm %s: %w", name, err)
@@ -56,101 +51,45 @@ func ResolveArm(repo *git.Repo, name string) (arm Arm, err error) {
 }
 
 // origin is where an arm takes its files from.
-type origin interface {
-	// paths lists its files, sorted.
-	paths() ([]string, error)
+type origin struct {
+	// paths are sorted.
+	paths []string
 	// entry does not exist if there is no such file.
-	entry(path string) (git.Entry, error)
+	entry func(path string) (git.Entry, error)
 }
 
-func (s *Source) originOf(arm Arm) (origin, error) {
+func (s *Source) originOf(arm Arm) (from *origin, err error) {
 	if arm.folder != nil {
 		return arm.folder, nil
 	}
-	if arm.Commit == "" {
-		return tree{s.repo, s.Base}, nil
-	}
-	root, err := s.repo.TreeOf(arm.Commit)
-	return tree{s.repo, root}, err
-}
-
-type tree struct {
-	repo *git.Repo
-	root git.ID
-}
-
-func (t tree) paths() ([]string, error) { return t.repo.TreePaths(t.root) }
-
-func (t tree) entry(path string) (git.Entry, error) { return t.repo.Lookup(t.root, path) }
-
-// folder is a draft on disk, laid out as the repository is. Its symlinks are read through, unless
-// dokimi-draft made it as a copy of the repository's guidance.
-type folder struct {
-	repo    *git.Repo
-	files   fs.FS
-	names   []string
-	isDraft bool
-
-	// entries keeps each file as it was first read, for the whole run.
-	mu      sync.Mutex
-	entries map[string]git.Entry
-}
-
-func readFolder(repo *git.Repo, dir string) (*folder, error) {
-	if info, err := os.Stat(dir); err != nil {
-		return nil, err
-	} else if !info.IsDir() {
-		return nil, fmt.Errorf("%s is no folder; name the one that holds the guidance as the repository's root would",
-			dir)
-	}
-	f := &folder{repo: repo, files: os.DirFS(dir), entries: map[string]git.Entry{}}
-	err := fs.WalkDir(f.files, ".", func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return err
-		case path == guidance.ProvenanceFile:
-		case !entry.IsDir():
-			f.names = append(f.names, path)
-		case entry.Name() == ".git", entry.Name() == "node_modules":
-			return fs.SkipDir
+	root := s.Base
+	if arm.Commit != "" {
+		if root, err = s.repo.TreeOf(arm.Commit); err != nil {
+			return nil, err
 		}
-		return nil
-	})
-	slices.Sort(f.names)
-	return f, err
+	}
+	paths, err := s.repo.TreePaths(root)
+	return &origin{paths, func(path string) (git.Entry, error) { return s.repo.Lookup(root, path) }}, err
 }
 
-func (f *folder) paths() ([]string, error) { return f.names, nil }
-
-func (f *folder) read(path string) (guidance.File, error) {
-	if f.isDraft {
-		return guidance.ReadFile(f.files, path)
+// folderOrigin keeps each file as it was first read, for the whole run.
+func folderOrigin(repo *git.Repo, folder guidance.Folder) *origin {
+	// Only a draft is a copy of the repository's links and modes.
+	read := folder.ReadPlain
+	if folder.Provenance.IsDraft() {
+		read = folder.Read
 	}
-	content, err := fs.ReadFile(f.files, path)
-	return guidance.File{Content: string(content), Mode: guidance.Plain}, err
-}
-
-func (f *folder) entry(path string) (git.Entry, error) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if entry, known := f.entries[path]; known {
-		return entry, nil
+	store := func(path string) (git.Entry, error) {
+		file, err := read(path)
+		if err != nil || file.Mode == "" {
+			return git.Entry{}, err
+		}
+		entry, err := repo.WriteBlob(file.Content)
+		return git.Entry{Mode: file.Mode, ID: entry.ID}, err
 	}
-	stat := fs.Stat
-	if f.isDraft {
-		stat = fs.Lstat
-	}
-	if info, err := stat(f.files, path); errors.Is(err, fs.ErrNotExist) || err == nil && info.IsDir() {
-		return git.Entry{}, nil
-	}
-	file, err := f.read(path)
-	if err != nil {
-		return git.Entry{}, err
-	}
-	entry, err := f.repo.WriteBlob(file.Content)
-	entry.Mode = file.Mode
-	if err == nil {
-		f.entries[path] = entry
-	}
-	return entry, err
+	var entries sync.Map
+	return &origin{folder.Paths, func(path string) (git.Entry, error) {
+		once, _ := entries.LoadOrStore(path, sync.OnceValues(func() (git.Entry, error) { return store(path) }))
+		return once.(func() (git.Entry, error))()
+	}}
 }

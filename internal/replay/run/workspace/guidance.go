@@ -35,13 +35,9 @@ func (s *Source) Guidance(arm Arm) (Guidance, error) {
 	if err != nil {
 		return Guidance{}, err
 	}
-	paths, err := from.paths()
-	if err != nil {
-		return Guidance{}, err
-	}
 	g := gatherer{source: s, arm: arm.Name, from: from, scope: s.Task.Scope(), imported: map[string]bool{}}
-	for _, file := range paths {
-		if !g.isGuidance(file) {
+	for _, file := range from.paths {
+		if !g.scope.Guides(file) {
 			continue
 		}
 		if err := g.add(file); err != nil {
@@ -66,17 +62,13 @@ type gatherer struct {
 	Guidance
 	source   *Source
 	arm      string
-	from     origin
+	from     *origin
 	scope    guidance.Scope
 	imported map[string]bool
 }
 
 func (g *gatherer) warn(format string, args ...any) {
 	g.Warnings = append(g.Warnings, fmt.Sprintf(format, args...))
-}
-
-func (g *gatherer) isGuidance(file string) bool {
-	return g.scope.IsGuidance(file) && !g.scope.IsEvaluation(file)
 }
 
 // resolve follows symlinks within the arm's origin. The entry does not exist if they lead nowhere.
@@ -113,7 +105,7 @@ func (g *gatherer) add(file string) error {
 	switch {
 	case !resolved.IsBlob():
 		g.warn("%s of %s is a link to no file of that arm", file, g.arm)
-	case target != file && !g.isGuidance(target) && !g.baseHas(target, resolved):
+	case target != file && !g.scope.Guides(target) && !g.baseHas(target, resolved):
 		entry = resolved // the link would lead to the base's version, or nowhere
 	}
 	if entry.Exists() {
@@ -167,7 +159,7 @@ func (g *gatherer) followImports(text Text) error {
 }
 
 func (g *gatherer) addImport(text Text, entry git.Entry) {
-	if g.isGuidance(text.Path) {
+	if g.scope.Guides(text.Path) {
 		return
 	}
 	g.Texts = append(g.Texts, text)
@@ -213,6 +205,3 @@ func (s *Source) HasGuidanceBeyond(globs []string) bool {
 		return own.IsGuidance(file) && !other.IsGuidance(file)
 	})
 }
-
-// IsProse tells guidance for a model from a linter's settings.
-func (t Text) IsProse() bool { return guidance.IsProse(t.Path) }

@@ -19,18 +19,14 @@ func (g Guidance) ListHeadings() []string {
 func (g Guidance) names(nameOf func(guidance.Rule) string) []string {
 	var names []string
 	for _, text := range g.Texts {
-		for _, rule := range text.rules() {
+		if !guidance.IsProse(text.Path) {
+			continue
+		}
+		for _, rule := range guidance.Rules(text.Content) {
 			if name := nameOf(rule); name != "" && !slices.Contains(names, name) {
 				names = append(names, name)
 			}
 		}
 	}
 	return names
-}
-
-func (t Text) rules() []guidance.Rule {
-	if !t.IsProse() {
-		return nil
-	}
-	return guidance.Rules(t.Content)
 }
