@@ -24,6 +24,8 @@ type Question[T any] struct {
 	Data any
 	// Essence, if set, is the part of Data that the answer is cached by.
 	Essence any
+	// Former, if set, is the question that an earlier version asked. Its cached answer serves for this one.
+	Former *Question[T]
 	// Parse reads the model's JSON object, or says what is wrong with it.
 	Parse func(gjson.Result) (T, error)
 }

@@ -33,13 +33,18 @@ func (q Question[T]) plainTask() string { return strings.Join(strings.Fields(q.T
 
 // recall returns the cached answer. Earlier versions stored it by the task as it is written.
 func (q Question[T]) recall(j *Judge, key string) (T, error) {
-	stored := j.readCache(key)
-	if !stored.Exists() {
-		exactKey, _ := q.cacheKey(q.Task) // its data is that of key
-		stored = j.readCache(exactKey)
-		if stored.Exists() && !j.DryRun {
-			j.writeCache(key, stored)
+	if stored := j.readCache(key); stored.Exists() {
+		return q.Parse(stored)
+	}
+	var stored gjson.Result
+	for _, earlier := range []*Question[T]{&q, q.Former} {
+		if earlier != nil && !stored.Exists() {
+			exactKey, _ := earlier.cacheKey(earlier.Task) // one that fails finds nothing
+			stored = j.readCache(exactKey)
 		}
+	}
+	if stored.Exists() && !j.DryRun {
+		j.writeCache(key, stored)
 	}
 	return q.Parse(stored)
 }

@@ -39,11 +39,15 @@ Answer with one JSON object and nothing else. Its key "reason" is one sentence. 
 `
 
 type judgeData struct {
+	threadData
+	evidence.Context
+}
+
+type threadData struct {
 	Comment string       `json:"comment"`
 	Replies []judgeReply `json:"replies"`
 	Path    string       `json:"path"`
 	Hunk    string       `json:"hunk"`
-	evidence.Context
 }
 
 type judgeReply struct {
@@ -67,19 +71,11 @@ func askOutcome(thread *record.Thread, gathered *evidence.Thread) judge.Question
 	if len(hunk) > maxHunk {
 		_, hunk, _ = strings.Cut(hunk[len(hunk)-maxHunk:], "\n")
 	}
-	data := judgeData{
-		Comment: text.Cut(prose.Parse(thread.Comment).Markdown(), maxComment), Path: thread.Path, Hunk: hunk,
-	}
 	replies := prose.RepliesOf(&thread.Mined)
-	for _, reply := range replies[max(len(replies)-maxReplies, 0):] {
-		by := "another person"
-		if record.SameLogin(reply.Author, thread.PR.Author) {
-			by = "the author"
-		} else if record.SameLogin(reply.Author, thread.Reviewer) {
-			by = "the reviewer"
-		}
-		data.Replies = append(data.Replies, judgeReply{by, text.Cut(reply.Body, maxReply)})
-	}
+	data := judgeData{threadData: threadData{
+		Comment: text.Cut(prose.Parse(thread.Comment).Markdown(), maxComment), Path: thread.Path, Hunk: hunk,
+		Replies: repliesForJudge(thread, replies[max(len(replies)-maxReplies, 0):], maxReply),
+	}}
 	if gathered != nil {
 		var err error
 		if data.Context, err = gathered.Context(); err != nil {
@@ -88,7 +84,20 @@ func askOutcome(thread *record.Thread, gathered *evidence.Thread) judge.Question
 	} else if thread.Code != nil {
 		data.Reviewed, data.Merged = &thread.Code.Before, &thread.Code.After
 	}
-	return judge.Question[Ruling]{Task: judgeTask, Data: data, Parse: parseRuling}
+	return judge.Question[Ruling]{Task: judgeTask, Data: data, Former: askAsFormat1(thread), Parse: parseRuling}
+}
+
+func repliesForJudge(thread *record.Thread, replies []record.Reply, maxBytes int) (shown []judgeReply) {
+	for _, reply := range replies {
+		by := "another person"
+		if record.SameLogin(reply.Author, thread.PR.Author) {
+			by = "the author"
+		} else if record.SameLogin(reply.Author, thread.Reviewer) {
+			by = "the reviewer"
+		}
+		shown = append(shown, judgeReply{by, text.Cut(reply.Body, maxBytes)})
+	}
+	return shown
 }
 
 func parseRuling(answer gjson.Result) (Ruling, error) {
