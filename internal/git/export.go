@@ -83,6 +83,7 @@ func (r *Repo) writeHistory(dir string, base Snapshot, message string, headTree 
 
 // CheckOut writes the files of a commit into dir, and makes it a repository whose HEAD is
 // head. It borrows the clone's objects and has copies of its refs, so the clone stays as it is.
+// It leaves out what a sparse checkout does.
 func (r *Repo) CheckOut(dir string, commit, head ID) error {
 	refs, err := r.refs()
 	if err != nil {
@@ -93,10 +94,13 @@ func (r *Repo) CheckOut(dir string, commit, head ID) error {
 		packed.WriteString(string(id) + " " + name + "\n")
 	}
 	boundary, _ := os.ReadFile(r.shallowFile) // which only a shallow clone has
-	err = r.layOut(filepath.Join(dir, ".git"), map[string]string{
+	files := map[string]string{
 		alternates: listOf(r.objectDir), "packed-refs": packed.String(), "HEAD": string(head) + "\n", "shallow": string(boundary),
-	})
-	if err != nil {
+	}
+	if patterns := r.sparsePatterns(); patterns != "" {
+		files["info/sparse-checkout"], files["config"] = patterns, "[core]\n\tsparseCheckout = true\n"
+	}
+	if err := r.layOut(filepath.Join(dir, ".git"), files); err != nil {
 		return err
 	}
 	return r.inWorkTree(dir, "read-tree", "--reset", "-u", string(commit)).run()

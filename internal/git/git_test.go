@@ -78,6 +78,24 @@ func TestPartialCloneFetchesNothing(t *testing.T) {
 	}
 }
 
+func TestACopyLeavesOutWhatASparseCheckoutDoes(t *testing.T) {
+	remote := gittest.New(t, gittest.Files{"top": "top\n", "in/deep/a": "a\n", "out/b": "b\n"})
+	remote.Git("config", "uploadpack.allowFilter", "true")
+	for _, sparse := range [][]string{{"--cone", "in"}, {"--no-cone", "/top", "/in/"}} {
+		clone, copied, head := *remote, t.TempDir(), git.ID(remote.Head())
+		clone.Dir = t.TempDir()
+		remote.Git("clone", "--sparse", "--filter=blob:none", "file://"+remote.Dir, clone.Dir)
+		clone.Git(append([]string{"sparse-checkout", "set"}, sparse...)...)
+		if err := clone.Open().CheckOut(copied, head, head); err != nil {
+			t.Fatal(err)
+		}
+		_, err := os.Stat(filepath.Join(copied, "out"))
+		if err == nil || gittest.Read(t, filepath.Join(copied, "in/deep/a"))+gittest.Read(t, filepath.Join(copied, "top")) != "a\ntop\n" {
+			t.Errorf("%q: the copy has other files than the checkout", sparse)
+		}
+	}
+}
+
 func TestConcurrentReadsGetTheirOwnAnswers(t *testing.T) {
 	files := gittest.Files{}
 	for n := range 64 {

@@ -155,7 +155,7 @@ func noRoom(err error) error {
 // it costs no process and copies no template.
 func (r *Repo) layOut(gitDir string, files map[string]string) (err error) {
 	files["HEAD"] = cmp.Or(files["HEAD"], "ref: refs/heads/main\n")
-	files["config"] = fmt.Sprintf("[core]\n\tbare = %t\n", gitDir == r.scratch)
+	files["config"] += fmt.Sprintf("[core]\n\tbare = %t\n", gitDir == r.scratch)
 	if r.format != "sha1" {
 		files["config"] += "\trepositoryformatversion = 1\n[extensions]\n\tobjectformat = " + r.format + "\n"
 	}

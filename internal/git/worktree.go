@@ -3,6 +3,7 @@ package git
 import (
 	"cmp"
 	"errors"
+	"os"
 	"path/filepath"
 	"strings"
 )
@@ -65,4 +66,14 @@ func (r *Repo) Untracked() ([]string, error) {
 		}
 	}
 	return paths, errors.Join(othersErr, err)
+}
+
+// sparsePatterns say which files a sparse checkout has, and are "" for any other. Those of a cone are plain patterns too.
+func (r *Repo) sparsePatterns() string {
+	if isSparse, _ := r.inClone("config", "--type=bool", "core.sparseCheckout").output(); isSparse != "true\n" {
+		return ""
+	}
+	file, _ := r.inClone("rev-parse", "--path-format=absolute", "--git-path", "info/sparse-checkout").output()
+	patterns, _ := os.ReadFile(strings.TrimSuffix(file, "\n")) // without it, git too checks out everything
+	return string(patterns)
 }
