@@ -2,6 +2,7 @@
 level: critical
 text:
   command: gitleaks dir -v --redact .
+  real: true
   marks: ['Fingerprint: ', 'leaks found', 'RuleID: ']
   lines:
     - {finding: 'Finding: (?:.*\n){1,200}?RuleID: +(?P<rule>\S+)\n(?:\w+: .*\n)*?File: +(?P<file>.+)\n(?:\w+: .*\n)*?Line: +{line}(?:\n\w+: .*)*', message: A secret is in the code. Remove it and revoke it.}
@@ -9,5 +10,6 @@ text:
     - clean: '.* no leaks found'
 json:
   command: gitleaks dir --redact -f json -r - .
+  real: true
   tells: [RuleID File StartLine]
   jq: '{file: .File, line: .StartLine, end_line: .EndLine, rule: .RuleID, message: "A secret is in the code. Remove it and revoke it."}'

@@ -1,5 +1,6 @@
 text:
   command: gosec ./...
+  real: true
   marks: ['(Confidence: ', 'Nosec', 'Golang errors']
   lines:
     - finding: '\[{file}:{line}(?:-(?P<end>\d+))?\] - (?P<rule>G\d+)(?: \(CWE[\w-]*\))?: {message} \(Confidence: \w+, Severity: (?P<level>\w+)\){indented}'
@@ -9,6 +10,7 @@ text:
     - chatter: ' +Issues ?: (?P<count>\d+)'
 json:
   command: gosec -fmt json ./...
+  real: true
   tells: [Issues Stats]
   jq: |
     (.["Golang errors"] // {} | to_entries[] | {partial: "\(.key): \(.value[0].error)"}),

@@ -4,6 +4,7 @@ stops:
   - {rule: '^(?:compile|config)$', spoils: run}
 text:
   command: staticcheck ./...
+  real: true
   marks: [' (S', ' (U1', ' (QF', '(compile)']
   order: -1
   lines:
@@ -11,5 +12,6 @@ text:
     - trouble: '-: .*'
 json:
   command: staticcheck -f json ./...
+  real: true
   tells: [code severity location end message]
   jq: 'select(.severity != "ignored") | {file: .location.file, line: .location.line, severity, rule: .code, message}'
