@@ -23,6 +23,8 @@ type Rule struct {
 	Comments []Citation `json:"comments"`
 	// Covers are the later comments that it would have asked for. No two rules have the same one.
 	Covers []Citation `json:"covers,omitempty"`
+	// Overlaps counts the later comments that it would have asked for too, and that another rule has.
+	Overlaps int `json:"overlaps,omitempty"`
 }
 
 // PullRequests counts the earlier ones that asked for it.

@@ -91,6 +91,11 @@ func (d Drafter) Cover(ctx context.Context, rules []record.Rule) (record.Coverag
 		}
 		first := slices.MinFunc(askers[i], func(a, b int) int { return precedence[rules[a].From] - precedence[rules[b].From] })
 		rules[first].Covers = append(rules[first].Covers, comment.citation)
+		for _, other := range askers[i] {
+			if other != first {
+				rules[other].Overlaps++
+			}
+		}
 		coverage.Covered++
 		if rules[first].InDraft {
 			coverage.ByDraft++

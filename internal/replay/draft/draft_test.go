@@ -176,7 +176,7 @@ func TestBatchesAreMergedWithinTheEstimate(t *testing.T) {
 }
 
 func TestACommentCountsOnce(t *testing.T) {
-	d, _ := drafterOf(t, answers{cover: covering("[3, 2, 1]", "[1, 4, 3]", "[1]", "[99]")}, nil)
+	d, _ := drafterOf(t, answers{cover: covering("[3, 2, 1, 1]", "[1, 4, 3]", "[1]", "[99]")}, nil)
 	d.Later = commentsOn(5, 1)
 	rules := []record.Rule{
 		{From: record.FromContributing}, {From: record.FromGuidance},
@@ -189,9 +189,9 @@ func TestACommentCountsOnce(t *testing.T) {
 		for _, comment := range rule.Covers {
 			ids += comment.ID
 		}
-		covers = append(covers, ids)
+		covers = append(covers, ids+strings.Repeat("+", rule.Overlaps))
 	}
-	if err != nil || c.Covered != 3 || c.ByDraft != 1 || len(c.Gaps) != 2 || !slices.Equal(covers, []string{"c3", "c1", "", "c2"}) {
+	if err != nil || c.Covered != 3 || c.ByDraft != 1 || len(c.Gaps) != 2 || !slices.Equal(covers, []string{"c3++", "c1", "++", "c2"}) {
 		t.Errorf("got %+v, %q, %v", c, covers, err)
 	}
 }

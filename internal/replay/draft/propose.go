@@ -132,7 +132,7 @@ func lacks(answer gjson.Result, what string) error {
 func indexesIn(list gjson.Result, most int) []int {
 	var indexes []int
 	for _, item := range list.Array() {
-		if n := int(item.Int()); n >= 1 && n <= most {
+		if n := int(item.Int()); n >= 1 && n <= most && !slices.Contains(indexes, n-1) {
 			indexes = append(indexes, n-1)
 		}
 	}

@@ -21,6 +21,7 @@ func TestTheTableOfRules(t *testing.T) {
 		{Rule: "Close files: close each file.", InDraft: true, Comments: earlier, Covers: covers("1_r0-1", "2_r0-1", "9_r0-1")},
 		{Rule: "Close comments: end with a stop.", InDraft: true, Comments: earlier[:1], Linter: "godot", StatedAt: "CONTRIBUTING.md:9"},
 		{Rule: "Be kind.", From: record.FromContributing, StatedAt: "CONTRIBUTING.md:1", Comments: []record.Citation{}},
+		{Rule: "Close it.", From: record.FromContributing, StatedAt: "CONTRIBUTING.md:2", Overlaps: 1},
 		{Rule: "Rare: once.", Candidate: "too few"},
 	}
 	answers := changed(prs(1, 2, duel(2, 1, 2)...), "a", func(g *record.Grade) { g.Headings = []string{"Use tabs."} })
@@ -48,9 +49,10 @@ func TestTheTableOfRules(t *testing.T) {
 		got = append(got, strings.Join(row.Cells, "|"))
 	}
 	want := []string{
-		"Close files: close each file.|draft|2|2024-05|3|2 v 0 of 2|2|",
+		"Close files: close each file.|draft|2|2024/05|3|2 v 0 of 2|2|",
 		"Use tabs.|AGENTS.md:3|||1|1 v n/a|1|",
-		"Close comments: end with a stop.|draft|1|2024-03|0||2|only noise, stated, lint",
+		"Close comments: end with a stop.|draft|1|2024/03|0||2|only noise, stated, lint",
+		"Close it.|CONTRIBUTING.md:2|||0|||overlaps",
 		"Be kind.|CONTRIBUTING.md:1",
 	}
 	if !slices.Equal(got, want) {
@@ -60,9 +62,19 @@ func TestTheTableOfRules(t *testing.T) {
 	if !strings.HasPrefix(shown, "Rules cover 40% of the later addressed comments (4 of 10), and leave 6 gaps.") {
 		t.Errorf("the report opens otherwise:\n%s", shown)
 	}
-	for _, want := range []string{"Rare: once. (too few)", "stated at CONTRIBUTING.md:9"} {
+	for _, want := range []string{"Rare: once. (too few)", "stated at CONTRIBUTING.md:9", "lint: a linter"} {
 		if !strings.Contains(shown, want) {
 			t.Errorf("the report lacks %q:\n%s", want, shown)
+		}
+	}
+}
+
+func TestAShareThatIsMostlyOfOnePullRequestSaysSo(t *testing.T) {
+	rules := []record.Rule{{Covers: []record.Citation{{PR: 7}, {PR: 8}}}}
+	for gapPR, want := range map[int]string{7: "1 gap. Pull request 7 holds 2 of the 3.", 9: "1 gap."} {
+		coverage := &record.Coverage{Comments: 3, Covered: 2, Gaps: []record.Citation{{PR: gapPR}}}
+		if got := WorthOf(rules, coverage).Covered; !strings.HasSuffix(got, want) {
+			t.Errorf("got %q, want it to end in %q", got, want)
 		}
 	}
 }

@@ -31,7 +31,7 @@ func (w Worth) coveredShare() string {
 	}
 	share := func(n int) string { return (document.Number(n) / document.Number(c.Comments)).Percent() }
 	covered := fmt.Sprintf("Rules cover %s of the later addressed comments (%d of %d), and leave %s.",
-		share(c.Covered), c.Covered, c.Comments, text.Count(len(c.Gaps), "gap"))
+		share(c.Covered), c.Covered, c.Comments, text.Count(len(c.Gaps), "gap")) + w.lopsided()
 	if !w.hasDraft() {
 		return covered
 	}
@@ -48,18 +48,35 @@ func (w Worth) advice() string {
 	case c == nil:
 		return "No pull request was held out, so the rules are not measured; see --hold-out."
 	case c.Replay:
-		return "The draft is ready for a replay."
+		return "The draft is ready for a replay, which needs a --reviewer."
 	case !w.hasDraft():
 		return "No new rule is in the draft, so there is nothing to replay."
 	}
-	advice := fmt.Sprintf("That is too little to show on these tasks, so no reviewer is paid: the draft covers %s on %s "+
-		"there, and it takes %d on %d. Judge it by the table, or give --always-replay.",
-		text.Count(c.Testable.Comments, "comment"), text.Count(c.Testable.PullRequests, "pull request"),
-		c.Needed.Comments, c.Needed.PullRequests)
-	if outside := c.ByDraft - c.Testable.Comments; outside > 0 {
-		advice += fmt.Sprintf(" The tasks lack %d that it covers; see --fetch and --per revision.", outside)
+	advice := fmt.Sprintf("A replay could not show that gain, so no reviewer is paid. The tasks hold %d of those comments, "+
+		"on %s, and it takes %d on %d. Judge the draft by the table, or give --always-replay.",
+		c.Testable.Comments, text.Count(c.Testable.PullRequests, "pull request"), c.Needed.Comments, c.Needed.PullRequests)
+	if c.ByDraft > c.Testable.Comments {
+		advice += " With --fetch and --per revision, the tasks may hold more."
 	}
 	return advice
+}
+
+// lopsided says if the share is mostly that of one pull request.
+func (w Worth) lopsided() string {
+	later := slices.Clone(w.Coverage.Gaps)
+	for _, rule := range w.Rules {
+		later = append(later, rule.Covers...)
+	}
+	byPR := map[int]int{}
+	for _, c := range later {
+		byPR[c.PR]++
+	}
+	for pr, n := range byPR {
+		if 2*n > len(later) {
+			return fmt.Sprintf(" Pull request %d holds %d of the %d.", pr, n, len(later))
+		}
+	}
+	return ""
 }
 
 func (w Worth) sections() []document.Section {
@@ -71,7 +88,7 @@ func (w Worth) sections() []document.Section {
 		switch {
 		case rule.Candidate != "":
 			candidates.Items = append(candidates.Items, rule.item())
-		case !rule.InDraft && !rule.OnlyNoise && len(rule.Comments)+len(rule.Covers) == 0:
+		case !rule.InDraft && !rule.OnlyNoise && len(rule.Comments)+len(rule.Covers)+rule.Overlaps == 0:
 			idle.Add(rule.Rule.Rule, rule.StatedAt)
 		default:
 			table.Add(rule.cells(w.Coverage != nil)...)
@@ -80,20 +97,43 @@ func (w Worth) sections() []document.Section {
 			drafted.Items = append(drafted.Items, rule.item())
 		}
 	}
-	if !table.IsEmpty() {
-		table.Note("PRs are the earlier pull requests that asked for a rule, and covers the later comments that it would have asked for.")
-	}
-	if slices.ContainsFunc(w.Rules, func(r Rule) bool { return r.Replayed > 0 || r.Unasked.Defined() }) {
-		table.Note("Caught is with the rule and without it. Unasked findings name the rule and match no comment.")
-	}
+	table = table.WithoutEmptyColumns()
+	table.Notes = legendOf(table)
 	gaps := document.Section{Heading: "Gaps: later comments that no rule covers", Columns: []string{"", "at", "comment"}, Folded: true}
 	if w.Coverage != nil {
 		gaps.Rows = citedRows(w.Coverage.Gaps)
 	}
-	return []document.Section{table.WithoutEmptyColumns(), idle, drafted, candidates, gaps}
+	return []document.Section{table, idle, drafted, candidates, gaps}
 }
 
 var ruleColumns = []string{"rule", "from", "PRs", "last", "covers", "caught", "unasked", "note"}
+
+// meanings explains the table's columns and notes.
+var meanings = [][2]string{
+	{"PRs", "the earlier pull requests that asked for the rule"},
+	{"covers", "the later comments that it would have asked for, each counted for one rule"},
+	{"caught", "how many of those the reviewer caught with the rule, and without it"},
+	{"unasked", "the findings that name it and match no comment"},
+	{"overlaps", "its comments count for another rule"},
+	{"only noise", "all its findings are unasked, and nothing more is caught with it"},
+	{"stated", "a CONTRIBUTING file says so already"},
+	{"lint", "a linter could enforce it"},
+}
+
+// legendOf explains the words that a table uses.
+func legendOf(table document.Section) []string {
+	used := slices.Clone(table.Columns)
+	for _, row := range table.Rows {
+		used = append(used, strings.Split(row.Cells[len(row.Cells)-1], ", ")...)
+	}
+	var legend []string
+	for _, meaning := range meanings {
+		if slices.Contains(used, meaning[0]) {
+			legend = append(legend, meaning[0]+": "+meaning[1]+".")
+		}
+	}
+	return legend
+}
 
 func (r Rule) cells(isMeasured bool) []string {
 	var earlier, last, covers, caught, unasked string
@@ -103,6 +143,7 @@ func (r Rule) cells(isMeasured bool) []string {
 	for _, c := range r.Comments {
 		last = max(last, text.Cut(c.Date, len("2006-01")))
 	}
+	last = strings.Replace(last, "-", "/", 1) // a page would break the line at a hyphen
 	if isMeasured {
 		covers = strconv.Itoa(len(r.Covers))
 	}
@@ -124,9 +165,13 @@ func (r Rule) cells(isMeasured bool) []string {
 
 func (r Rule) note(isMeasured bool) string {
 	var notes []string
-	if r.OnlyNoise {
+	switch {
+	case r.OnlyNoise:
 		notes = append(notes, "only noise")
-	} else if isMeasured && len(r.Covers) == 0 {
+	case !isMeasured, len(r.Covers) > 0:
+	case r.Overlaps > 0:
+		notes = append(notes, "overlaps")
+	default:
 		notes = append(notes, "covers nothing")
 	}
 	if r.InDraft && r.StatedAt != "" {
