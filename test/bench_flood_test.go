@@ -7,12 +7,14 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"dokimi/internal/gittest"
 )
 
 // BenchmarkFlood plans a push with 5,000 findings in 100 changed files, of which a
-// tenth are on added lines. reviewdog filters the same findings by the same diff.
+// tenth are on added lines: as rdjson, and as ruff's JSON, which a jq program reads.
+// reviewdog filters the same findings by the same diff.
 func BenchmarkFlood(b *testing.B) {
 	files := func(added string) gittest.Files {
 		made := gittest.Files{}
@@ -22,31 +24,43 @@ func BenchmarkFlood(b *testing.B) {
 		return made
 	}
 	p := gittest.New(b, files("")).OpenPR(files("added()\n"))
-	var findings strings.Builder
+	var findings, ofRuff strings.Builder
 	for n := range 5000 {
 		line := 51 + 101*(n%5) + n%50/5
 		fmt.Fprintf(&findings, `{"message": "The name v%d is not used", "severity": "WARNING", "code": {"value": "W%d"}, `+
 			`"location": {"path": "src/f%d.py", "range": {"start": {"line": %d}}}}`+"\n", n, n%7, n/50, line)
+		fmt.Fprintf(&ofRuff, `{"cell": null, "code": "W%d", "filename": "src/f%d.py", "fix": null, "location": {"column": 1, "row": %d}, `+
+			`"end_location": {"column": 2, "row": %[3]d}, "message": "The name v%d is not used", "noqa_row": %[3]d, `+
+			`"url": "https://example.invalid"}`+"\n", n%7, n/50, line, n)
 	}
-	gittest.Write(b, filepath.Join(p.Dir, "findings"), findings.String())
+	gittest.Write(b, filepath.Join(p.Dir, "jq"), ofRuff.String())
+	gittest.Write(b, filepath.Join(p.Dir, "rdjson"), findings.String())
 	gittest.Write(b, filepath.Join(p.Dir, "pr.json"), toJSON(b, object{
 		"number": 1, "state": "OPEN", "author": nil,
 		"baseRefOid": p.Ref.Base, "headRefOid": p.Head(), "mergeCommit": nil,
 		"reviewThreads": object{"nodes": []object{}},
 	}))
 	sh := shell{TB: b, dir: p.Dir, env: []string{"PATH=" + withBuiltCommands(b)}}
-	b.Run("dokimi", func(b *testing.B) {
-		for b.Loop() {
-			sh.run(`dokimi-mine --from 'acme[bot]' pr.json | dokimi-anchor | dokimi-addressed --push HEAD~..HEAD |
-				dokimi-dedup --findings findings --name lint --exhaustive --only added >plan`)
-		}
-	})
+	for _, format := range []string{"rdjson", "jq"} {
+		b.Run(format, func(b *testing.B) {
+			var cpu time.Duration
+			for b.Loop() {
+				pipe := sh.command(`dokimi-mine --from 'acme[bot]' pr.json | dokimi-anchor | dokimi-addressed --push HEAD~..HEAD |
+					dokimi-dedup --findings ` + format + ` --name lint --exhaustive --only added >plan`)
+				if out, err := pipe.CombinedOutput(); err != nil {
+					b.Fatalf("%v\n%s", err, out)
+				}
+				cpu += pipe.ProcessState.UserTime() + pipe.ProcessState.SystemTime()
+			}
+			b.ReportMetric(float64(cpu.Milliseconds())/float64(b.N), "cpu-ms/op")
+		})
+	}
 	b.Run("reviewdog", func(b *testing.B) {
 		if _, err := exec.LookPath("reviewdog"); err != nil {
 			b.Skip("reviewdog is not on the PATH")
 		}
 		for b.Loop() {
-			sh.run(`reviewdog -f=rdjsonl -reporter=rdjsonl -diff 'git diff main...HEAD' <findings >plan`)
+			sh.run(`reviewdog -f=rdjsonl -reporter=rdjsonl -diff 'git diff main...HEAD' <rdjson >plan`)
 		}
 	})
 }

@@ -35,7 +35,7 @@ func warnOfFindings(call *cli.Call, report findings.Report) {
 		if finding.File == "" {
 			lacking[`without "file"`]++
 		}
-		if finding.Line == 0 && !finding.NeedsFile() {
+		if finding.Line == 0 {
 			lacking[`without "line"`]++
 		}
 		if finding.Message == "" {

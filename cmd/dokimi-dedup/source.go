@@ -101,6 +101,7 @@ func (s *source) read(push plan.Push, head git.ID) (run plan.ToolRun, err error)
 			run.Uncommitted, err = s.Repo.Uncommitted(s.Tree)
 		}
 	}
+	run.Caps = s.Reader.Caps(run.Report)
 	return run, err
 }
 

@@ -33,10 +33,10 @@ type Caps struct {
 }
 
 // Caps counts the findings against their tool's limits.
-func (r Report) Caps() Caps {
+func (r Reader) Caps(report Report) Caps {
 	var capping *tool
 	texts, rules := map[string]int{}, map[string]int{}
-	for _, f := range r.Findings {
+	for _, f := range report.Findings {
 		if maker := toolNamed(f.Tool); maker.Caps != nil {
 			capping = maker
 			texts[marker.Digest(cmp.Or(f.Headline, f.Message))]++
@@ -47,7 +47,7 @@ func (r Report) Caps() Caps {
 		return Caps{}
 	}
 	options := capping.Caps
-	settings := r.command + "\n" + options.settingsOf(r.command, r.dir)
+	settings := r.Command + "\n" + options.settingsOf(r.Command, r.Dir)
 	c := Caps{full: map[string]bool{}, top: map[string]bool{}}
 	c.OnePerLine = limitIn(settings, options.Line.Option, options.Line.Default) > 0
 	c.count(texts, limitIn(settings, options.Text.Option, options.Text.Default))

@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
@@ -8,7 +9,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"dokimi/internal/record"
-	"dokimi/internal/stream"
 )
 
 // This file finds the list of findings in a model's answer. A Markdown parser
@@ -33,13 +33,12 @@ func (r Reader) readFenced(output string) (Report, error) {
 			start = unnamed
 		}
 		rest = rest[start:]
-		length, closed := blockLength(rest)
-		if !closed {
+		block, after, isClosed := cutBlock(rest)
+		if !isClosed {
 			err = errCutOff
 			continue
 		}
-		block := gjson.Parse(rest[:length])
-		rest = rest[length+len(fenceMark):]
+		rest = after
 		if found, isList := listIn(block); isList {
 			list, err, worst = found, nil, max(worst, worstIn(found), worstIn(block.Get("@values.@flatten")))
 		} else if err == nil && len(list.Array()) == 0 {
@@ -55,12 +54,15 @@ func (r Reader) readFenced(output string) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	report := whole()
-	err = r.readList(list, &report)
-	if worst > worstIn(list) && !r.Strict {
+	if r.Strict {
+		return readStrict(list), nil
+	}
+	report := jsonReport{Report: whole(), reader: r}
+	err = report.readList(list)
+	if worst > worstIn(list) {
 		report.spoil("the answer has a worse finding outside its last list, which alone is read")
 	}
-	return report, err
+	return report.Report, err
 }
 
 // worstIn is the rank of the worst severity that a list gives a file. It is -1 if there is none.
@@ -83,26 +85,14 @@ func listIn(block gjson.Result) (list gjson.Result, isList bool) {
 	return block, block.IsArray() && (len(items) == 0 || slices.ContainsFunc(items, gjson.Result.IsObject))
 }
 
-// blockLength measures valid JSON up to a closing fence. One inside a JSON string, as in a
+// cutBlock reads valid JSON up to a closing fence. One inside a JSON string, as in a
 // message that quotes code, does not close the block.
-func blockLength(rest string) (int, bool) {
-	depth, inString := 0, false
-	for i := 0; i < len(rest) && depth <= stream.MaxDepth; i++ {
-		switch c := rest[i]; {
-		case inString && c == '\\':
-			i++
-		case inString && c == '\n':
-			return 0, false
-		case c == '"':
-			inString = !inString
-		case inString:
-		case c == '[', c == '{':
-			depth++
-		case c == ']', c == '}':
-			depth--
-		case c == '`':
-			return i, strings.HasPrefix(rest[i:], fenceMark) && gjson.Valid(rest[:i])
-		}
+func cutBlock(rest string) (block gjson.Result, after string, isClosed bool) {
+	var raw json.RawMessage
+	decoder := json.NewDecoder(strings.NewReader(rest))
+	if decoder.Decode(&raw) != nil {
+		return block, "", false
 	}
-	return 0, false
+	after, isClosed = strings.CutPrefix(strings.TrimSpace(rest[decoder.InputOffset():]), fenceMark)
+	return gjson.ParseBytes(raw), after, isClosed
 }

@@ -51,13 +51,15 @@ type Finding struct {
 	InBaseline bool
 	// StopsTool says that it is an error, such as one of syntax, after which the tool reports less than it would.
 	StopsTool bool
+	// InTree says that Tree.Locate has found its file.
+	InTree bool
 
 	path pathKind
 	// byModel says that no linter wrote it, and inLog that it is from a text.
 	byModel, inLog bool
 	notes          []string
-	// offsets stand in for the lines, where a tool gives only those.
-	offsets *offsets
+	// region stands in for the lines, where a tool gives only offsets. Its one edit is never made.
+	region Fix
 }
 
 func (f *Finding) setLines(line, end int) {
@@ -80,8 +82,8 @@ type Report struct {
 	Findings []Finding
 	// Run is partial when a finding's absence shows nothing, in any file.
 	Run record.Run
-	// Broken lists the files that a tool which checks file by file could not check. They leave Run whole.
-	Broken []BrokenFile
+	// Broken lists the files that a tool which checks file by file could not check, with the reason as the message. They leave Run whole.
+	Broken []Finding
 	// Unproven, if set, says why an error may have stopped the tool. Nothing may then
 	// be resolved, but the run has not failed.
 	Unproven string
@@ -94,14 +96,10 @@ type Report struct {
 	silent bool
 	// byModel says that it is a model's answer.
 	byModel bool
-	// command and dir are those of its Reader.
-	command, dir string
 }
 
-// BrokenFile is a file that a tool could not check. Tree.FindBroken tells which file is meant.
-type BrokenFile struct {
-	File, Reason string
-	path         pathKind
+func (r *Report) addBroken(file, reason string) {
+	r.Broken = append(r.Broken, Finding{Finding: record.Finding{File: file, Message: reason}})
 }
 
 func whole() Report { return Report{Run: record.WholeRun} }
@@ -123,13 +121,12 @@ func (r *Report) Add(other Report) {
 	r.Unproven = cmp.Or(r.Unproven, other.Unproven)
 	r.IsDiff, r.byModel = r.IsDiff || other.IsDiff, r.byModel || other.byModel
 	r.tallied, r.innerStatus = max(r.tallied, other.tallied), max(r.innerStatus, other.innerStatus)
-	r.command, r.dir = cmp.Or(r.command, other.command), cmp.Or(r.dir, other.dir)
 }
 
 // Gap says why findings are known to be missing, from any file or from one. It is empty if none are.
 func (r Report) Gap() string {
 	if r.Run.IsWhole() && len(r.Broken) > 0 {
-		return r.Broken[0].Reason
+		return r.Broken[0].Message
 	}
 	return r.Run.Reason
 }

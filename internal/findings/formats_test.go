@@ -14,9 +14,7 @@ import (
 func describe(report Report, content string) string {
 	var all []string
 	for _, read := range report.Findings {
-		if read.NeedsFile() {
-			read.LocateIn(diff.NewFile(content))
-		}
+		read.locateRegion(diff.NewFile(content))
 		f, safe := read.Fix.Suggest(read.Finding, diff.NewFile(content))
 		first, last := f.Span()
 		line := fmt.Sprintf("%s:%d-%d %s %s %s", f.File, first, last, f.Severity, f.Rule, f.Message)

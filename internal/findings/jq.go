@@ -23,16 +23,8 @@ type jsonFormat struct {
 	Jq      string
 }
 
-// compile returns a program that takes a list of the tool's objects.
-func (j jsonFormat) compile() (*gojq.Code, error) {
-	if j.Slurp {
-		return compileProgram(j.Jq)
-	}
-	return compileProgram(".[] | " + j.Jq)
-}
-
-func compileProgram(source string) (*gojq.Code, error) {
-	query, err := gojq.Parse(source)
+func compile(program string) (*gojq.Code, error) {
+	query, err := gojq.Parse(strings.TrimPrefix(program, byteOrderMark))
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +36,7 @@ func loadProgram(path string) (*gojq.Code, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the format: %w", err)
 	}
-	code, err := compileProgram(strings.TrimPrefix(string(source), byteOrderMark))
+	code, err := compile(string(source))
 	if err != nil {
 		return nil, fmt.Errorf("the format %s is no jq program: %w", path, err)
 	}
@@ -57,71 +49,35 @@ func (r Reader) readByProgram(output string) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	report, decoder := whole(), json.NewDecoder(strings.NewReader(output))
+	report, decoder := jsonReport{Report: whole(), reader: r}, json.NewDecoder(strings.NewReader(output))
 	for {
 		var input any
 		if err := decoder.Decode(&input); errors.Is(err, io.EOF) {
-			return report, nil
+			return report.Report, nil
 		} else if err != nil {
 			return Report{}, unreadable("%s needs JSON: %w", r.Format, err)
 		}
-		if err := r.run(code, input, "", &report); err != nil {
+		if err := report.run(code, input, unknownTool()); err != nil {
 			return Report{}, fmt.Errorf("%s: %w", r.Format, err)
 		}
 	}
 }
 
-// batch is some objects of one tool, which its program reads in one run.
-type batch struct {
-	tool   *tool
-	inputs []any
-}
-
-// batchOf starts one with an object. It has no tool if the object is of none.
-func (r Reader) batchOf(object members) batch {
+// toolOf returns the tool whose own JSON an object is, or nil.
+func (r Reader) toolOf(object members) *tool {
 	if has(object, "runs") || isSharedFinding(object) {
-		return batch{}
+		return nil
 	}
 	for _, t := range knownTools() {
 		if t.JSON.isTold(object) {
-			return batch{tool: t}.with(object)
+			return t
 		}
 	}
 	// Where a tool's JSON has no fixed keys, only its name tells it.
 	if len(r.named) == 1 && r.named[0].JSON.Command != "" && len(r.named[0].JSON.Tells) == 0 {
-		return batch{tool: r.named[0]}.with(object)
+		return r.named[0]
 	}
-	return batch{}
-}
-
-func (b batch) with(object members) batch {
-	input := make(map[string]any, len(object))
-	for key, value := range object {
-		input[key] = value.Value()
-	}
-	return batch{b.tool, append(b.inputs, input)}
-}
-
-// takes adds an object if it belongs. An agent's events are all read together.
-func (b *batch) takes(object members) bool {
-	const most = 256
-	belongs := b.tool != nil && (b.tool.JSON.Slurp || len(b.inputs) < most && b.tool.JSON.isTold(object))
-	if belongs {
-		*b = b.with(object)
-	}
-	return belongs
-}
-
-func (r Reader) readBatch(b batch, report *Report) error {
-	if b.tool == nil {
-		return nil
-	}
-	code, err := b.tool.program()
-	if err != nil {
-		return err
-	}
-	report.byModel = report.byModel || b.tool.Model
-	return r.run(code, b.inputs, b.tool.name, report)
+	return nil
 }
 
 func (j jsonFormat) isTold(object members) bool {
@@ -140,7 +96,7 @@ func hasKeys(object members, tell string) bool {
 	return true
 }
 
-func (r Reader) run(code *gojq.Code, input any, toolName string, report *Report) error {
+func (j *jsonReport) run(code *gojq.Code, input any, maker *tool) error {
 	results, reused := code.Run(input), make(members, 8)
 	for result, more := results.Next(); more; result, more = results.Next() {
 		if raised, isRaised := result.(gojq.ValueError); isRaised {
@@ -153,7 +109,7 @@ func (r Reader) run(code *gojq.Code, input any, toolName string, report *Report)
 			items = []any{result}
 		}
 		for _, item := range items {
-			if err := r.addResult(printedAs(item, reused), toolName, report); err != nil {
+			if err := j.addResult(printedAs(item, reused), maker); err != nil {
 				return err
 			}
 		}
@@ -177,23 +133,23 @@ func printedAs(item any, into members) members {
 }
 
 // addResult takes what a program printed: a finding, a model's answer, or word of trouble.
-func (r Reader) addResult(item members, toolName string, report *Report) error {
+func (j *jsonReport) addResult(item members, maker *tool) error {
 	switch {
 	case has(item, "partial"):
-		report.spoil("the tool reports: " + item["partial"].String())
+		j.spoil("the tool reports: " + item["partial"].String())
 	case has(item, "broken"):
-		report.Broken = append(report.Broken, BrokenFile{File: item["file"].Str, Reason: item["broken"].String()})
+		j.addBroken(item["file"].Str, item["broken"].String())
 	case has(item, "answer"):
-		answer, err := asModels(Reader{named: r.named}.read(item["answer"].String()))
+		answer, err := asModels(Reader{named: j.reader.named}.read(item["answer"].String()))
 		if err == nil && answer.silent {
 			return ErrNone
 		}
-		report.Add(answer)
+		j.Add(answer)
 		return err
 	default:
 		f, err := readPlain(item)
-		f.Tool, f.Fix = toolName, readEdits(item, toolNamed(toolName).Columns)
-		report.Findings = append(report.Findings, f)
+		f.Tool, f.Fix = maker.name, readEdits(item, maker.Columns)
+		j.Findings = append(j.Findings, f)
 		return err
 	}
 	return nil

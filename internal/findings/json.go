@@ -17,48 +17,86 @@ import (
 // members is a JSON object, split once.
 type members = map[string]gjson.Result
 
+// jsonReport gathers what some JSON objects say.
+type jsonReport struct {
+	Report
+	reader Reader
+	// held are objects of one tool, maker, whose program reads them in one run.
+	held  []any
+	maker *tool
+}
+
 func (r Reader) readJSON(output string) (Report, error) {
-	report, reused, waiting := whole(), members{}, batch{}
-	report.Findings = make([]Finding, 0, strings.Count(output, `"message"`))
-	for object, err := range stream.ObjectsUpTo(MaxSize, "JSON", strings.NewReader(output)) {
+	j, object := jsonReport{Report: whole(), reader: r}, members{}
+	j.Findings = make([]Finding, 0, strings.Count(output, `"message"`))
+	for raw, err := range stream.ObjectsUpTo(MaxSize, "JSON", strings.NewReader(output)) {
 		if err != nil {
 			return Report{}, unreadable("%w", err)
 		}
-		document := membersOf(gjson.ParseBytes(object.JSON), reused)
-		if waiting.takes(document) {
-			continue
+		clear(object) // no finding holds on to it
+		for key, value := range gjson.ParseBytes(raw.JSON).ForEach {
+			object[key.Str] = value
 		}
-		if err := r.readBatch(waiting, &report); err != nil {
+		switch isHeld, err := j.hold(object); {
+		case err != nil:
 			return Report{}, err
-		}
-		if waiting = r.batchOf(document); waiting.tool != nil {
-			continue
-		}
-		isAPIError := has(document, "message") && !hasAny(document, "file", "path", "filename", "location", "severity", "rule")
-		if isAPIError {
-			return Report{}, failed(document["message"].String())
-		}
-		if err := r.readObject(document, &report); err != nil {
-			return Report{}, object.Errorf("%w", err)
+		case isHeld:
+		case has(object, "message") && !hasAny(object, "file", "path", "filename", "location", "severity", "rule"):
+			return Report{}, failed(object["message"].String()) // as an API answers
+		default:
+			if err := j.readObject(object); err != nil {
+				return Report{}, raw.Errorf("%w", err)
+			}
 		}
 	}
-	err := r.readBatch(waiting, &report)
-	return report, err
+	err := j.readHeld()
+	return j.Report, err
+}
+
+// hold keeps an object for its tool's program, if it has a tool. An agent's events are all read together.
+func (j *jsonReport) hold(object members) (isHeld bool, err error) {
+	const most = 256
+	belongs := len(j.held) > 0 && (j.maker.JSON.Slurp || len(j.held) < most && j.maker.JSON.isTold(object))
+	if !belongs {
+		err = j.readHeld()
+		j.maker = j.reader.toolOf(object)
+	}
+	if j.maker != nil {
+		input := make(map[string]any, len(object))
+		for key, value := range object {
+			input[key] = value.Value()
+		}
+		j.held = append(j.held, input)
+	}
+	return j.maker != nil, err
+}
+
+func (j *jsonReport) readHeld() error {
+	held := j.held
+	if j.held = nil; held == nil {
+		return nil
+	}
+	code, err := j.maker.program()
+	if err != nil {
+		return err
+	}
+	j.byModel = j.byModel || j.maker.Model
+	return j.run(code, held, j.maker)
 }
 
 // isSharedFinding is true of one of rdjson or of Code Climate.
 func isSharedFinding(object members) bool { return object["location"].Get("path").Exists() }
 
 // readObject reads a whole report, or one finding, in a format that is no single tool's.
-func (r Reader) readObject(object members, report *Report) (err error) {
+func (j *jsonReport) readObject(object members) (err error) {
 	var f Finding
 	switch {
 	case has(object, "runs"):
-		return readSARIF(object["runs"].Array(), report)
+		return readSARIF(object["runs"].Array(), &j.Report)
 	case has(object, "diagnostics"), isCleanRDJSON(object):
-		return readRDJSON(object, report)
+		return readRDJSON(object, &j.Report)
 	case object["findings"].IsArray():
-		return r.readWrappedList(object, report)
+		return j.readWrappedList(object)
 	case !isSharedFinding(object):
 		f, err = readPlain(object)
 	case has(object, "description"):
@@ -66,12 +104,12 @@ func (r Reader) readObject(object members, report *Report) (err error) {
 	default:
 		f = readDiagnostic(object, nil)
 	}
-	report.Findings = append(report.Findings, f)
+	j.Findings = append(j.Findings, f)
 	return err
 }
 
 // readWrappedList reads a list that stands beside other keys, of which one may tell of a failure.
-func (r Reader) readWrappedList(document members, report *Report) error {
+func (j *jsonReport) readWrappedList(document members) error {
 	for _, name := range []string{"error", "errors"} {
 		if failure := document[name]; failure.Str != "" || failure.Type == gjson.True || len(failure.Map()) > 0 ||
 			failure.IsArray() && len(failure.Array()) > 0 {
@@ -84,24 +122,20 @@ func (r Reader) readWrappedList(document members, report *Report) error {
 			return unreadable(`the list %.40q has a worse finding than "findings", which alone is read`, name)
 		}
 	}
-	return r.readList(list, report)
+	return j.readList(list)
 }
 
-func (r Reader) readList(list gjson.Result, report *Report) (err error) {
+func (j *jsonReport) readList(list gjson.Result) (err error) {
 	for _, item := range list.Array() {
 		object := item.Map()
-		switch {
-		case r.Strict && item.IsObject():
-			report.Findings = append(report.Findings, readStrict(object))
-		case r.Strict: // as the task format's grader does
+		switch maker := j.reader.toolOf(object); {
 		case !item.IsObject():
 			err = unreadable("the list holds %.40s in place of a finding", item.Raw)
+		case maker != nil && !maker.JSON.Slurp:
+			j.held, j.maker = []any{item.Value()}, maker
+			err = j.readHeld()
 		default:
-			if ofTool := r.batchOf(object); ofTool.tool != nil && !ofTool.tool.JSON.Slurp {
-				err = r.readBatch(ofTool, report)
-			} else {
-				err = r.readObject(object, report)
-			}
+			err = j.readObject(object)
 		}
 		if err != nil {
 			return err
@@ -123,23 +157,9 @@ func readCodeClimate(issue members) Finding {
 	return f
 }
 
-// membersOf is Map into a map that is used again. No finding holds on to one.
-func membersOf(object gjson.Result, into members) members {
-	clear(into)
-	object.ForEach(func(key, value gjson.Result) bool {
-		into[key.Str] = value
-		return true
-	})
-	return into
-}
-
-func has(object members, keys ...string) bool {
-	for _, key := range keys {
-		if _, found := object[key]; !found {
-			return false
-		}
-	}
-	return true
+func has(object members, key string) bool {
+	_, found := object[key]
+	return found
 }
 
 func hasAny(object members, keys ...string) bool {

@@ -95,13 +95,6 @@ func (t Tree) Find(f Finding) (file string, found bool) {
 	return file, true
 }
 
-// FindBroken is Find for a file that a tool could not check.
-func (t Tree) FindBroken(broken BrokenFile) (file string, found bool) {
-	f := Finding{path: broken.path}
-	f.File = broken.File
-	return t.Find(f)
-}
-
 // notTheProject matches the folders that hold other projects' files, or built ones.
 var notTheProject = regexp.MustCompile(`(?:^|/)(?:node_modules|(?:site|dist)-packages|vendor|third_party|\.?venv|\.tox|\.cargo|` +
 	`\.cache|pkg/mod|gems|dist|target)/|^usr/(?:local/)?(?:lib|lib64|include|share|go)/`)

@@ -53,16 +53,7 @@ func readDiagnostic(diagnostic, result members) Finding {
 }
 
 func rangeOf(r gjson.Result) (start, end Position) {
-	r.ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
-		case "start":
-			start = position(value, "line", "column")
-		case "end":
-			end = position(value, "line", "column")
-		}
-		return true
-	})
-	return start, end
+	return position(r.Get("start"), "line", "column"), position(r.Get("end"), "line", "column")
 }
 
 // levelName reads a severity by its name or its number, and gives "" for an unknown one.

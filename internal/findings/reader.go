@@ -114,7 +114,7 @@ var startsJSON = regexp.MustCompile(`^(?:\{\s*(?:["}]|$)|\[\s*(?:[\[\]{"]|$))`)
 // readToolOutput reads output that is all in one format, but for chatter before it and a tally after it.
 func (r Reader) readToolOutput(output string) (report Report, err error) {
 	output = strings.ReplaceAll(output, "\r\n", "\n")
-	document, tally := cutTally(withoutPreamble(output))
+	document, tallyOf, count := cutTally(withoutPreamble(output))
 	start := document[:min(len(document), 1<<12)]
 	switch {
 	case r.hasProgram() && document != "":
@@ -132,10 +132,10 @@ func (r Reader) readToolOutput(output string) (report Report, err error) {
 	default:
 		report, err = r.readLog(output)
 	}
-	if tally.tool != "" {
-		report.tallied = tally.count
+	if tallyOf != "" {
+		report.tallied = count
 		for i := range report.Findings {
-			report.Findings[i].Tool = tally.tool
+			report.Findings[i].Tool = tallyOf
 		}
 	}
 	return report, err
@@ -154,21 +154,16 @@ func withoutPreamble(output string) string {
 	return output
 }
 
-// tally is a count that a tool prints after its findings, in every format.
-type tally struct {
-	tool  string
-	count int
-}
-
-func cutTally(output string) (string, tally) {
+// cutTally cuts the count that a tool prints after its findings, in every format.
+func cutTally(output string) (rest, toolName string, count int) {
 	const longest = 4 << 10
 	output = strings.TrimSpace(output)
 	for name, pattern := range unknownTool().Tallies {
 		if found, fits := pattern.find(output[max(len(output)-longest, 0):]); fits {
-			return strings.TrimSpace(strings.TrimSuffix(output, found.text("tally"))), tally{name, found.number("count")}
+			return strings.TrimSpace(strings.TrimSuffix(output, found.text("tally"))), name, found.number("count")
 		}
 	}
-	return output, tally{}
+	return output, "", 0
 }
 
 // asModels marks the findings as a model's, whose review goes on after it has seen a syntax error.

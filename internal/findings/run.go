@@ -90,14 +90,13 @@ func (r *Report) allowForStatus(status int) {
 
 // complete puts the findings in our terms, and notes what each of them spoils.
 func (r Reader) complete(report *Report) {
-	report.command, report.dir = r.Command, r.Dir
 	for i, broken := range report.Broken {
 		report.Broken[i].File, report.Broken[i].path = r.relative(broken.File)
 	}
 	if report.IsDiff { // a formatter names the files of its diff once more
 		report.Findings = slices.DeleteFunc(report.Findings, func(f Finding) bool { return f.Line == 0 && f.Rule == "" })
 	}
-	toolOf := r.toolFinder()
+	byRule := map[string]*tool{}
 	for i := range report.Findings {
 		f := &report.Findings[i]
 		f.File, f.path = r.relative(f.File)
@@ -108,7 +107,7 @@ func (r Reader) complete(report *Report) {
 		if r.Strict {
 			continue
 		}
-		maker := toolOf(f)
+		maker := r.makerOf(f, byRule)
 		f.Severity = maker.severity(f.Severity)
 		if !f.byModel && !maker.Model {
 			f.Tool = cmp.Or(f.Tool, maker.name)
@@ -122,22 +121,19 @@ func (r Reader) complete(report *Report) {
 	}
 }
 
-// toolFinder tells a finding's tool by its name, by its rule, or by the command.
-func (r Reader) toolFinder() func(*Finding) *tool {
-	byRule := map[string]*tool{}
-	return func(f *Finding) *tool {
-		if f.Tool != "" || f.byModel {
-			return toolNamed(f.Tool)
-		}
-		if byRule[f.Rule] == nil {
-			byRule[f.Rule] = ownerOf(f.Rule)
-		}
-		// A line that fits none of a tool's patterns, or a finding without a rule, may be from another part of the command.
-		if !byRule[f.Rule].isKnown() && len(r.named) == 1 && !f.inLog && f.Rule != "" {
-			return r.named[0]
-		}
-		return byRule[f.Rule]
+// makerOf tells a finding's tool by its name, by its rule, or by the command. byRule remembers the rules' owners.
+func (r Reader) makerOf(f *Finding, byRule map[string]*tool) *tool {
+	if f.Tool != "" || f.byModel {
+		return toolNamed(f.Tool)
 	}
+	if byRule[f.Rule] == nil {
+		byRule[f.Rule] = ownerOf(f.Rule)
+	}
+	// A line that fits none of a tool's patterns, or a finding without a rule, may be from another part of the command.
+	if !byRule[f.Rule].isKnown() && len(r.named) == 1 && !f.inLog && f.Rule != "" {
+		return r.named[0]
+	}
+	return byRule[f.Rule]
 }
 
 func (r *Report) allowForError(f *Finding, maker *tool) {
@@ -151,7 +147,7 @@ func (r *Report) allowForError(f *Finding, maker *tool) {
 	case reach == spoilsProof:
 		r.Unproven = cmp.Or(r.Unproven, "an error may have stopped the tool: "+reason)
 	case reach == spoilsFile && f.File != "":
-		r.Broken = append(r.Broken, BrokenFile{f.File, reason, f.path})
+		r.Broken = append(r.Broken, Finding{Finding: record.Finding{File: f.File, Message: reason}, path: f.path})
 	default:
 		r.Run = r.Run.And(record.PartialRun(reason))
 	}

@@ -275,8 +275,9 @@ func TestCaps(t *testing.T) {
 		}
 		root := t.TempDir()
 		writeFile(t, root, ".golangci.yml", c.file)
-		report, _ := Reader{Command: c.command, Dir: filepath.Join(root, "module")}.Read(output.String())
-		caps := report.Caps()
+		reader := Reader{Command: c.command, Dir: filepath.Join(root, "module")}
+		report, _ := reader.Read(output.String())
+		caps := reader.Caps(report)
 		reached, hides := strings.Contains(caps.Reached, "--max-same-issues 0"), caps.MayHide("errcheck", marker.Digest("m"), false)
 		if reached != c.reached || hides != c.hides || caps.OnePerLine != c.onePerLine {
 			t.Errorf("%+v gives %+v", c, caps)
@@ -314,7 +315,7 @@ func TestTreeStartsInTheToolsFolder(t *testing.T) {
 	tree.Dir = "a"
 	report, _ := Reader{Roots: []string{"/shop"}}.Read("x.py:1:1: E999 bad\n../b/x.py:1:1: E999 bad\n/shop/x.py:1:1: E999 bad\n")
 	for i, want := range []string{"a/x.py", "b/x.py", "x.py"} {
-		if got, _ := tree.FindBroken(report.Broken[i]); got != want {
+		if got, _ := tree.Find(report.Broken[i]); got != want {
 			t.Errorf("%s is read as %s, want %s", report.Broken[i].File, got, want)
 		}
 	}

@@ -42,7 +42,7 @@ func (s sample) show(report Report, err error) string {
 	if report.Unproven != "" {
 		shown += "unproven: " + report.Unproven + "\n"
 	}
-	for _, broken := range slices.CompactFunc(report.Broken, func(a, b BrokenFile) bool { return a.File == b.File }) {
+	for _, broken := range slices.CompactFunc(report.Broken, func(a, b Finding) bool { return a.File == b.File }) {
 		shown += "broken: " + broken.File + "\n"
 	}
 	for _, f := range report.Findings {

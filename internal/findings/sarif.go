@@ -42,7 +42,7 @@ func (r sarifRun) addNotifications(invocations gjson.Result, report *Report) {
 		r.locate(&f, failure.Map())
 		f.Message = cmp.Or(failure.Get("message.text").Str, failure.Get("descriptor.id").Str, "an error")
 		if f.File != "" && toolNamed(r.tool).spoiledBy(&f) == spoilsFile {
-			report.Broken = append(report.Broken, BrokenFile{File: f.File, Reason: f.Message})
+			report.addBroken(f.File, f.Message)
 		} else {
 			report.spoil("the tool reports: " + f.Message)
 		}
@@ -127,18 +127,11 @@ func (r sarifRun) fix(changes []gjson.Result, file string) Fix {
 	}
 	fix := r.emptyFix
 	for _, replacement := range changes[0].Get("replacements").Array() {
-		region := replacement.Get("deletedRegion")
-		edit := Edit{
-			Start: position(region, "startLine", "startColumn"), End: position(region, "endLine", "endColumn"),
-			Text: replacement.Get("insertedContent.text").Str,
-		}
-		edit.End.Line = cmp.Or(edit.End.Line, edit.Start.Line)
-		if offset := region.Get("charOffset"); edit.Start.Line == 0 && offset.Exists() {
-			edit.Start.Column = int(offset.Int()) + 1
-			edit.End = Position{Column: edit.Start.Column + int(region.Get("charLength").Int())}
-		} else if edit.Start.Line == 0 || replacement.Get("insertedContent.binary").Exists() {
+		edit, isPlaced := stretchOf(replacement.Get("deletedRegion"), "char")
+		if !isPlaced || replacement.Get("insertedContent.binary").Exists() {
 			return Fix{}
 		}
+		edit.Text = replacement.Get("insertedContent.text").Str
 		fix.Edits = append(fix.Edits, edit)
 	}
 	return fix

@@ -15,25 +15,32 @@ func (r sarifRun) locate(f *Finding, result members) {
 		f.File = r.path(result["analysisTarget"])
 	}
 	for _, region := range []gjson.Result{place["region"], place["contextRegion"]} {
-		f.setRange(position(region, "startLine", "startColumn"), position(region, "endLine", "endColumn"))
-		if f.Line > 0 {
-			return
+		stretch, isPlaced := stretchOf(region, "char")
+		unit := r.emptyFix.Unit
+		if !isPlaced {
+			stretch, isPlaced = stretchOf(region, "byte")
+			unit = Bytes
 		}
-		f.offsets = cmp.Or(offsetsOf(region, "char", r.emptyFix.Unit), offsetsOf(region, "byte", Bytes))
-		if f.offsets != nil {
+		if stretch.Start.Line > 0 {
+			f.setRange(stretch.Start, stretch.End)
+			return
+		} else if isPlaced {
+			f.region = Fix{Unit: unit, Edits: []Edit{stretch}}
 			return
 		}
 	}
 }
 
-// offsetsOf is nil for a region that has none of a kind.
-func offsetsOf(region gjson.Result, kind string, unit Unit) *offsets {
-	offset := region.Get(kind + "Offset")
-	if offset.Type != gjson.Number || offset.Num < 0 {
-		return nil
+// stretchOf reads a region by its lines, or else by its offsets of one kind.
+func stretchOf(region gjson.Result, kind string) (stretch Edit, isPlaced bool) {
+	start, end := position(region, "startLine", "startColumn"), position(region, "endLine", "endColumn")
+	if start.Line > 0 {
+		return Edit{Start: start, End: Position{cmp.Or(end.Line, start.Line), end.Column}}, true
 	}
-	start := number(offset)
-	return &offsets{start, start + number(region.Get(kind+"Length")), unit}
+	offset := region.Get(kind + "Offset")
+	stretch.Start.Column = number(offset) + 1
+	stretch.End.Column = stretch.Start.Column + number(region.Get(kind+"Length"))
+	return stretch, offset.Type == gjson.Number && offset.Num >= 0
 }
 
 // path resolves a location through its bases. One that stays relative is taken

@@ -130,7 +130,7 @@ func (l *textLog) take(writer *tool, kind lineKind, found groups) bool {
 	case kind.Trouble != nil, kind.Doubt != nil && !l.succeeded:
 		l.spoil("the tool printed: " + found.whole())
 	case kind.Broken != nil:
-		l.Broken = append(l.Broken, BrokenFile{File: found.text("file"), Reason: found.text("message")})
+		l.addBroken(found.text("file"), found.text("message"))
 	case kind.Clean != nil:
 		l.saysClean = true
 	}

@@ -23,7 +23,7 @@ var toolFiles embed.FS
 // tool is a file of the folder formats, whose README.md explains the keys.
 type tool struct {
 	name string
-	// program is compiled when it is first needed.
+	// program takes a list of its objects, and is compiled when it is first needed.
 	program func() (*gojq.Code, error)
 
 	Runs []string
@@ -77,7 +77,10 @@ func mustLoad(name string) *tool {
 	if err := decoder.Decode(loaded); err != nil {
 		panic(fmt.Sprintf("formats/%s.yaml: %v", name, err))
 	}
-	loaded.program = sync.OnceValues(loaded.JSON.compile)
+	if !loaded.JSON.Slurp {
+		loaded.JSON.Jq = ".[] | " + loaded.JSON.Jq
+	}
+	loaded.program = sync.OnceValues(func() (*gojq.Code, error) { return compile(loaded.JSON.Jq) })
 	if name != unknownName {
 		loaded.name = name
 	}
@@ -159,7 +162,6 @@ func (t *tool) spoiledBy(f *Finding) string {
 type Format struct {
 	// Name is a value for Reader.Format. A tool's text and its JSON share one.
 	Name string
-	Tool string
 	// Kind is "text", "JSON", "shared" or "errorformat".
 	Kind string
 	// Command makes such output.
@@ -174,20 +176,20 @@ var sharedFormats = []string{"sarif", "rdjson", "rdjsonl", "code-climate"}
 // Formats lists all that can be read, by name.
 func Formats() (all []Format) {
 	for _, name := range append([]string{"checkstyle", "diff"}, sharedFormats...) {
-		all = append(all, Format{Name: name, Tool: "many", Kind: "shared", Real: true})
+		all = append(all, Format{Name: name, Kind: "shared", Real: true})
 	}
-	all = append(all, Format{Name: unknownName, Tool: "any", Kind: "text"})
+	all = append(all, Format{Name: unknownName, Kind: "text"})
 	for _, t := range knownTools() {
 		if t.Text.Command != "" {
-			all = append(all, Format{t.name, t.name, "text", t.Text.Command, t.Text.Real})
+			all = append(all, Format{t.name, "text", t.Text.Command, t.Text.Real})
 		}
 		if t.JSON.Command != "" {
-			all = append(all, Format{t.name, t.name, "JSON", t.JSON.Command, t.JSON.Real})
+			all = append(all, Format{t.name, "JSON", t.JSON.Command, t.JSON.Real})
 		}
 	}
 	for name := range fmts.DefinedFmts() {
 		if !toolNamed(name).isKnown() {
-			all = append(all, Format{Name: name, Tool: name, Kind: "errorformat"})
+			all = append(all, Format{Name: name, Kind: "errorformat"})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b Format) int { return strings.Compare(a.Name, b.Name) })

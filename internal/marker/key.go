@@ -3,7 +3,7 @@ package marker
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"strconv"
+	"fmt"
 	"strings"
 
 	"dokimi/internal/diff"
@@ -12,20 +12,18 @@ import (
 
 // CommentKey identifies a tool's comment on a finding at one head.
 func CommentKey(name, head string, finding record.Finding) string {
-	parts := []string{
-		quote(head), quote(finding.File), strconv.Itoa(int(finding.Line)), quote(finding.Rule), quote(finding.Message),
-	}
+	parts := []any{head, finding.File, int(finding.Line), finding.Rule, finding.Message}
 	if name != "" {
-		parts = append(parts, quote(name))
+		parts = append(parts, name)
 	}
 	return key(parts...)
 }
 
 // NextKey identifies the comment that says the same again.
-func NextKey(earlier string) string { return key(quote("again"), quote(earlier)) }
+func NextKey(earlier string) string { return key("again", earlier) }
 
 // SummaryKey identifies one text of a tool's summary.
-func SummaryKey(name, body string) string { return key(quote("summary"), quote(name), quote(body)) }
+func SummaryKey(name, body string) string { return key("summary", name, body) }
 
 // Digest stands for a text in a marker, white space aside.
 func Digest(text string) string {
@@ -36,25 +34,24 @@ func Digest(text string) string {
 // FixedKey identifies the reply that acknowledges a thread's fix, after so many earlier words on it.
 func FixedKey(thread string, earlier int) string {
 	if earlier == 0 {
-		return key(quote("fixed"), quote(thread))
+		return key("fixed", thread)
 	}
-	return key(quote("fixed"), quote(thread), strconv.Itoa(earlier))
+	return key("fixed", thread, earlier)
 }
 
 // BackKey identifies the reply that takes that back.
 func BackKey(thread string, earlier int) string {
-	return key(quote("back"), quote(thread), strconv.Itoa(earlier))
+	return key("back", thread, earlier)
 }
 
 // ActionKey identifies an action that a script planned, by the body that it posts.
 func ActionKey(action record.Action, body string) string {
-	return key(quote(action.PR.Head), quote(action.Thread), quote(action.Path), strconv.Itoa(action.Line), quote(body))
+	return key(action.PR.Head, action.Thread, action.Path, action.Line, body)
 }
 
-func quote(s string) string { return strconv.Quote(s) }
-
-// key hashes its parts in the layout of format 1, which posted comments hold.
-func key(parts ...string) string {
-	sum := sha256.Sum256([]byte("[]interface {}{" + strings.Join(parts, ", ") + "}"))
+// key hashes strings and numbers in the layout of format 1, which posted comments hold.
+func key(parts ...any) string {
+	listed := fmt.Sprintf(strings.Repeat(", %#v", len(parts)), parts...)
+	sum := sha256.Sum256([]byte("[]interface {}{" + strings.TrimPrefix(listed, ", ") + "}"))
 	return hex.EncodeToString(sum[:12])
 }

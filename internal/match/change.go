@@ -69,8 +69,12 @@ func (c change) topics() []string {
 	return nil
 }
 
-func tokenPairs(text string) []string {
-	return neighbours(words.Tokens(strings.ReplaceAll(text, "`", " ")))
+func tokenPairs(text string) (pairs []string) {
+	tokens := words.Tokens(strings.ReplaceAll(text, "`", " "))
+	for i := 1; i < len(tokens); i++ {
+		pairs = append(pairs, tokens[i-1]+" "+tokens[i])
+	}
+	return pairs
 }
 
 // isSentence reports whether most of a text is plain words, as in a document or a comment.
@@ -82,12 +86,4 @@ func isSentence(text string) bool {
 		}
 	}
 	return plain >= 4 && 3*plain >= 2*len(fields)
-}
-
-func neighbours(terms []string) []string {
-	var pairs []string
-	for i := 1; i < len(terms); i++ {
-		pairs = append(pairs, terms[i-1]+" "+terms[i])
-	}
-	return pairs
 }

@@ -43,7 +43,7 @@ func (p Pair) Features() []Feature {
 		{"other_topics", disjoint(a.topics, b.topics)},
 		{"change", math.Sqrt(max(cosine(a.change, b.terms), cosine(b.change, a.terms)))},
 		{"quotes_change", math.Sqrt(cosine(a.edits, b.quotes))},
-		{"shorter_text", math.Log1p(float64(min(a.size, b.size)))},
+		{"shorter_text", math.Log1p(float64(min(a.Size, b.Size)))},
 
 		{"about_code", math.Sqrt(cosine(a.code, b.terms))},
 		{"like_code_elsewhere", cosine(a.code, b.code) * flag(!p.sameLine())},
@@ -51,7 +51,7 @@ func (p Pair) Features() []Feature {
 		{"known_names", math.Log1p(float64(known))},
 		{"unknown_names", math.Log1p(float64(len(b.identifiers) - known))},
 		{"rare_words", math.Log1p(sharedRarity(b.terms, b.terms))},
-		{"longer_finding", math.Log1p(float64(b.size))},
+		{"longer_finding", math.Log1p(float64(b.Size))},
 		{"own_code", math.Sqrt(cosine(b.code, b.terms))},
 		{"other_code", flag(len(a.code) > 0 && len(b.code) > 0) * (1 - cosine(a.code, b.code))},
 		{"wider_range", math.Log(float64(max(strings.Count(a.Code, "\n"), strings.Count(b.Code, "\n"), 1)))},

@@ -2,7 +2,6 @@ package match
 
 import (
 	_ "embed" // for the table
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -42,13 +41,12 @@ func rarity(term string) float64 {
 		return value
 	}
 	initial, _ := utf8.DecodeRuneInString(term)
+	length := utf8.RuneCountInString(term)
+	isParticle := length <= 2 || length == 3 && initial >= utf8.RuneSelf
 	if words.IsUnspaced(initial) {
-		if strings.ContainsAny(term, particles) {
-			return particleRarity
-		}
-		return unknownRarity
+		isParticle = strings.ContainsAny(term, particles)
 	}
-	if utf8.RuneCountInString(term) <= 2 || initial >= utf8.RuneSelf && utf8.RuneCountInString(term) == 3 {
+	if isParticle {
 		return particleRarity
 	}
 	return unknownRarity
@@ -56,7 +54,7 @@ func rarity(term string) float64 {
 
 // telling drops the terms that most texts have.
 func telling(terms []string) []string {
-	return slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return rarity(term) < tellingRarity })
+	return without(terms, func(term string) bool { return rarity(term) < tellingRarity })
 }
 
 // Rarity says how much it means that two texts share a term. It is 0 for one that most texts have.

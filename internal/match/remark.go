@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"dokimi/internal/prose"
 	"dokimi/internal/prose/text"
@@ -35,7 +34,9 @@ type Text struct {
 	Remark
 	// Plain is what it says, without boilerplate and code blocks.
 	Plain string
-	body  prose.Body
+	// Size counts the words that say something.
+	Size int
+	body prose.Body
 
 	// All its terms; those that are no code; and those that its suggestion
 	// brings or takes away.
@@ -56,8 +57,6 @@ type Text struct {
 	ids, subjects, lead []string
 	// identifiers are the subjects that are no common word.
 	identifiers []string
-	// size counts its telling terms.
-	size int
 }
 
 // Prepare reads a remark.
@@ -73,7 +72,7 @@ func Prepare(remark Remark) *Text {
 	said := words.Terms(t.Plain)
 	shown := first(words.Terms(change.text()), max(maxTerms-len(said), 0))
 	plain, quoted := splitProse(body)
-	names := first(namesIn(quoted+" "+change.text()), maxTerms)
+	names := first(words.Split(strings.ToLower(quoted+" "+change.text())), maxTerms)
 	claimed := first(words.Terms(plain), maxTerms)
 	named := first(words.Terms(quoted), maxTerms)
 
@@ -88,23 +87,17 @@ func Prepare(remark Remark) *Text {
 	t.quotes = weigh(part{first(tokenPairs(t.Plain), maxTerms), 1})
 	t.frame, t.quoted = sentenceOf(t.Plain)
 	t.ids, t.subjects = idsIn(t.Plain+" "+remark.Rule), subjectsIn(t.Plain, t.quoted)
-	t.identifiers = slices.DeleteFunc(slices.Clone(t.subjects), isCommonWord)
+	t.identifiers = without(t.subjects, isCommonWord)
 	t.lead = leadIn(t.Plain)
 	inCode := words.NewBag(words.Terms(remark.Code))
-	own := slices.DeleteFunc(slices.Clone(claimed), func(term string) bool {
-		return inCode[term] > 0 || len(term) == 1
-	})
-	t.speaks = len(own) > 0
-	t.size = len(telling(said)) + len(telling(shown))
+	t.speaks = slices.ContainsFunc(claimed, func(term string) bool { return inCode[term] == 0 && len(term) != 1 })
+	t.Size = len(telling(said)) + len(telling(shown))
 	t.shows = len(body.Texts(prose.Suggestion)) > 0 && len(telling(claimed)) < 5
 	return t
 }
 
 // Shown is what it says and the code that it proposes, for a judge to read.
 func (t *Text) Shown() string { return t.body.Markdown() }
-
-// Size counts the words that say something.
-func (t *Text) Size() int { return t.size }
 
 func first(terms []string, n int) []string { return terms[:min(len(terms), n)] }
 
@@ -127,7 +120,7 @@ func splitProse(body prose.Body) (plain, code string) {
 	var plainWords strings.Builder
 	quoted := body.Texts(prose.InlineCode)
 	for line := range strings.Lines(body.Prose()) {
-		for _, field := range strings.FieldsFunc(line, unicode.IsSpace) {
+		for field := range strings.FieldsSeq(line) {
 			if looksLikeCode(field) {
 				quoted = append(quoted, field)
 			} else {
@@ -147,6 +140,3 @@ func looksLikeCode(field string) bool {
 	}
 	return slices.ContainsFunc(words.Split(field), words.IsIdentifier) || codeMarks.MatchString(field)
 }
-
-// namesIn returns the identifiers of some code, whole.
-func namesIn(code string) []string { return words.Split(strings.ToLower(code)) }

@@ -64,8 +64,7 @@ func sentenceOf(plain string) (frame, quoted []string) {
 
 // isName reports whether a word stands for something in the code.
 func (t *Text) isName(word string) bool {
-	isLetter := len(word) == 1
-	return isLetter || words.IsIdentifier(word) || words.Count(t.Code, word) > 0
+	return len(word) == 1 || words.IsIdentifier(word) || t.isOnItsLines(word)
 }
 
 func isNumber(word string) bool { return strings.Trim(word, "0123456789") == "" }

@@ -14,9 +14,6 @@ import (
 var advisoryID = regexp.MustCompile(`\b(?:[A-Z][A-Z-]*[A-Z]-\d[\d-]{2,}\d|GHSA(?:-\w{4}){3})\b`)
 
 func idsIn(text string) []string {
-	if !strings.Contains(text, "-") {
-		return nil
-	}
 	// A class of weakness or a standard is shared by many findings.
 	return slices.DeleteFunc(advisoryID.FindAllString(text, -1), func(id string) bool {
 		return strings.HasPrefix(id, "CWE-") || strings.HasPrefix(id, "RFC-") || strings.HasPrefix(id, "ISO-")
@@ -36,18 +33,20 @@ func subjectsIn(plain string, quoted []string) []string {
 
 // IsTwoFindings reports whether the texts have two ids, or are one sentence said of two things.
 func (p Pair) IsTwoFindings() bool {
-	return eachHasItsOwn(p.A.ids, p.B.ids) || p.Wording() == OtherSubject
+	haveTwoIDs := len(without(p.A.ids, p.B.cites)) > 0 && len(without(p.B.ids, p.A.cites)) > 0
+	return haveTwoIDs || p.Wording() == OtherSubject
 }
 
 // NamesTwoThings reports whether each text names code that the other does not
 // mention: first of all, or as NamesOtherCode has it.
 func (p Pair) NamesTwoThings() bool {
-	return p.A.leadIsNotIn(p.B) && p.B.leadIsNotIn(p.A) || p.NamesOtherCode()
+	leadsAlone := func(t, other *Text) bool { return len(t.lead) > 0 && !slices.ContainsFunc(t.lead, other.mentions) }
+	return leadsAlone(p.A, p.B) && leadsAlone(p.B, p.A) || p.NamesOtherCode()
 }
 
 // NamesOtherCode is the surer sign: the other text mentions none of a text's names, or not one that is on its lines.
 func (p Pair) NamesOtherCode() bool {
-	ownA, ownB := p.A.subjectsNotIn(p.B), p.B.subjectsNotIn(p.A)
+	ownA, ownB := without(p.A.subjects, p.B.mentions), without(p.B.subjects, p.A.mentions)
 	if len(ownA) == 0 || len(ownB) == 0 {
 		return false
 	}
@@ -57,19 +56,12 @@ func (p Pair) NamesOtherCode() bool {
 	return slices.ContainsFunc(ownA, p.A.isOnItsLines) && slices.ContainsFunc(ownB, p.B.isOnItsLines)
 }
 
-func (t *Text) subjectsNotIn(other *Text) []string {
-	return slices.DeleteFunc(slices.Clone(t.subjects), func(name string) bool {
-		return words.Count(other.Plain, name) > 0
-	})
-}
-
+func (t *Text) cites(id string) bool          { return slices.Contains(t.ids, id) }
+func (t *Text) mentions(name string) bool     { return words.Count(t.Plain, name) > 0 }
 func (t *Text) isOnItsLines(name string) bool { return words.Count(t.Code, name) > 0 }
 
-func eachHasItsOwn(a, b []string) bool {
-	hasOwn := func(some, others []string) bool {
-		return slices.ContainsFunc(some, func(item string) bool { return !slices.Contains(others, item) })
-	}
-	return hasOwn(a, b) && hasOwn(b, a)
+func without(terms []string, isLeftOut func(string) bool) []string {
+	return slices.DeleteFunc(slices.Clone(terms), isLeftOut)
 }
 
 // leadIn returns the words of the first piece of code that a text names, which is most often what it is about.
@@ -82,11 +74,6 @@ func leadIn(plain string) []string {
 		}
 	}
 	return nil
-}
-
-func (t *Text) leadIsNotIn(other *Text) bool {
-	isMentioned := func(word string) bool { return words.Count(other.Plain, word) > 0 }
-	return len(t.lead) > 0 && !slices.ContainsFunc(t.lead, isMentioned)
 }
 
 func isCommonWord(name string) bool {

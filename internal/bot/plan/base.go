@@ -9,7 +9,6 @@ import (
 
 	"dokimi/internal/diff"
 	"dokimi/internal/findings"
-	"dokimi/internal/history"
 	"dokimi/internal/record"
 )
 
@@ -26,33 +25,29 @@ const (
 )
 
 // dateFindings sets the age of each finding.
-func (p *planner) dateFindings(ctx context.Context) {
-	if stored, found := p.StoredBase(p.base); found {
+func (co *checkout) dateFindings(ctx context.Context, options Options) {
+	if stored, found := options.StoredBase(co.base.ID); found {
 		// A newer tool, which the cache cannot always tell, finds more in files that nobody has touched.
-		isSuspect := func(f *finding) bool { return f.age == notInBase && p.diff.files[f.File] == nil }
-		if doubt := p.compareWithBase(stored); doubt == "" && !slices.ContainsFunc(p.findings, isSuspect) {
+		isSuspect := func(f *finding) bool { return f.age == notInBase && !co.diff.changes(f.File) }
+		if doubt := co.compareWithBase(stored); doubt == "" && !slices.ContainsFunc(co.findings, isSuspect) {
 			return
 		}
 	}
-	report, err := p.RunOnBase(ctx, p.base)
+	report, err := options.RunOnBase(ctx, co.base.ID)
 	if err != nil {
 		report.Run = record.PartialRun(err.Error())
 	}
-	if doubt := p.compareWithBase(report); doubt != "" {
-		p.warn("the tool's run on the base %s is not whole, so there the findings on added lines count: %s", p.base.Short(), doubt)
-	}
+	co.baseDoubt = co.compareWithBase(report)
 }
 
 // compareWithBase returns the reason, if the base's run leaves the age of some finding unknown.
-func (p *planner) compareWithBase(report findings.Report) (doubt string) {
-	paths, err := p.pr.Repo.Paths(p.base)
-	if err != nil {
+func (co *checkout) compareWithBase(report findings.Report) (doubt string) {
+	if err := co.base.locate(report, co.tool.Dir, nil); err != nil {
 		return err.Error()
 	}
-	base := p.newRevision(p.base, paths)
-	earlier, later := p.sightingsIn(base, report), make([]*sighting, len(p.findings))
-	for i, f := range p.findings {
-		later[i] = sightingOf(f.read.Finding, f.read.Headline, p.checked)
+	earlier, later := co.sightingsInBase(report), make([]*sighting, len(co.findings))
+	for i, f := range co.findings {
+		later[i] = sightingOf(f.read, co.checked)
 	}
 	pairSightings(earlier, later)
 
@@ -62,12 +57,15 @@ func (p *planner) compareWithBase(report findings.Report) (doubt string) {
 		runDoubt = cmp.Or(runDoubt, report.Unproven)
 	}
 	fileDoubts := map[string]string{}
-	for file, reason := range base.brokenFiles(report) {
-		if change := base.follow(file, p.checked.commit); change != nil {
-			fileDoubts[change.To.Path], p.brokenInBase[change.To.Path] = reason, true
+	for _, broken := range report.Broken {
+		if file, _ := co.base.follow(broken.File, co.checked); file != "" {
+			fileDoubts[file] = broken.Message
 		}
 	}
-	for i, f := range p.findings {
+	for file := range co.broken {
+		co.broken[file] = fileDoubts[file] != ""
+	}
+	for i, f := range co.findings {
 		switch reason := cmp.Or(runDoubt, fileDoubts[f.read.File]); {
 		case later[i].paired:
 			f.age = inBase
@@ -92,46 +90,35 @@ type sighting struct {
 // measure matches a number that is no part of a name, as in "too long (91 > 88)" or "from line 12".
 var measure = regexp.MustCompile(`\b\d+\b`)
 
-func sightingOf(f record.Finding, headline string, in revision) *sighting {
-	message, _, _ := strings.Cut(cmp.Or(headline, f.Message), "\n")
+func sightingOf(f *findings.Finding, in revision) *sighting {
+	message, _, _ := strings.Cut(cmp.Or(f.Headline, f.Message), "\n")
 	return &sighting{
 		file: f.File, span: diff.Span(f.Span()),
 		sentence: f.Rule + " " + measure.ReplaceAllString(strings.ReplaceAll(message, f.File, ""), "0"),
-		code:     diff.Squeeze(in.content(f.File).Slice(diff.Span(0, int(f.Line))).String()),
+		code:     diff.Squeeze(in.code(f.File, diff.Span(0, int(f.Line)))),
 		isError:  record.SeverityRank(f.Severity) >= record.SeverityRank(record.Major) || f.Severity == "",
 	}
 }
 
-// sightingsIn follows the base's findings through renames and edits.
-func (p *planner) sightingsIn(base revision, report findings.Report) []*sighting {
-	changes := map[string]*history.Change{}
-	var all []*sighting
+// sightingsInBase follows the base's findings through renames and edits.
+func (co *checkout) sightingsInBase(report findings.Report) (all []*sighting) {
+	var from, to string
+	var edits diff.Edits
 	for _, read := range report.Findings {
-		base.locate(&read)
-		s := sightingOf(read.Finding, read.Headline, base)
+		if read.File != from { // a tool most often reports file by file
+			from = read.File
+			to, edits = co.base.follow(from, co.checked)
+		}
+		s := sightingOf(&read, co.base)
+		s.file = cmp.Or(to, from)
+		if carried := edits.CarryRange(s.span); s.span.Start > 1 {
+			s.span = carried
+		} else if s.span.Start == 1 { // what is said of a file's first line stays on the first, whatever that is now
+			s.span.End = max(carried.End, 2)
+		}
 		all = append(all, s)
-		change, isKnown := changes[s.file]
-		if !isKnown {
-			change = base.follow(s.file, p.checked.commit)
-			changes[s.file] = change
-		}
-		if change != nil {
-			s.file = change.To.Path
-			s.carryThrough(change.Edits)
-		}
 	}
 	return all
-}
-
-func (s *sighting) carryThrough(edits diff.Edits) {
-	if s.span.Start == 0 {
-		return
-	}
-	isOnTop := s.span.Start == 1
-	s.span = edits.CarryRange(s.span)
-	if isOnTop { // what is said of a file's first line stays on the first, whatever that is now
-		s.span = diff.Range{Start: 1, End: max(s.span.End, 2)}
-	}
 }
 
 // pairSightings gives each earlier finding at most one later, so that a copy of old debt is new.
@@ -156,10 +143,7 @@ func pairSightings(earlier, later []*sighting) {
 
 // pairBy pairs the findings that are left, in the order of their lines, if they have one key and fit.
 func pairBy[Key comparable](earlier, later []*sighting, keyOf func(*sighting) Key, fit func(a, b *sighting) bool) {
-	waiting := map[Key][]*sighting{}
-	for _, s := range unpaired(earlier) {
-		waiting[keyOf(s)] = append(waiting[keyOf(s)], s)
-	}
+	waiting := groupBy(unpaired(earlier), keyOf)
 	for _, s := range unpaired(later) {
 		queue := waiting[keyOf(s)]
 		for len(queue) > 0 && !fit(queue[0], s) && queue[0].span.End <= s.span.Start {
@@ -177,4 +161,13 @@ func unpaired(all []*sighting) []*sighting {
 	left := slices.DeleteFunc(slices.Clone(all), func(s *sighting) bool { return s.paired })
 	slices.SortStableFunc(left, func(a, b *sighting) int { return a.span.Start - b.span.Start })
 	return left
+}
+
+func groupBy[T any, Key comparable](all []T, keyOf func(T) Key) map[Key][]T {
+	groups := map[Key][]T{}
+	for _, item := range all {
+		key := keyOf(item)
+		groups[key] = append(groups[key], item)
+	}
+	return groups
 }

@@ -1,9 +1,13 @@
 package plan
 
 import (
+	"cmp"
+	"context"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
+	"strings"
 
 	"dokimi/internal/diff"
 	"dokimi/internal/findings"
@@ -17,6 +21,7 @@ import (
 // ToolRun is what a tool said, and where it ran.
 type ToolRun struct {
 	findings.Report
+	Caps findings.Caps
 	// Watched says that we ran it, and so saw how it ended.
 	Watched bool
 	// Dir is its working directory in the repository, or "" for the root.
@@ -26,137 +31,96 @@ type ToolRun struct {
 	Uncommitted map[string]bool
 }
 
-// revision is a commit as a tool has seen it.
-type revision struct {
-	pr        *history.PR
-	commit    git.ID
-	tree      findings.Tree
-	recounter findings.Recounter
+// checkout is a tool's run and our comments, both in the lines of a push's head.
+type checkout struct {
+	Push
+	tool ToolRun
+	// checked is the head, or a trial merge of it. base is the commit that lacks just the pull request.
+	head, checked, base revision
+	// findings are worst first.
+	findings []*finding
+	comments []*comment
+	// resolvedKeys are those of our resolved comments.
+	resolvedKeys map[string]bool
+	// unknownFiles are the findings' paths that name no one file of the head.
+	unknownFiles []string
+	// broken has the files that the tool could not check: true for those that it could not check on the base either.
+	broken map[string]bool
+	// baseDoubt says why the run on the base leaves the age of some finding unknown.
+	baseDoubt string
 }
 
-func (p *planner) newRevision(commit git.ID, paths []string) revision {
-	r := revision{pr: p.pr, commit: commit, tree: findings.NewTree(paths)}
-	r.tree.Dir, r.recounter = p.tool.Dir, findings.NewRecounter(r.content)
-	return r
-}
-
-// content is a file's text, which is empty if it cannot be read.
-func (r revision) content(path string) *diff.File {
-	file, err := r.pr.File(r.commit, path)
-	if err != nil {
-		return diff.NewFile("")
+// readCheckout takes the tool to have run on the head, unless a trial merge of that is checked out.
+func readCheckout(ctx context.Context, push Push, tool ToolRun, options Options) (*checkout, error) {
+	if len(tool.Findings) > 0 && push.diffErr != nil {
+		return nil, push.diffErr
 	}
-	content, err := r.pr.Text(file)
-	if err != nil {
-		return diff.NewFile("")
+	co := &checkout{Push: push, tool: tool, resolvedKeys: map[string]bool{}, broken: map[string]bool{}}
+	co.head = revision{push.pr.Head, push.pr}
+	co.checked, co.base = co.head, revision{push.diff.fork, push.pr}
+	deleted := push.diff.deleted // the head's diff still takes a comment on these
+	if mergedInto := push.MergedInto(tool.CheckedOut); mergedInto != "" {
+		co.checked.ID, co.base.ID, deleted = tool.CheckedOut, mergedInto, nil
 	}
-	return content
-}
-
-// locate gives a finding git's path and lines. It reports whether the revision has its file.
-func (r revision) locate(f *findings.Finding) (inTree bool) {
-	file, inTree := r.tree.Find(*f)
-	if inTree && f.NeedsFile() {
-		f.LocateIn(r.content(file))
-	} else if inTree {
-		r.recounter.Recount(f, file)
+	if err := co.checked.locate(tool.Report, tool.Dir, deleted); err != nil {
+		return nil, err
 	}
-	f.File = file
-	return inTree
-}
-
-// follow returns what has become of a file in another commit, or nil if it is not there.
-func (r revision) follow(path string, to git.ID) *history.Change {
-	file, err := r.pr.File(r.commit, path)
-	if err != nil {
-		return nil
+	for _, broken := range tool.Broken {
+		co.broken[broken.File] = false
 	}
-	later, err := r.pr.Follow(file, to)
-	if err != nil || !later.Exists() {
-		return nil
+	for i := range push.threads {
+		if c := co.commentOf(&push.threads[i], options.Name); c != nil {
+			co.comments = append(co.comments, c)
+		}
 	}
-	edits, _ := r.pr.Diff(file, later) // what is no text has no lines to carry
-	return &history.Change{From: file, To: later, Edits: edits}
+	co.readFindings(ctx, options)
+	co.tool.Run = tool.Run.And(co.checkedRun())
+	return co, nil
 }
 
 // MergedInto returns the base branch's commit, if a commit is a trial merge of the head.
 func (p Push) MergedInto(commit git.ID) git.ID {
 	merge, err := p.pr.Repo.Commit(commit)
-	if err != nil || len(merge.Parents) != 2 {
+	if err != nil || len(merge.Parents) != 2 || !slices.Contains(merge.Parents, p.pr.Head) {
 		return ""
 	}
-	side := slices.Index(merge.Parents, p.pr.Head)
-	if side < 0 {
-		return ""
-	}
-	return merge.Parents[1-side]
-}
-
-// readCheckout takes the tool to have run on the head, unless a trial merge of that is checked out.
-func (p *planner) readCheckout() error {
-	p.head = p.newRevision(p.pr.Head, p.diff.paths)
-	p.checked, p.base = p.head, p.diff.fork
-	mergedInto := p.MergedInto(p.tool.CheckedOut)
-	if mergedInto == "" {
-		return nil
-	}
-	paths, err := p.pr.Repo.Paths(p.tool.CheckedOut)
-	p.checked, p.base = p.newRevision(p.tool.CheckedOut, paths), mergedInto
-	return err
+	return merge.Parents[1-slices.Index(merge.Parents, p.pr.Head)]
 }
 
 // carry moves a finding from a trial merge to the head. It reports whether the head has its very lines.
-func (p *planner) carry(f record.Finding) (carried record.Finding, exact bool) {
-	if p.checked.commit == p.head.commit {
+func (co *checkout) carry(f record.Finding) (carried record.Finding, exact bool) {
+	if co.checked == co.head {
 		return f, true
 	}
-	change := p.checked.follow(f.File, p.head.commit)
-	if change == nil {
-		return f, false
+	path, edits := co.checked.follow(f.File, co.head)
+	f.File = cmp.Or(path, f.File)
+	if f.Line == 0 || len(edits) == 0 {
+		return f, path != ""
 	}
-	f.File = change.To.Path
-	if f.Line == 0 || len(change.Edits) == 0 {
-		return f, true
-	}
-	exact = len(change.Edits.Within(diff.Span(f.Span()), 0)) == 0
-	content := p.head.content(f.File)
-	atHead := func(line int) int {
-		if line == 0 {
-			return 0
-		}
-		place, _ := change.Edits.Carry(line)
-		return content.Clamp(place)
-	}
-	f.StartLine, f.Line, f.EndLine = atHead(f.StartLine), record.Line(atHead(int(f.Line))), atHead(f.EndLine)
+	exact = len(edits.Within(diff.Span(f.Span()), 0)) == 0
 	if !exact {
 		f.Suggestion = nil
 	}
-	return f, exact
-}
-
-// brokenFiles gives the reason for each file that the tool could not check.
-func (r revision) brokenFiles(report findings.Report) map[string]string {
-	reasons := map[string]string{}
-	for _, broken := range report.Broken {
-		file, _ := r.tree.FindBroken(broken)
-		reasons[file] = broken.Reason
-	}
-	return reasons
+	content := co.head.content(f.File)
+	return findings.Moved(f, func(line int) int {
+		place, _ := edits.Carry(line)
+		return content.Clamp(place)
+	}), exact
 }
 
 // runOn says whether the tool's silence on a file means anything.
-func (p *planner) runOn(file string) record.RunState {
-	if _, isBroken := p.broken[file]; isBroken || p.tool.Unproven != "" {
+func (co *checkout) runOn(file string) record.RunState {
+	if _, isBroken := co.broken[file]; isBroken || co.tool.Unproven != "" {
 		return record.RunPartial
 	}
-	return p.tool.Run.State
+	return co.tool.Run.State
 }
 
 // newlyBroken is partial if the change is to blame for a file that the tool could not check.
-func (p *planner) newlyBroken() record.Run {
-	for _, broken := range p.tool.Broken {
-		if file, _ := p.checked.tree.FindBroken(broken); p.diff.files[file] != nil && !p.brokenInBase[file] {
-			return record.PartialRun(broken.Reason)
+func (co *checkout) newlyBroken() record.Run {
+	for _, broken := range co.tool.Broken {
+		if wasBroken := co.broken[broken.File]; !wasBroken && co.diff.changes(broken.File) {
+			return record.PartialRun(broken.Message)
 		}
 	}
 	return record.WholeRun
@@ -167,28 +131,61 @@ var lockFile = regexp.MustCompile(`(?i)[.-]lock(?:\.\w+)?$|^go\.sum$`)
 
 // checkedRun is partial if the tool may have read other lines than the commit's, as one that
 // fixes files in place does. It then misplaces findings, and lacks those that it fixed.
-func (p *planner) checkedRun() record.Run {
-	if p.tool.IsDiff || len(p.tool.Uncommitted) == 0 {
-		return record.WholeRun
-	}
-	var atStake []string
-	for _, f := range p.findings {
-		atStake = append(atStake, f.File)
-	}
-	for _, c := range p.comments {
-		if c.state == open {
-			atStake = append(atStake, c.thread.Push.File)
-		}
-	}
-	for _, file := range p.diff.paths {
-		if p.tool.Watched && p.diff.files[file] != nil && !lockFile.MatchString(path.Base(file)) {
-			atStake = append(atStake, file)
-		}
-	}
-	for _, file := range atStake {
-		if p.tool.Uncommitted[file] {
+func (co *checkout) checkedRun() record.Run {
+	for _, file := range slices.Sorted(maps.Keys(co.tool.Uncommitted)) {
+		hasFinding := slices.ContainsFunc(co.findings, func(f *finding) bool { return f.File == file })
+		hasComment := slices.ContainsFunc(co.comments, func(c *comment) bool { return c.state == open && c.file == file })
+		mayBeFixed := co.tool.Watched && co.diff.changes(file) && !lockFile.MatchString(path.Base(file))
+		if !co.tool.IsDiff && (hasFinding || hasComment || mayBeFixed) {
 			return record.PartialRun(file + " has uncommitted changes; run the tool on the head as it is, and let it fix nothing")
 		}
 	}
 	return record.WholeRun
+}
+
+func (co *checkout) isInDir(file string) bool {
+	return co.tool.Dir == "" || strings.HasPrefix(file, co.tool.Dir+"/")
+}
+
+// revision is a commit of a pull request.
+type revision struct {
+	git.ID
+	pr *history.PR
+}
+
+// content is a file's text, which is empty if it cannot be read.
+func (r revision) content(path string) *diff.File {
+	file, _ := r.pr.File(r.ID, path)
+	content, err := r.pr.Text(file)
+	if err != nil {
+		return diff.NewFile("")
+	}
+	return content
+}
+
+func (r revision) code(path string, span diff.Range) string {
+	return r.content(path).Slice(span).String()
+}
+
+// locate gives git's paths and lines to what a tool has said of the revision, in a folder.
+func (r revision) locate(report findings.Report, dir string, morePaths []string) error {
+	paths, err := r.pr.Repo.Paths(r.ID)
+	tree := findings.NewTree(append(paths, morePaths...))
+	tree.Dir = dir
+	tree.Locate(report, r.content)
+	return err
+}
+
+// follow returns a file's path in another revision, or "" if it is not there, and the edits on the way.
+func (r revision) follow(path string, to revision) (string, diff.Edits) {
+	file, err := r.pr.File(r.ID, path)
+	if err != nil {
+		return "", nil
+	}
+	later, err := r.pr.Follow(file, to.ID)
+	if err != nil || !later.Exists() {
+		return "", nil
+	}
+	edits, _ := r.pr.Diff(file, later) // what is no text has no lines to carry
+	return later.Path, edits
 }

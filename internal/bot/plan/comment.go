@@ -2,7 +2,7 @@ package plan
 
 import (
 	"cmp"
-	"strings"
+	"sync"
 
 	"dokimi/internal/diff"
 	"dokimi/internal/forge"
@@ -26,16 +26,21 @@ const (
 	closedUnseen
 )
 
-// comment is a thread that a finding can repeat.
+// comment is one of our threads.
 type comment struct {
 	thread *record.Thread
 	mark   marker.Marker
 	body   string
 	state  state
 	said   marker.Acknowledgement
-	// span is its lines at the head, and line that of the finding that it was made for.
+	// file and span are its place at the head, and line that of the finding that it was made for.
+	file string
 	span diff.Range
 	line int
+	// change is what became of its lines, or nil if that cannot be seen.
+	change *history.ThreadChange
+	// text is what it says, with the code that it was written on.
+	text func() *match.Text
 	// foreign says that it may be another job's: it has no name, or another working directory.
 	// It only keeps its very finding from being posted again.
 	foreign bool
@@ -52,67 +57,41 @@ type comment struct {
 
 	facts   facts
 	verdict verdict
-
-	// Filled in on first use.
-	text     *match.Text
-	change   *history.ThreadChange
-	followed bool
-}
-
-func (p *planner) readComments(threads []record.Thread) {
-	for i := range threads {
-		c := p.commentOf(&threads[i])
-		if c == nil {
-			continue
-		}
-		if c.state == closedUnseen {
-			p.closedByAuthor = append(p.closedByAuthor, c)
-		} else {
-			p.comments = append(p.comments, c)
-		}
-		if c.state == open && !c.foreign {
-			p.countOpen(c.thread.Repinned, 1)
-		}
-		if judged := c.thread.Push.Judge; judged != nil && judged.Error != "" {
-			p.judgeFailures[judged.Error]++
-		}
-	}
-}
-
-func (p *planner) countOpen(repinned bool, change int) {
-	p.open += change
-	if repinned {
-		p.openRepinned += change
-	}
 }
 
 // commentOf returns nil for a thread that is somebody else's, or that
 // a reviewer closed for a fix or on code that has changed since.
-func (p *planner) commentOf(thread *record.Thread) *comment {
-	if thread.Skip != "" || thread.Push == nil {
-		return nil
-	}
+func (co *checkout) commentOf(thread *record.Thread, name string) *comment {
 	mark, body, marked := marker.Parse(thread.Comment)
-	if !marked && !thread.Bot { // the bot may post with a person's token
+	if thread.Skip != "" || thread.Push == nil || !marked && !thread.Bot { // the bot may post with a person's token
 		return nil
 	}
-	c := &comment{thread: thread, mark: mark, body: body, said: marker.Acknowledged(&thread.Mined)}
 	if thread.IsResolved() {
-		p.resolvedKeys[mark.Key] = true
+		co.resolvedKeys[mark.Key] = true
 	}
-	isUnnamed := p.Name != "" && marked && mark.Name == ""
-	if p.Name != "" && mark.Name != p.Name && !isUnnamed {
+	isUnnamed := name != "" && marked && mark.Name == ""
+	if name != "" && mark.Name != name && !isUnnamed {
 		return nil
 	}
-	c.foreign = isUnnamed || !p.answersFor(mark, thread.Push.File)
+	mark.Severity = cmp.Or(mark.Severity, severityOf(body))
+	mark.Message = cmp.Or(mark.Message, marker.Digest(messageOf(body)))
 	last := int(thread.Push.Line)
-	c.span = diff.Span(last-thread.LinesAbove(), last)
+	c := &comment{
+		thread: thread, mark: mark, body: body, said: marker.Acknowledged(&thread.Mined),
+		file: thread.Push.File, span: diff.Span(last-thread.LinesAbove(), last),
+	}
+	// An early marker names no working directory.
+	isOfThisJob := mark.Dir == cmp.Or(co.tool.Dir, ".") || mark.Dir == "" && co.isInDir(c.file)
+	c.foreign = isUnnamed || !isOfThisJob
+	if change, err := co.pr.FollowThread(thread, co.head.ID); err == nil {
+		c.change = change
+	}
 	switch {
 	case !thread.IsResolved():
 		c.state = open
 	case c.said.ClosedByOpener && !c.foreign:
 		c.state = closedAsFixed
-	case !c.wasClosedForFix() && p.codeRemains(c):
+	case !c.wasClosedForFix() && c.codeRemains():
 		c.state = dismissed
 	case !thread.ResolvedByReviewer():
 		c.state = closedUnseen
@@ -120,23 +99,14 @@ func (p *planner) commentOf(thread *record.Thread) *comment {
 		return nil
 	}
 	c.line = c.span.Last() - mark.Above
-	if mark.Message == "" {
-		c.mark.Message = marker.Digest(messageOf(body))
-	}
-	c.mark.Severity = cmp.Or(mark.Severity, severityOf(body))
+	c.text = sync.OnceValue(func() *match.Text {
+		code := co.head.code(c.file, c.span)
+		if !thread.Push.Unchanged && c.isFollowedExactly() {
+			code = c.change.Before.Slice(c.change.Range).String()
+		}
+		return match.Prepare(match.Remark{Message: body, Rule: mark.Rule, Code: code})
+	})
 	return c
-}
-
-// answersFor reports whether a comment is of this job's working directory. An early marker names none.
-func (p *planner) answersFor(mark marker.Marker, file string) bool {
-	if mark.Dir != "" {
-		return mark.Dir == cmp.Or(p.tool.Dir, ".")
-	}
-	return p.isInDir(file)
-}
-
-func (p *planner) isInDir(file string) bool {
-	return p.tool.Dir == "" || strings.HasPrefix(file, p.tool.Dir+"/")
 }
 
 // wasClosedForFix reports whether the words in a resolved thread say that its problem is gone.
@@ -147,58 +117,32 @@ func (c *comment) wasClosedForFix() bool {
 }
 
 // codeRemains reports whether the commented code is still there, and moves the comment's span to it.
-func (p *planner) codeRemains(c *comment) bool {
-	if c.thread.Push.Unchanged {
-		return true
+func (c *comment) codeRemains() bool {
+	if c.thread.Push.Unchanged || c.change == nil {
+		return c.thread.Push.Unchanged
 	}
-	change := p.follow(c)
-	if change == nil {
-		return false
-	}
-	lines, lives := livesOnAt(change)
+	lines, lives := livesOnAt(c.change)
 	if lives {
 		c.span, c.thread.Push.Deleted = lines, false
 	}
 	return lives
 }
 
+// isExcused reports whether somebody other than the pull request's author has dismissed it.
+func (c *comment) isExcused() bool { return c.state == dismissed && c.thread.ResolvedByReviewer() }
+
 // about is what it says, in a line.
 func (c *comment) about() string { return gist(prose.Parse(c.body).Text()) }
 
-// follow returns what became of a comment's lines, or nil if that cannot be seen.
-func (p *planner) follow(c *comment) *history.ThreadChange {
-	if !c.followed {
-		c.followed = true
-		if change, err := p.pr.FollowThread(c.thread, p.pr.Head); err == nil {
-			c.change = change
-		}
-	}
-	return c.change
+// asFinding is what it stands for, at its place in the head.
+func (c *comment) asFinding() record.Finding {
+	return record.Finding{File: c.file, Line: c.thread.Push.Line, Severity: c.mark.Severity, Rule: c.mark.Rule, Message: c.about()}
 }
 
-// followExactly is follow for a comment whose commit is at hand.
-func (p *planner) followExactly(c *comment) *history.ThreadChange {
-	if change := p.follow(c); change != nil && !change.Restored {
-		return change
-	}
-	return nil
-}
+// isFollowedExactly reports whether its commit is at hand.
+func (c *comment) isFollowedExactly() bool { return c.change != nil && !c.change.Restored }
 
-// mayBeNewCode reports whether some lines of the head may have been written since a comment.
-func (p *planner) mayBeNewCode(span diff.Range, c *comment) bool {
-	change := p.followExactly(c)
-	return change == nil || len(change.Edits.Reverse().Within(span, 0)) > 0
-}
-
-// commentText reads a comment, with the code that it was written on.
-func (p *planner) commentText(c *comment) *match.Text {
-	if c.text != nil {
-		return c.text
-	}
-	code := p.code(c.thread.Push.File, c.span)
-	if !c.thread.Push.Unchanged && p.followExactly(c) != nil {
-		code = c.change.Before.Slice(c.change.Range).String()
-	}
-	c.text = match.Prepare(match.Remark{Message: c.body, Rule: c.mark.Rule, Code: code})
-	return c.text
+// mayBeNewCode reports whether some lines of the head may have been written since the comment.
+func (c *comment) mayBeNewCode(span diff.Range) bool {
+	return !c.isFollowedExactly() || len(c.change.Edits.Reverse().Within(span, 0)) > 0
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sort"
 	"strings"
-	"sync"
 
 	"dokimi/internal/diff"
 	"dokimi/internal/forge"
@@ -17,9 +16,8 @@ import (
 
 // pullDiff is a pull request's diff, on whose lines the forge takes a comment.
 type pullDiff struct {
-	fork git.ID
-	// paths are the files of the head, and those that the pull request deletes.
-	paths []string
+	fork    git.ID
+	deleted []string
 	// files are the changed ones, and hosts those of them that take comments.
 	files map[string]*fileDiff
 	hosts []*fileDiff
@@ -33,36 +31,27 @@ type fileDiff struct {
 	takesComment bool
 }
 
-func readDiff(pr *history.PR, head string, dialect forge.Dialect) (*pullDiff, error) {
-	if pr.Head != git.ParseID(head) {
-		return nil, fmt.Errorf("the head %s is %w", head, git.ErrMissing)
+func readDiff(pr *history.PR, dialect forge.Dialect) (d pullDiff, err error) {
+	if d.fork, err = pr.Fork(pr.Head); err != nil {
+		return d, err
 	}
-	fork, err := pr.Fork(pr.Head)
+	if d.fork == "" {
+		return d, fmt.Errorf("the pull request's base is %w, so its diff is unknown; fetch the base branch with its history", git.ErrMissing)
+	}
+	changes, err := pr.Repo.Changes(d.fork, pr.Head)
 	if err != nil {
-		return nil, err
+		return d, err
 	}
-	if fork == "" {
-		return nil, fmt.Errorf("the pull request's base is %w, so its diff is unknown; fetch the base branch with its history", git.ErrMissing)
-	}
-	// Git works on the patch while the trees are read.
-	patching := sync.OnceValues(func() (string, error) { return pr.Repo.Patch(fork, pr.Head, nil, false) })
-	go patching() //nolint:errcheck // the second call gets the error
-	paths, pathsErr := pr.Repo.Paths(pr.Head)
-	changes, err := pr.Repo.Changes(fork, pr.Head)
-	if err := cmp.Or(pathsErr, err); err != nil {
-		return nil, err
-	}
-	d := &pullDiff{fork: fork, files: map[string]*fileDiff{}}
+	d.files = map[string]*fileDiff{}
 	for _, change := range changes {
 		if !change.New.Exists() {
-			paths = append(paths, change.Path)
+			d.deleted = append(d.deleted, change.Path)
 		}
 		d.files[change.Path] = &fileDiff{path: change.Path}
 	}
-	d.paths = paths
-	patch, err := patching()
+	patch, err := pr.Repo.Patch(d.fork, pr.Head, nil, false)
 	if err != nil {
-		return nil, fmt.Errorf("%w; if the clone is partial, git fetch --refetch --no-filter completes it", err)
+		return d, fmt.Errorf("%w; if the clone is partial, git fetch --refetch --no-filter completes it", err)
 	}
 	for _, file := range diff.ParsePatch(patch) {
 		read := readFileDiff(file, dialect)
@@ -101,6 +90,8 @@ func touching(ranges []diff.Range, span diff.Range) []diff.Range {
 	end := sort.Search(len(ranges), func(i int) bool { return ranges[i].Start >= span.End })
 	return ranges[first:max(first, end)]
 }
+
+func (d *pullDiff) changes(path string) bool { return d.files[path] != nil }
 
 // adds reports whether the pull request adds one of some lines.
 func (d *pullDiff) adds(path string, span diff.Range) bool {

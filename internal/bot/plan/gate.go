@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"dokimi/internal/prose/text"
@@ -51,13 +52,19 @@ func (c charge) stands() bool {
 	return !c.fixIsSeen && !c.silenceIsProof
 }
 
-// reaches reports whether a severity is at least another. One that is missing or not known may be the worst.
-func reaches(severity, least string) bool {
-	_, isKnown := record.ParseSeverity(severity)
-	return !isKnown || record.SeverityRank(severity) >= record.SeverityRank(least)
+const unknownWeight = 100
+
+// weight orders severities, from 1. One that is missing or not known may be the worst.
+func weight(severity string) int {
+	if _, isKnown := record.ParseSeverity(severity); !isKnown {
+		return unknownWeight
+	}
+	return record.SeverityRank(severity) + 1
 }
 
-func failsGate(severity, failOn string) bool { return failOn != "" && reaches(severity, failOn) }
+func failsGate(severity, failOn string) bool {
+	return failOn != "" && weight(severity) >= weight(failOn)
+}
 
 // decideGate passes only a whole run. capped, if set, says that a limit of the tool's may hide findings.
 func decideGate(failOn string, run record.Run, capped string, charges []charge) gate {
@@ -84,21 +91,14 @@ func decideGate(failOn string, run record.Run, capped string, charges []charge) 
 	case run.State == record.RunPartial:
 		g.failure = "the tool's run is partial: " + run.Reason
 	case len(g.failing) > 0:
-		g.failure = describeFailing(g.failing, failOn)
+		g.failure = fmt.Sprintf("%s of severity %s or worse", text.Count(len(g.failing), "finding"), failOn)
+		if slices.ContainsFunc(g.failing, func(f record.Finding) bool { return weight(f.Severity) == unknownWeight }) {
+			g.failure += ", or of no known severity"
+		}
 	case !run.IsWhole():
 		g.failure = run.Reason + "; " + emptyRemedy
 	default:
 		g.failure = capped
 	}
 	return g
-}
-
-func describeFailing(failing []record.Finding, failOn string) string {
-	described := fmt.Sprintf("%s of severity %s or worse", text.Count(len(failing), "finding"), failOn)
-	for _, f := range failing {
-		if _, isKnown := record.ParseSeverity(f.Severity); !isKnown {
-			return described + ", or of no known severity"
-		}
-	}
-	return described
 }

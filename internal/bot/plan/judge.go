@@ -57,15 +57,11 @@ type doubt struct {
 	near    []candidate
 }
 
-func (p *planner) questionOn(d doubt) judge.Question[int] {
-	data := judgeData{Path: d.finding.File, New: remarkOf(p.findingText(d.finding), d.finding.Severity)}
+func (d doubt) question() judge.Question[int] {
+	data := judgeData{Path: d.finding.File, New: remarkOf(d.finding.text(), d.finding.Severity)}
 	for i, c := range d.near[:min(len(d.near), maxShown)] {
 		earlier := earlierRemark{Number: i + 1, LinesApart: c.pair.Lines, Dismissed: c.dismissal() != nil}
-		if c.finding != nil {
-			earlier.judgeRemark = remarkOf(p.findingText(c.finding), c.finding.Severity)
-		} else {
-			earlier.judgeRemark = remarkOf(c.pair.A, c.comment.mark.Severity)
-		}
+		earlier.judgeRemark = remarkOf(c.pair.A, c.severity)
 		if thread := c.thread(); thread != nil {
 			earlier.Replies = repliesTo(thread)
 		}
@@ -106,25 +102,25 @@ func parseRepeated(remarks int) func(gjson.Result) (int, error) {
 
 // askJudge drops the findings that the judge calls repeats. After a failure, the
 // finding is new, and the comments near it stay open.
-func (p *planner) askJudge(ctx context.Context, doubts []doubt) {
+func (m *matcher) askJudge(ctx context.Context, doubts []doubt) {
 	if len(doubts) == 0 {
 		return
 	}
 	questions := make([]judge.Question[int], len(doubts))
 	for i, d := range doubts {
-		questions[i] = p.questionOn(d)
+		questions[i] = d.question()
 	}
-	for i, answer := range judge.Ask(ctx, p.Judge, questions) {
+	for i, answer := range judge.Ask(ctx, m.Judge, questions) {
 		switch d := doubts[i]; {
 		case answer.Err != nil:
-			p.judgeFailures[answer.Err.Error()]++
+			m.judgeFailures[answer.Err.Error()]++
 			for _, c := range d.near {
 				if c.comment != nil {
 					c.comment.unjudged = true
 				}
 			}
-		case answer.Value > 0 && p.mayRepeat(d.finding, d.near[answer.Value-1]):
-			d.finding.dropAsLike(d.near[answer.Value-1].original, record.DuplicateJudged)
+		case answer.Value > 0 && m.mayRepeat(d.finding, d.near[answer.Value-1]):
+			d.finding.drop(d.near[answer.Value-1].original, record.DuplicateJudged, true)
 		}
 	}
 }

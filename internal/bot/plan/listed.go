@@ -26,8 +26,6 @@ type row struct {
 	said string
 	// code is the digest of what it is about: its line, or else its file, or else the whole head.
 	code string
-	// unchanged says that this is still there.
-	unchanged bool
 	// like is the comment that it resembles, as Markdown. endsWith is that comment's key, unless the row is the worse.
 	like, endsWith string
 }
@@ -35,7 +33,7 @@ type row struct {
 func (p *planner) rowOf(f *finding) row {
 	listed := row{Finding: f.asReported(), said: p.saidInRow(f.Finding)}
 	if !p.Exhaustive { // whose silence is enough to end a row
-		listed.code = p.codeOfRow(listed.Finding)
+		listed.code = p.head.codeOfRow(listed.Finding)
 	}
 	if !f.listed {
 		return listed
@@ -46,8 +44,7 @@ func (p *planner) rowOf(f *finding) row {
 		key, severity = p.keyOf(other), other.Severity
 	}
 	if c := f.comment(); c != nil {
-		place := record.Finding{File: c.thread.Push.File, Line: c.thread.Push.Line}
-		listed.like = cmp.Or(listed.like, quotePlace(place)+" "+p.md.Line(c.about()))
+		listed.like = cmp.Or(listed.like, quotePlace(c.asFinding())+" "+p.md.Line(c.about()))
 		key, severity = c.mark.Key, c.mark.Severity
 	}
 	if weight(f.Severity) <= weight(severity) {
@@ -64,16 +61,16 @@ func (w writer) saidInRow(f record.Finding) string {
 	return said
 }
 
-func (p *planner) codeOfRow(f record.Finding) string {
-	file, _ := p.pr.File(p.pr.Head, f.File) // one that cannot be read does not exist
+func (r revision) codeOfRow(f record.Finding) string {
+	file, _ := r.pr.File(r.ID, f.File) // one that cannot be read does not exist
 	switch {
 	case !file.Exists():
-		root, _ := p.pr.Repo.TreeOf(p.pr.Head) // readDiff has read it
+		root, _ := r.pr.Repo.TreeOf(r.ID) // its paths have been read
 		return marker.Digest(string(root))
 	case f.Line == 0:
 		return marker.Digest(string(file.Blob))
 	}
-	return marker.Digest(p.code(f.File, diff.Span(0, int(f.Line))))
+	return marker.Digest(r.code(f.File, diff.Span(0, int(f.Line))))
 }
 
 func shownPath(file string) string { return strings.ReplaceAll(text.OneLine(file, 200), "`", "'") }
@@ -121,78 +118,63 @@ func rowsIn(summary string) []row {
 }
 
 // stillListed returns the rows of the last summary that this run neither reports nor ends.
-func (p *planner) stillListed() []row {
-	rows := rowsIn(p.lastSummary().Body)
-	if len(rows) == 0 {
-		return nil
-	}
-	byFile := map[string][]*finding{}
-	for _, f := range p.findings {
-		if f.counts {
-			byFile[f.File] = append(byFile[f.File], f)
+func (p *planner) stillListed() (kept []row) {
+	findingsIn := groupBy(p.findings, func(f *finding) string { return f.File })
+	for _, listed := range rowsIn(p.lastSummary().Body) {
+		isUnchanged, isOnCode := p.followRow(&listed)
+		known := facts{
+			run: p.runOn(listed.File), exhaustive: p.Exhaustive, mayBeCapped: p.tool.Caps.Reached != "",
+			linesChanged: isOnCode && !isUnchanged,
 		}
-	}
-	var kept []row
-	for _, listed := range rows {
-		isOnCode := p.followRow(&listed)
-		known := rowFacts{
-			facts:         facts{run: p.runOn(listed.File), exhaustive: p.Exhaustive, mayBeCapped: p.caps.Reached != ""},
-			failsGate:     failsGate(listed.Severity, p.FailOn),
-			commentIsOver: listed.endsWith != "" && !p.staysOpen(listed.endsWith),
+		keepsIt := func(c *comment) bool {
+			return c.mark.Key == listed.endsWith && (c.state == open && c.verdict.claim == noClaim || c.verdict.claim == back)
 		}
-		known.linesChanged = isOnCode && !listed.unchanged
-		if !known.endRow() && !p.isReportedAgain(listed, byFile[listed.File]) {
+		commentIsOver := listed.endsWith != "" && !slices.ContainsFunc(p.comments, keepsIt)
+		isEnded := endsRow(known, failsGate(listed.Severity, p.FailOn), commentIsOver)
+		if !isEnded && !p.isReportedAgain(listed, isUnchanged, findingsIn[listed.File]) {
 			kept = append(kept, listed)
 		}
 	}
 	return kept
 }
 
-// staysOpen reports whether the comment with a key is open after the plan.
-func (p *planner) staysOpen(key string) bool {
-	return slices.ContainsFunc(p.comments, func(c *comment) bool {
-		return c.mark.Key == key && (c.state == open && c.verdict.claim == noClaim || c.verdict.claim == back)
-	})
-}
-
-// followRow moves a row to where its line is now. It reports whether the row is about a line at all.
-func (p *planner) followRow(listed *row) (isOnCode bool) {
-	before := revision{pr: p.pr, commit: p.pr.Present(p.pull.Push.Before)}
-	if change := before.follow(listed.File, p.pr.Head); change != nil {
-		listed.File = change.To.Path
-	}
-	here := p.codeOfRow(listed.Finding)
+// followRow moves a row to where its line is now. It reports whether what it is about is still there, and whether that is a line.
+func (co *checkout) followRow(listed *row) (isUnchanged, isOnCode bool) {
+	renamed, _ := revision{co.pr.Present(co.pull.Push.Before), co.pr}.follow(listed.File, co.head)
+	listed.File = cmp.Or(renamed, listed.File)
+	here := co.head.codeOfRow(listed.Finding)
 	listed.code = cmp.Or(listed.code, here)
-	listed.unchanged = listed.code == here
-	lines := p.head.content(listed.File).Lines()
-	if listed.Line == 0 || len(lines) == 0 {
-		return false
+	lines := co.head.content(listed.File).Lines()
+	isOnCode = listed.Line > 0 && len(lines) > 0
+	if listed.code == here || !isOnCode {
+		return listed.code == here, isOnCode
 	}
-	for apart := 1; !listed.unchanged && apart <= len(lines); apart++ {
+	for apart := 1; apart <= len(lines); apart++ {
 		for _, line := range []int{int(listed.Line) + apart, int(listed.Line) - apart} {
-			if !listed.unchanged && lines.All().Contains(line) && marker.Digest(lines[line-1]) == listed.code {
-				listed.Line, listed.unchanged = record.Line(line), true
+			if lines.All().Contains(line) && marker.Digest(lines[line-1]) == listed.code {
+				listed.Line = record.Line(line)
+				return true, true
 			}
 		}
 	}
-	return true
+	return false, true
 }
 
 // isReportedAgain reports whether a finding of this run takes a row's place.
-func (p *planner) isReportedAgain(listed row, inFile []*finding) bool {
+func (p *planner) isReportedAgain(listed row, isUnchanged bool, inFile []*finding) bool {
 	earlier := match.Prepare(match.Remark{Message: listed.said})
 	return slices.ContainsFunc(inFile, func(f *finding) bool {
 		apart := int(f.asReported().Line - listed.Line)
 		apart = max(apart, -apart)
 		switch {
-		case apart > p.Distance, weight(f.Severity) < weight(listed.Severity):
+		case !f.counts, apart > p.Distance, weight(f.Severity) < weight(listed.Severity):
 			return false
 		case strings.HasPrefix(listed.said, p.md.Line(text.OneLine(f.Message, 300))):
-			return apart == 0 || !listed.unchanged
+			return apart == 0 || !isUnchanged
 		case listed.like != "" && !f.listed: // it may be the very finding that the row was set beside
 			return false
 		}
-		pair := match.Pair{A: earlier, B: p.findingText(f), Lines: apart}
+		pair := match.Pair{A: earlier, B: f.text(), Lines: apart}
 		repeat := match.Shipped().Repeat
 		return !pair.IsTwoFindings() && !pair.NamesTwoThings() && repeat.Score(pair) >= repeat.Same
 	})

@@ -24,29 +24,15 @@ func (o original) dismissal() *comment {
 	return nil
 }
 
-func (o original) rule() string {
-	if o.finding != nil {
-		return o.finding.Rule
+// drop marks a finding as a repeat. onLikeness says that the words differ.
+func (f *finding) drop(repeats original, reason string, onLikeness bool) {
+	f.repeats, f.reason, f.onLikeness = &repeats, reason, onLikeness
+	if c := repeats.thread(); c != nil {
+		c.repeated = true
+		if f.counts {
+			c.repeatedAs = max(c.repeatedAs, weight(f.Severity))
+		}
 	}
-	return o.comment.mark.Rule
-}
-
-// drop marks a finding that repeats something word for word.
-func (f *finding) drop(repeats original, reason string) {
-	f.repeats, f.reason = &repeats, reason
-	c := repeats.thread()
-	if c == nil {
-		return
-	}
-	c.repeated = true
-	if f.counts {
-		c.repeatedAs = max(c.repeatedAs, weight(f.Severity))
-	}
-}
-
-func (f *finding) dropAsLike(repeats original, reason string) {
-	f.drop(repeats, reason)
-	f.onLikeness = true
 }
 
 // comment returns the thread that a finding repeats, itself or through another finding.

@@ -10,38 +10,38 @@ import (
 	"dokimi/internal/record"
 )
 
-// placeNew gives each new finding a comment, the worst first, while there is room.
-func (p *planner) placeNew() {
-	posted := map[string][]*finding{}
-	var all []*finding
+// placeNew gives each new finding a comment, the worst first, while there is room. The others get a record that says why not.
+func (p *planner) placeNew(repeats matcher) (actions []record.Action) {
+	var posted []*finding
+	postedIn := map[string][]*finding{}
 	for _, f := range p.findings {
-		if f.counts && f.repeats == nil && p.Judge == nil {
-			p.dropIfAlike(f, p.findingsNear(f, posted[f.File]))
-		}
-		if !f.counts || f.repeats != nil {
+		if !f.counts {
+			p.Uncounted++
 			continue
+		}
+		if f.repeats == nil && p.Judge == nil {
+			repeats.dropIfAlike(f, nil, postedIn[f.File])
 		}
 		repinned := !p.takesComment(f)
-		if reason := p.whyUnplaced(f, repinned); reason != "" {
+		switch reason := p.whyUnplaced(f, repinned); {
+		case f.repeats != nil:
+			p.Duplicates = append(p.Duplicates, f.duplicate())
+		case reason != "":
 			f.unplaced = true
-			p.Unplaced = append(p.Unplaced, record.Unplaced{
-				Type: record.TypeUnplaced, Finding: f.Finding, Reason: reason,
-			})
-			continue
-		}
-		all = append(all, f)
-		posted[f.File] = append(posted[f.File], f)
-		p.countOpen(repinned, 1)
-		if repinned {
-			p.Repinned++
+			p.Unplaced = append(p.Unplaced, record.Unplaced{Type: record.TypeUnplaced, Finding: f.Finding, Reason: reason})
+		default:
+			posted, postedIn[f.File] = append(posted, f), append(postedIn[f.File], f)
+			p.countOpen(repinned)
+			if repinned {
+				p.Repinned++
+			}
 		}
 	}
-	slices.SortFunc(all, func(a, b *finding) int {
-		return cmp.Or(b.rank-a.rank, a.position-b.position)
-	})
-	for _, f := range all {
-		p.Actions = append(p.Actions, p.commentOn(f))
+	slices.SortFunc(posted, func(a, b *finding) int { return cmp.Or(b.rank-a.rank, a.position-b.position) })
+	for _, f := range posted {
+		actions = append(actions, p.commentOn(f))
 	}
+	return actions
 }
 
 func (p *planner) whyUnplaced(f *finding, repinned bool) string {
@@ -60,15 +60,6 @@ func (p *planner) whyUnplaced(f *finding, repinned bool) string {
 	return ""
 }
 
-// takesComment reports whether a comment can go on one of a finding's lines.
-func (p *planner) takesComment(f *finding) bool {
-	file := p.diff.files[f.File]
-	if file == nil || !file.takesComment {
-		return false
-	}
-	return p.diff.shows(f.File, f.span) || p.dialect.AnyLine && p.head.content(f.File).All().Contains(f.span.Last())
-}
-
 // commentOn puts a finding on the diff: on its own lines, or as close as can be.
 func (p *planner) commentOn(f *finding) record.Action {
 	shown, isSafe := p.withSuggestion(f)
@@ -78,7 +69,7 @@ func (p *planner) commentOn(f *finding) record.Action {
 		hunk = p.head.content(f.File).All()
 	}
 	action := record.Action{
-		Type: record.TypeAction, Action: record.ActionComment, PR: p.target,
+		Type: record.TypeAction, Action: record.ActionComment, PR: p.Closing.PR,
 		Path: file.path, Side: file.side, Line: hunk.Start, About: gist(said(f.Finding)),
 	}
 	span := diff.Span(shown.Span())
@@ -87,7 +78,7 @@ func (p *planner) commentOn(f *finding) record.Action {
 	}
 	mark := marker.Marker{
 		Key: p.keyOf(f), Rule: f.Rule, Name: p.Name, Dir: cmp.Or(p.tool.Dir, "."),
-		Message: f.digest, Code: p.codeDigest(f),
+		Message: f.digest, Code: f.codeDigest(),
 	}
 	if severity, isKnown := record.ParseSeverity(f.Severity); isKnown {
 		mark.Severity = severity
@@ -113,23 +104,32 @@ func (p *planner) commentOn(f *finding) record.Action {
 	return action
 }
 
-// withSuggestion returns a finding with its fix as a suggestion, and a test of whether one is safe to click.
-func (p *planner) withSuggestion(f *finding) (shown record.Finding, isSafe func(suggestion string) bool) {
-	if len(f.read.Fix.Edits) == 0 || f.placeless {
-		file := p.head.content(f.File)
-		return f.Finding, func(suggestion string) bool { return findings.Fits(suggestion, file, f.span) }
-	}
-	suggesting, fixIsSafe := f.read.Fix.Suggest(f.read.Finding, p.checked.content(f.read.File))
-	shown, exact := p.carry(suggesting)
-	return shown, func(suggestion string) bool { return fixIsSafe && exact && suggestion == *shown.Suggestion }
-}
-
 // keyOf identifies a finding's comment. The same finding may have a resolved comment
 // on the same head, which must not pass for this one.
 func (p *planner) keyOf(f *finding) string {
-	key := marker.CommentKey(p.Name, p.target.Head, f.Finding)
+	key := marker.CommentKey(p.Name, p.pull.Push.After, f.Finding)
 	for p.resolvedKeys[key] {
 		key = marker.NextKey(key)
 	}
 	return key
+}
+
+// takesComment reports whether a comment can go on one of a finding's lines.
+func (co *checkout) takesComment(f *finding) bool {
+	file := co.diff.files[f.File]
+	if file == nil || !file.takesComment {
+		return false
+	}
+	return co.diff.shows(f.File, f.span) || co.dialect.AnyLine && co.head.content(f.File).All().Contains(f.span.Last())
+}
+
+// withSuggestion returns a finding with its fix as a suggestion, and a test of whether one is safe to click.
+func (co *checkout) withSuggestion(f *finding) (shown record.Finding, isSafe func(suggestion string) bool) {
+	if len(f.read.Fix.Edits) == 0 || f.placeless {
+		file := co.head.content(f.File)
+		return f.Finding, func(suggestion string) bool { return findings.Fits(suggestion, file, f.span) }
+	}
+	suggesting, fixIsSafe := f.read.Fix.Suggest(f.read.Finding, co.checked.content(f.read.File))
+	shown, exact := co.carry(suggesting)
+	return shown, func(suggestion string) bool { return fixIsSafe && exact && suggestion == *shown.Suggestion }
 }

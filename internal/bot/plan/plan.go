@@ -58,33 +58,14 @@ type Plan struct {
 	Repinned, Uncounted int
 }
 
+// planner turns the findings and the comments of a checkout into a plan.
 type planner struct {
 	Options
 	Plan
-	Push
+	*checkout
 	writer
-	target record.Target
-	tool   ToolRun
-	caps   findings.Caps
-	// checked is the head, or a trial merge of it. base is the commit that lacks just the pull request.
-	head, checked revision
-	base          git.ID
-	// broken says why the tool could not check some files. brokenInBase are those that it could not before.
-	broken       map[string]string
-	brokenInBase map[string]bool
-	// comments are the threads that a finding can repeat. findings are worst first.
-	comments []*comment
-	findings []*finding
-	// closedByAuthor are the other threads that the gate must still see fixed.
-	closedByAuthor []*comment
-	// resolvedKeys are those of our resolved comments.
-	resolvedKeys map[string]bool
-	// unknownFiles are the paths that name no one file of the head.
-	unknownFiles []string
 	// open and openRepinned count our comments that will be open after the plan.
 	open, openRepinned int
-	// judgeFailures counts the judge's errors in this push, in the stage before too.
-	judgeFailures text.Tally
 }
 
 // Push is a pull request after a push. Its records have been through dokimi-addressed --push.
@@ -94,7 +75,7 @@ type Push struct {
 	pr      *history.PR
 	dialect forge.Dialect
 	// diff is needed only if there are findings, and so diffErr waits for them.
-	diff    *pullDiff
+	diff    pullDiff
 	diffErr error
 }
 
@@ -110,63 +91,37 @@ func ReadPush(repo *git.Repo, pull *record.PR, threads []record.Thread) (Push, e
 	if err != nil {
 		return Push{}, err
 	}
-	push := Push{pull: pull, threads: threads, pr: pr, dialect: host.Dialect}
-	if push.diff, push.diffErr = readDiff(pr, pull.Push.After, host.Dialect); push.diffErr != nil {
-		push.diff = &pullDiff{}
+	if pr.Head != git.ParseID(ref.Head) {
+		return Push{}, fmt.Errorf("%s: the head %s is %w", pull.Key(), ref.Head, git.ErrMissing)
 	}
+	push := Push{pull: pull, threads: threads, pr: pr, dialect: host.Dialect}
+	push.diff, push.diffErr = readDiff(pr, host.Dialect)
 	return push, nil
 }
 
 // Make plans one push.
 func Make(ctx context.Context, push Push, tool ToolRun, options Options) (Plan, error) {
-	if len(tool.Findings) > 0 && push.diffErr != nil {
-		return Plan{}, push.diffErr
-	}
-	pull := push.pull
-	p := planner{
-		Options: options, Push: push, tool: tool, caps: tool.Caps(), writer: writer{prose.WriterFor(push.dialect.Live)},
-		brokenInBase: map[string]bool{}, resolvedKeys: map[string]bool{}, judgeFailures: text.Tally{},
-		target: record.Target{Forge: pull.Forge, Repo: pull.Repo, Number: pull.Number, NodeID: pull.NodeID, Head: pull.Push.After},
-	}
-	p.Closing = record.Plan{
-		Type: record.TypePlan, PR: p.target, Name: p.Name,
-		Worst: []record.Finding{}, LeftOpen: []record.OpenThread{}, Warnings: []string{},
-	}
-	if err := p.readCheckout(); err != nil {
+	co, err := readCheckout(ctx, push, tool, options)
+	if err != nil {
 		return Plan{}, err
 	}
-	p.readComments(p.threads)
-	p.readFindings(ctx)
-	p.broken = p.checked.brokenFiles(tool.Report)
-	p.tool.Run = tool.Run.And(p.checkedRun())
-	p.Closing.Run = p.tool.Run.And(p.newlyBroken())
+	repeats := matcher{Options: options, judgeFailures: text.Tally{}}
+	repeats.dropRepeats(ctx, co.findings, co.comments)
 
-	p.dropCopies()
-	p.pairSameSentences(true)
-	if p.Judge == nil {
-		p.pairSameSentences(false)
+	pull := push.pull
+	p := planner{Options: options, checkout: co, writer: writer{prose.WriterFor(push.dialect.Live)}}
+	p.Closing = record.Plan{
+		Type: record.TypePlan, Name: p.Name, Run: co.tool.Run.And(co.newlyBroken()),
+		PR:       record.Target{Forge: pull.Forge, Repo: pull.Repo, Number: pull.Number, NodeID: pull.NodeID, Head: pull.Push.After},
+		LeftOpen: []record.OpenThread{}, Warnings: []string{},
 	}
-	p.dropRepeats(ctx)
 	onThreads := p.settleComments()
-	p.placeNew()
-	p.Actions = append(p.Actions, onThreads...)
-	p.recordDropped()
-
+	p.Actions = append(p.placeNew(repeats), onThreads...)
 	stillListed := p.stillListed()
 	p.closeGate(stillListed)
 	p.summarise(stillListed)
-	p.warnOfRun()
+	p.warnOfRun(repeats.judgeFailures)
 	return p.Plan, ctx.Err()
-}
-
-func (p *planner) recordDropped() {
-	for _, f := range p.findings {
-		if !f.counts {
-			p.Uncounted++
-		} else if f.repeats != nil {
-			p.Duplicates = append(p.Duplicates, f.duplicate())
-		}
-	}
 }
 
 func (p *planner) warn(format string, args ...any) {
@@ -174,7 +129,10 @@ func (p *planner) warn(format string, args ...any) {
 }
 
 // warnOfRun names what makes this plan say less than it could.
-func (p *planner) warnOfRun() {
+func (p *planner) warnOfRun(judgeFailures text.Tally) {
+	if p.baseDoubt != "" {
+		p.warn("the tool's run on the base %s is not whole, so there the findings on added lines count: %s", p.base.Short(), p.baseDoubt)
+	}
 	isHeldBack := func(thread record.OpenThread) bool { return thread.Reason == mayBeUnchecked }
 	switch {
 	case p.Closing.Run.State == record.RunPartial:
@@ -185,12 +143,12 @@ func (p *planner) warnOfRun() {
 		p.warn("%s; did the tool run?", p.Closing.Run.Reason)
 	case p.tool.Unproven != "" && slices.ContainsFunc(p.Closing.LeftOpen, isHeldBack):
 		p.warn("nothing is resolved: %s", p.tool.Unproven)
-	case p.caps.Reached != "":
-		p.warn("%s", p.caps.Reached)
+	case p.tool.Caps.Reached != "":
+		p.warn("%s", p.tool.Caps.Reached)
 	}
-	if len(p.judgeFailures) > 0 {
+	if len(judgeFailures) > 0 {
 		p.warn("the judge failed on %s, so those findings are posted and those comments stay open: %s",
-			text.Count(p.judgeFailures.Total(), "question"), p.judgeFailures.Names()[0])
+			text.Count(judgeFailures.Total(), "question"), judgeFailures.Names()[0])
 	}
 	if p.pull.Incomplete {
 		p.warn("the recording of %s is incomplete, so no comment is resolved", p.pull.Key())

@@ -113,21 +113,9 @@ func (f facts) silenceIsProof() bool {
 // mayBeFixedElsewhere reports whether the tool's silence holds for a file that has not changed.
 func (f facts) mayBeFixedElsewhere() bool { return f.exhaustive && f.watched && f.treeChanged }
 
-// rowFacts are all that is known of a row of the summary comment that no finding repeats.
-type rowFacts struct {
-	facts
-	failsGate bool
-	// commentIsOver says that the comment which it resembles was fixed or closed.
-	commentIsOver bool
-}
-
-// endRow says whether a row is forgotten. No judge sees a row, so one that fails the gate waits for a person.
-func (f rowFacts) endRow() bool {
-	switch {
-	case f.silenceIsProof(), f.commentIsOver:
-		return true
-	case f.failsGate, f.run != record.RunWhole:
-		return false
-	}
-	return f.linesChanged
+// endsRow says whether a row of the summary is forgotten, which no finding repeats. commentIsOver says that the comment
+// which it resembles was fixed or closed. No judge sees a row, so one that fails the gate waits for a person.
+func endsRow(f facts, failsGate, commentIsOver bool) bool {
+	isRewritten := f.run == record.RunWhole && f.linesChanged
+	return f.silenceIsProof() || commentIsOver || isRewritten && !failsGate
 }

@@ -168,7 +168,7 @@ func (s stage) plan(c scene) Plan {
 	if err != nil {
 		s.Fatal(err)
 	}
-	plan, err := Make(s.Context(), read, ToolRun{Report: report, Watched: c.watched}, options)
+	plan, err := Make(s.Context(), read, ToolRun{Report: report, Caps: findings.Reader{}.Caps(report), Watched: c.watched}, options)
 	if err != nil {
 		s.Fatal(err)
 	}

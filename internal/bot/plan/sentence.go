@@ -13,24 +13,24 @@ import (
 )
 
 // dropCopies drops the findings that the review holds twice.
-func (p *planner) dropCopies() {
+func (m *matcher) dropCopies(all []*finding) {
 	type copyKey struct {
 		file, digest, suggestion string
 		span                     diff.Range
 	}
-	firsts := make(map[copyKey][]*finding, len(p.findings))
-	for _, f := range p.findings {
+	firsts := make(map[copyKey][]*finding, len(all))
+	for _, f := range all {
 		key := copyKey{file: f.File, digest: f.digest, span: f.span}
 		if f.Message == "" && f.Suggestion != nil {
 			key.suggestion = *f.Suggestion
 		}
 		i := slices.IndexFunc(firsts[key], func(first *finding) bool {
-			return (first.counts || !f.counts) && p.rulesAllow(f, first.Rule)
+			return (first.counts || !f.counts) && m.rulesAllow(f, first.Rule)
 		})
 		if i < 0 {
 			firsts[key] = append(firsts[key], f)
 		} else {
-			f.drop(original{finding: firsts[key][i]}, record.DuplicateSameLine)
+			f.drop(original{finding: firsts[key][i]}, record.DuplicateSameLine, false)
 		}
 	}
 }
@@ -39,9 +39,9 @@ func rulesDiffer(a, b string) bool { return a != "" && b != "" && a != b }
 
 // rulesAllow reports whether a finding's sentence under another rule can be the
 // same finding. Where the sentence says next to nothing, the rule is the message.
-func (p *planner) rulesAllow(f *finding, rule string) bool {
+func (m *matcher) rulesAllow(f *finding, rule string) bool {
 	const fewestWords = 3
-	return !rulesDiffer(f.Rule, rule) || !p.areTwoRules(f.Rule, rule) && p.findingText(f).Size() >= fewestWords
+	return !rulesDiffer(f.Rule, rule) || !m.areTwoRules(f.Rule, rule) && f.text().Size >= fewestWords
 }
 
 // How well a finding's place fits a comment's, the best first.
@@ -55,20 +55,19 @@ const (
 
 // pairSameSentences gives each comment the one finding that it was made for:
 // verbatim, or with other numbers and punctuation.
-func (p *planner) pairSameSentences(verbatim bool) {
+func (m *matcher) pairSameSentences(byFile map[string][]*finding, comments []*comment, verbatim bool) {
 	type pair struct {
 		comment  *comment
 		finding  *finding
 		distance distance
 	}
 	var pairs []pair
-	byFile := p.findingsByFile()
-	for _, c := range p.comments {
-		for _, f := range byFile[c.thread.Push.File] {
-			if c.owner != nil || verbatim != (f.digest == c.mark.Message) {
+	for _, c := range comments {
+		for _, f := range byFile[c.file] {
+			if c.owner != nil || f.repeats != nil || verbatim != (f.digest == c.mark.Message) {
 				continue
 			}
-			if distance, fits := p.distance(c, f); fits {
+			if distance, fits := m.distance(c, f); fits {
 				pairs = append(pairs, pair{c, f, distance})
 			}
 		}
@@ -77,21 +76,9 @@ func (p *planner) pairSameSentences(verbatim bool) {
 	for _, pair := range pairs {
 		if pair.comment.owner == nil && pair.finding.repeats == nil {
 			pair.comment.owner = pair.finding
-			pair.finding.drop(original{comment: pair.comment}, reasonFor(pair.finding.span.Distance(pair.comment.span)))
-			pair.finding.onLikeness = !verbatim
+			pair.finding.drop(original{comment: pair.comment}, reasonFor(pair.distance.lines), !verbatim)
 		}
 	}
-}
-
-// findingsByFile gathers the findings that are not dropped yet.
-func (p *planner) findingsByFile() map[string][]*finding {
-	byFile := map[string][]*finding{}
-	for _, f := range p.findings {
-		if f.repeats == nil {
-			byFile[f.File] = append(byFile[f.File], f)
-		}
-	}
-	return byFile
 }
 
 // distance is how far a finding is from being the one that a comment was made for.
@@ -106,66 +93,64 @@ type distance struct {
 func (d distance) compare(other distance) int {
 	return cmp.Or(
 		d.place-other.place,
-		rank(d.otherRule)-rank(other.otherRule),
+		falseFirst(d.otherRule, other.otherRule),
 		int(d.state-other.state),
-		rank(d.foreign)-rank(other.foreign),
+		falseFirst(d.foreign, other.foreign),
 		d.lines-other.lines,
 	)
 }
 
-func (p *planner) distance(c *comment, f *finding) (d distance, fits bool) {
+func (m *matcher) distance(c *comment, f *finding) (d distance, fits bool) {
 	verbatim := f.digest == c.mark.Message
 	d = distance{otherRule: rulesDiffer(f.Rule, c.mark.Rule), foreign: c.foreign, state: c.state, lines: f.span.Distance(c.span)}
-	if !verbatim && d.lines > p.Distance {
+	if !verbatim && d.lines > m.Distance {
 		return d, false
 	}
-	switch d.place = p.fit(c, f); {
-	case d.place == elsewhere, !p.rulesAllow(f, c.mark.Rule):
+	switch d.place = m.fit(c, f); {
+	case d.place == elsewhere, !m.rulesAllow(f, c.mark.Rule):
 		return d, false
 	case c.state == dismissed && f.isWorseThan(c):
 		return d, false
+	case verbatim:
+		return d, true
 	}
-	return d, verbatim || p.isSameSentence(c, f)
+	// A measure may change, as in "too complex (12 > 10)".
+	pair := match.Pair{A: c.text(), B: f.text()}
+	return d, pair.Wording() == match.SameSentence && !pair.IsTwoFindings()
 }
 
-// isSameSentence lets a measure change, as in "too complex (12 > 10)".
-func (p *planner) isSameSentence(c *comment, f *finding) bool {
-	pair := match.Pair{A: p.commentText(c), B: p.findingText(f)}
-	return pair.Wording() == match.SameSentence && !pair.IsTwoFindings()
-}
-
-func rank(worse bool) int {
-	if worse {
-		return 1
+func falseFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case b:
+		return -1
 	}
-	return 0
+	return 1
 }
 
-func (p *planner) fit(c *comment, f *finding) int {
+func (m *matcher) fit(c *comment, f *finding) int {
 	pushed, apart := c.thread.Push, f.span.Distance(c.span)
 	switch {
 	case !pushed.Deleted && int(f.Line) == c.line:
 		return onItsLine
 	case !pushed.Deleted && apart == 0:
 		return inItsRange
-	case !pushed.Unchanged && p.holdsItsCode(c, f) && p.mayBeNewCode(f.span, c):
+	case !pushed.Unchanged && c.hasItsCodeAt(f) && c.mayBeNewCode(f.span):
 		return whereItsCodeWent
 	}
 	// A model's count of lines is often off by one. A linter's, which names its rule, is not.
-	mayBeOff := !p.Exhaustive && f.Rule == "" && pushed.Unchanged
-	if mayBeOff && apart == 1 && p.Distance > 0 && !p.mayBeNewCode(f.span, c) {
+	mayBeOff := !m.Exhaustive && f.Rule == "" && pushed.Unchanged
+	if mayBeOff && apart == 1 && m.Distance > 0 && !c.mayBeNewCode(f.span) {
 		return besideIt
 	}
 	return elsewhere
 }
 
-// holdsItsCode reports whether a finding is on a comment's line as it was, or on what replaced that.
-func (p *planner) holdsItsCode(c *comment, f *finding) bool {
-	change := p.followExactly(c)
-	if change != nil && change.Edits.CarryRange(change.Range).Intersect(f.span).Len() > 0 {
-		return true
-	}
-	return c.mark.Code != "" && c.mark.Code == p.codeDigest(f)
+// hasItsCodeAt reports whether a finding is on the comment's line as it was, or on what replaced that.
+func (c *comment) hasItsCodeAt(f *finding) bool {
+	isOnItsPlace := c.isFollowedExactly() && c.change.Edits.CarryRange(c.change.Range).Intersect(f.span).Len() > 0
+	return isOnItsPlace || c.mark.Code != "" && c.mark.Code == f.codeDigest()
 }
 
 func reasonFor(linesApart int) string {

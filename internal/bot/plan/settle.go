@@ -12,37 +12,30 @@ import (
 
 // This file gathers the facts on each comment, and turns the verdict on them into actions.
 
-func (p *planner) factsOn(c *comment) facts {
+func (co *checkout) factsOn(c *comment, exhaustive bool) facts {
 	pushed := c.thread.Push
-	mayBeItsFile := func(file string) bool { return path.Base(file) == path.Base(pushed.File) }
+	mayBeItsFile := func(file string) bool { return path.Base(file) == path.Base(c.file) }
 	f := facts{
-		run: p.runOn(pushed.File), exhaustive: p.Exhaustive, watched: p.tool.Watched,
-		reported: c.repeated, mayBeReported: c.unjudged || slices.ContainsFunc(p.unknownFiles, mayBeItsFile),
+		run: co.runOn(c.file), exhaustive: exhaustive, watched: co.tool.Watched,
+		reported: c.repeated, mayBeReported: c.unjudged || slices.ContainsFunc(co.unknownFiles, mayBeItsFile),
 		codeIsFixed: pushed.Status == record.StatusFixed, linesAsCommented: pushed.Unchanged, fixIsGone: pushed.Undone,
-		contested: c.said.Contested, repliesMissing: p.pull.Incomplete || c.thread.Incomplete, newer: pushed.Newer,
+		contested: c.said.Contested, repliesMissing: co.pull.Incomplete || c.thread.Incomplete, newer: pushed.Newer,
 	}
-	if change := p.follow(c); change != nil && !change.Blind {
+	if c.change != nil && !c.change.Blind {
 		f.linesChanged = !pushed.Unchanged
-		f.silenced = p.Exhaustive && !c.repeated && isSilenced(change, c.mark.Rule)
+		f.silenced = exhaustive && !c.repeated && isSilenced(c.change, c.mark.Rule)
 		// Of a commit that is gone, the hunk shows too little to tell, unless a judge has seen the push.
-		f.fileChanged = len(change.Edits) > 0 || change.Restored && f.codeIsFixed
+		f.fileChanged = len(c.change.Edits) > 0 || c.change.Restored && f.codeIsFixed
 	}
-	f.treeChanged = p.hasChangedSince(c.thread.Commit)
-	f.mayBeCapped = p.Exhaustive && !pushed.Deleted && p.mayBeCapped(c, f.linesChanged)
+	then, _ := co.pr.Repo.TreeOf(git.ParseID(c.thread.Commit)) // a commit that is gone was pushed over
+	now, err := co.pr.Repo.TreeOf(co.head.ID)
+	f.treeChanged = err == nil && c.thread.Commit != "" && then != now
+
+	isOnItsLine := func(f *finding) bool { return f.File == c.file && int(f.Line) == c.line }
+	lineIsTaken := co.tool.Caps.OnePerLine && slices.ContainsFunc(co.findings, isOnItsLine)
+	mayBeHidden := lineIsTaken || co.tool.Caps.MayHide(c.mark.Rule, c.mark.Message, f.linesChanged)
+	f.mayBeCapped = exhaustive && !pushed.Deleted && mayBeHidden
 	return f
-}
-
-// hasChangedSince reports whether the head's files differ from a commit's. One that is gone was pushed over.
-func (p *planner) hasChangedSince(commit record.Optional) bool {
-	then, _ := p.pr.Repo.TreeOf(git.ParseID(commit))
-	now, err := p.pr.Repo.TreeOf(p.pr.Head)
-	return err == nil && commit != "" && then != now
-}
-
-func (p *planner) mayBeCapped(c *comment, linesChanged bool) bool {
-	isOnItsLine := func(f *finding) bool { return f.File == c.thread.Push.File && int(f.Line) == c.line }
-	lineIsTaken := p.caps.OnePerLine && slices.ContainsFunc(p.findings, isOnItsLine)
-	return lineIsTaken || p.caps.MayHide(c.mark.Rule, c.mark.Message, linesChanged)
 }
 
 // settleComments returns what is to be done on the threads that exist.
@@ -50,10 +43,10 @@ func (p *planner) settleComments() []record.Action {
 	var actions []record.Action
 	resolves := 0
 	for _, c := range p.comments {
-		if c.foreign || c.state == dismissed {
+		c.facts = p.factsOn(c, p.Exhaustive)
+		if c.foreign || c.state == dismissed || c.state == closedUnseen {
 			continue
 		}
-		c.facts = p.factsOn(c)
 		c.verdict = p.verdictOn(c)
 		switch {
 		case c.verdict.claim == back:
@@ -88,17 +81,24 @@ func (p *planner) verdictOn(c *comment) verdict {
 	return v
 }
 
+func (p *planner) countOpen(repinned bool) {
+	p.open++
+	if repinned {
+		p.openRepinned++
+	}
+}
+
 func (p *planner) leaveOpen(c *comment, reason string) {
-	pushed := c.thread.Push
+	p.countOpen(c.thread.Repinned)
 	p.Closing.LeftOpen = append(p.Closing.LeftOpen, record.OpenThread{
-		URL: string(c.thread.URL), Path: pushed.File, Line: pushed.Line, About: c.about(), Reason: reason,
+		URL: string(c.thread.URL), Path: c.file, Line: c.thread.Push.Line, About: c.about(), Reason: reason,
 	})
 }
 
 func (p *planner) actionOn(c *comment, kind, body string) record.Action {
 	return record.Action{
-		Type: record.TypeAction, Action: kind, PR: p.target, Thread: string(c.thread.NodeID), URL: string(c.thread.URL),
-		Path: c.thread.Push.File, Line: int(c.thread.Push.Line), Body: body, About: c.about(), Reason: c.verdict.reason,
+		Type: record.TypeAction, Action: kind, PR: p.Closing.PR, Thread: string(c.thread.NodeID), URL: string(c.thread.URL),
+		Path: c.file, Line: int(c.thread.Push.Line), Body: body, About: c.about(), Reason: c.verdict.reason,
 	}
 }
 
@@ -106,7 +106,7 @@ func (p *planner) actionOn(c *comment, kind, body string) record.Action {
 func (p *planner) acknowledge(c *comment, hasRoom bool) []record.Action {
 	var actions []record.Action
 	if p.Reply && !c.said.Given {
-		actions = append(actions, p.actionOn(c, record.ActionReply, p.fixedReply(c)))
+		actions = append(actions, p.actionOn(c, record.ActionReply, c.fixedReply(p.head.Short())))
 	}
 	switch {
 	case !p.Resolve:
@@ -115,13 +115,12 @@ func (p *planner) acknowledge(c *comment, hasRoom bool) []record.Action {
 		p.leaveOpen(c, c.verdict.reason+", but the limit on resolves leaves it to a later push")
 	default:
 		actions = append(actions, p.actionOn(c, record.ActionResolve, ""))
-		p.countOpen(c.thread.Repinned, -1)
 	}
 	return actions
 }
 
 // fixedReply claims no more than is known, also if the resolve is refused.
-func (p *planner) fixedReply(c *comment) string {
+func (c *comment) fixedReply(head string) string {
 	mark := marker.Marker{
 		Key: marker.FixedKey(string(c.thread.NodeID), c.said.Count), Fixed: true, Seen: marker.SeenElsewhere,
 	}
@@ -130,7 +129,6 @@ func (p *planner) fixedReply(c *comment) string {
 	} else if c.verdict.claim == fixed && c.thread.Push.Bucket == record.FixCandidate {
 		mark.Seen = marker.SeenNearby
 	}
-	head := git.ID(p.target.Head).Short()
 	switch {
 	case c.verdict.claim == unreported && c.facts.silenced:
 		return mark.Append("This was silenced in the code, and so is no longer reported as of " + head + ".")
@@ -147,13 +145,13 @@ func (p *planner) takeBack(c *comment) []record.Action {
 	var actions []record.Action
 	if p.Reply && c.said.Given {
 		mark := marker.Marker{Key: marker.BackKey(string(c.thread.NodeID), c.said.Count), Back: true}
-		body := "This stands again as of " + git.ID(p.target.Head).Short() + ": " + c.verdict.reason + "."
+		body := "This stands again as of " + p.head.Short() + ": " + c.verdict.reason + "."
 		actions = append(actions, p.actionOn(c, record.ActionReply, mark.Append(body)))
 	}
 	if c.state == open {
 		p.leaveOpen(c, c.verdict.reason)
 		return actions
 	}
-	p.countOpen(c.thread.Repinned, 1)
+	p.countOpen(c.thread.Repinned)
 	return append(actions, p.actionOn(c, record.ActionReopen, ""))
 }

@@ -45,7 +45,7 @@ func (p *planner) summarise(stillListed []row) {
 	mark := marker.Marker{Key: marker.SummaryKey(last.Name, body), Name: last.Name, Summary: true}
 	if mark.Key != last.Key {
 		action := record.Action{
-			Type: record.TypeAction, Action: record.ActionSummary, PR: p.target, Body: mark.Append(body),
+			Type: record.TypeAction, Action: record.ActionSummary, PR: p.Closing.PR, Body: mark.Append(body),
 		}
 		p.Actions = append(p.Actions, action)
 	}
@@ -67,14 +67,17 @@ func (p *planner) summaryBody(stillListed []row) string {
 	default:
 		paragraphs = append(paragraphs, title+threads+".")
 	}
-	if !p.Closing.Run.IsWhole() {
-		paragraphs = append(paragraphs, fmt.Sprintf("**The last run was %s**, so findings may be missing. %s",
-			p.Closing.Run.State, p.md.Line(text.OneLine(p.whatTheRunCost(), 400))))
+	switch run := p.Closing.Run; run.State {
+	case record.RunPartial:
+		cost := text.OneLine("Until this is mended, "+p.whatStaysOpen()+": "+run.Reason, 400)
+		paragraphs = append(paragraphs, "**The last run was partial**, so findings may be missing. "+p.md.Line(cost))
+	case record.RunEmpty:
+		paragraphs = append(paragraphs, "**The last run was empty**, so findings may be missing. The tool printed nothing.")
 	}
 	if p.Closing.GateFailure != "" {
-		paragraphs = append(paragraphs, p.gateSection())
+		paragraphs = append(paragraphs, p.gateSection(p.Closing))
 	}
-	if rules := p.frequentRules(); rules != "" {
+	if rules := p.frequentRules(p.Unplaced); rules != "" {
 		paragraphs = append(paragraphs, "Most frequent: "+rules+".")
 	}
 	if listed > 0 {
@@ -85,21 +88,13 @@ func (p *planner) summaryBody(stillListed []row) string {
 	return strings.Join(paragraphs, "\n\n")
 }
 
-func (p *planner) whatTheRunCost() string {
-	if p.Closing.Run.State == record.RunPartial {
-		return "Until this is mended, " + p.whatStaysOpen() + ": " + p.Closing.Run.Reason
-	}
-	return "The tool printed nothing."
-}
-
 // gateSection is a numbered list, which is not read back as rows.
-func (p *planner) gateSection() string {
+func (w writer) gateSection(closing record.Plan) string {
 	const most = 20
-	closing := p.Closing
 	var section strings.Builder
-	section.WriteString("**The gate fails:** " + p.md.Line(text.OneLine(closing.GateFailure, 400)) + "\n")
+	section.WriteString("**The gate fails:** " + w.md.Line(text.OneLine(closing.GateFailure, 400)) + "\n")
 	for i, f := range closing.Failing[:min(len(closing.Failing), most)] {
-		fmt.Fprintf(&section, "\n%d. %s %s", i+1, quotePlace(f), p.saidInRow(f))
+		fmt.Fprintf(&section, "\n%d. %s %s", i+1, quotePlace(f), w.saidInRow(f))
 	}
 	if len(closing.Failing) > most {
 		fmt.Fprintf(&section, "\n\nThese are the worst %d. The job's log has more.", most)
@@ -115,7 +110,7 @@ var whyUnplaced = map[string]string{
 	record.UnplacedMaxRepinned: "outside the diff",
 }
 
-func (p *planner) reasonsToList(fromEarlier int) text.Tally {
+func (p Plan) reasonsToList(fromEarlier int) text.Tally {
 	reasons := text.Tally{}
 	for _, unplaced := range p.Unplaced {
 		reasons[whyUnplaced[unplaced.Reason]]++
@@ -131,16 +126,15 @@ func (p *planner) reasonsToList(fromEarlier int) text.Tally {
 	return reasons
 }
 
-func (p *planner) frequentRules() string {
+func (w writer) frequentRules(all []record.Unplaced) string {
 	rules := text.Tally{}
-	for _, unplaced := range p.Unplaced {
-		if rule := unplaced.Finding.Rule; rule != "" {
-			rules[rule]++
-		}
+	for _, unplaced := range all {
+		rules[unplaced.Finding.Rule]++
 	}
+	delete(rules, "")
 	var counts []string
 	for _, rule := range rules.Names()[:min(len(rules), 5)] {
-		counts = append(counts, fmt.Sprintf("%d %s", rules[rule], p.md.Plain(text.OneLine(rule, 100))))
+		counts = append(counts, fmt.Sprintf("%d %s", rules[rule], w.md.Plain(text.OneLine(rule, 100))))
 	}
 	return strings.Join(counts, ", ")
 }

@@ -63,27 +63,29 @@ func (d *delivery) isDone(j *job) bool {
 	hasKey := func(comment forge.Comment) bool { return markOf(comment).Key == j.mark.Key }
 	switch thread := d.thread(j); {
 	case j.action.Action == record.ActionComment:
-		return slices.ContainsFunc(d.pr.Threads, func(t forge.Thread) bool { return !t.Headless() && hasKey(t.Comments[0]) })
+		return slices.ContainsFunc(d.pr.Threads, func(t forge.Thread) bool { return hasKey(firstOf(&t)) })
 	case j.action.Action == record.ActionSummary:
 		return hasKey(d.summary(j))
 	case thread == nil:
 		return false
 	case j.action.Action == record.ActionResolve:
 		// An open thread of which our last word is that we closed it was reopened by a person.
-		return thread.IsResolved() || lastWord(thread).Closed || !thread.Headless() && markOf(thread.Comments[0]).Closed
+		return thread.IsResolved() || lastWord(thread).Closed || markOf(firstOf(thread)).Closed
 	case j.action.Action == record.ActionReopen:
-		return !thread.IsResolved() || isResolvedByOther(thread)
+		opener := firstOf(thread).Author.Login
+		isByOther := opener != "" && thread.ResolvedBy != "" && !forge.SameAccount(thread.ResolvedBy, opener)
+		return !thread.IsResolved() || isByOther
 	default:
 		return slices.ContainsFunc(thread.Comments, hasKey)
 	}
 }
 
-func isResolvedByOther(thread *forge.Thread) bool {
-	if thread.Headless() || thread.ResolvedBy == "" {
-		return false
+// firstOf is empty if a thread's first comment is gone.
+func firstOf(thread *forge.Thread) forge.Comment {
+	if thread.Headless() {
+		return forge.Comment{}
 	}
-	opener := thread.Comments[0].Author.Login
-	return opener != "" && !forge.SameAccount(thread.ResolvedBy, opener)
+	return thread.Comments[0]
 }
 
 // lastWord is the marker of our last reply on whether a thread is fixed.
@@ -110,8 +112,10 @@ func (d *delivery) write(ctx context.Context, jobs []*job, send func([]*job) err
 		switch {
 		case len(jobs) == 0:
 			return nil
+		case forge.Failure(d.stopped).Kind == forge.Forbidden:
+			return d.stopped
 		case d.stopped != nil:
-			return final(d.stopped)
+			return errors.New(d.stopped.Error()) // which is not retried
 		case jobs[0].action.Thread != "" && d.thread(jobs[0]) == nil:
 			return errors.New("the thread was deleted")
 		}
@@ -144,12 +148,4 @@ func (d *delivery) stillToSend(ctx context.Context, jobs []*job, failure error) 
 		d.stopped = fmt.Errorf("%w; whether that was posted cannot be known, so nothing more is sent; the next run sees it", failure)
 	}
 	return jobs
-}
-
-// final returns an error that is not retried.
-func final(err error) error {
-	if forge.Failure(err).Kind == forge.Forbidden {
-		return err
-	}
-	return errors.New(err.Error())
 }

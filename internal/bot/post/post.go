@@ -7,12 +7,39 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"dokimi/internal/forge"
 	"dokimi/internal/marker"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 )
+
+// Poster writes to a forge at the pace that the forge asks for.
+type Poster struct {
+	Client  forge.Client
+	Dialect forge.Dialect
+	// Retrier's Pause is also the least time between writes.
+	forge.Retrier
+	// Settle is how long a write that failed with no clear answer may take to show.
+	Settle time.Duration
+
+	lastWrite time.Time
+}
+
+// paced makes a write, once enough time has passed since the end of the last.
+func (p *Poster) paced(ctx context.Context, write func() error) error {
+	if err := forge.Sleep(ctx, time.Until(p.lastWrite.Add(p.Pause))); err != nil {
+		return err
+	}
+	defer func() { p.lastWrite = time.Now() }()
+	return write()
+}
+
+// repeatable makes a write that does no harm if it lands twice.
+func (p *Poster) repeatable(ctx context.Context, write func() error) error {
+	return p.Retry(ctx, func(error) error { return p.paced(ctx, write) })
+}
 
 var errDraft = errors.New("the token's account has a pending review on the pull request, " +
 	"which would block or swallow this; submit or delete that review")
@@ -36,10 +63,9 @@ func newJob(action record.Action) *job {
 
 func (j *job) finish(err error) {
 	j.result = record.Result{Status: record.ResultDone}
-	if err == nil {
-		return
+	if err != nil {
+		j.result = record.Result{Status: record.ResultFailed, Error: err.Error(), Forbidden: forge.Failure(err).Kind == forge.Forbidden}
 	}
-	j.result = record.Result{Status: record.ResultFailed, Error: err.Error(), Forbidden: forge.Failure(err).Kind == forge.Forbidden}
 }
 
 // explained is the result, with the permission that it failed for.
@@ -55,55 +81,42 @@ func (j *job) explained(dialect forge.Dialect) record.Result {
 }
 
 // Post carries out actions, and returns their results in the same order.
-func (p *Poster) Post(ctx context.Context, actions []record.Action) []record.Result {
-	results := make([]record.Result, len(actions))
-	for first, action := range actions {
-		if results[first].Status != "" {
-			continue
+func (p *Poster) Post(ctx context.Context, actions []record.Action) (results []record.Result) {
+	var jobs []*job
+	waiting := map[record.Target][]*job{}
+	for _, action := range actions {
+		j := newJob(action)
+		jobs, waiting[action.PR] = append(jobs, j), append(waiting[action.PR], j)
+	}
+	for _, j := range jobs {
+		if j.result.Status == "" {
+			p.deliver(ctx, waiting[j.action.PR])
 		}
-		var (
-			own    []record.Action
-			places []int
-		)
-		for i, other := range actions {
-			if other.PR == action.PR {
-				own, places = append(own, other), append(places, i)
-			}
-		}
-		for i, result := range p.postTo(ctx, own) {
-			results[places[i]] = result
-		}
+		results = append(results, j.explained(p.Dialect))
 	}
 	return results
 }
 
-// postTo is Post for the actions of one pull request and head.
-func (p *Poster) postTo(ctx context.Context, actions []record.Action) []record.Result {
-	d := delivery{Poster: p, target: actions[0].PR, batch: p.Dialect.Batch, saysClosed: map[string]bool{}}
-	var jobs []*job
-	byKind := map[string][]*job{}
+// deliver finishes the jobs of one pull request and head.
+func (p *Poster) deliver(ctx context.Context, jobs []*job) {
+	d := delivery{Poster: p, target: jobs[0].action.PR, batch: p.Dialect.Batch, saysClosed: map[string]bool{}}
 	d.refresh(ctx)
-	for _, action := range actions {
-		j := newJob(action)
+	byKind := map[string][]*job{}
+	for _, j := range jobs {
+		kind := j.action.Action
 		isTwin := func(other *job) bool { return other.action == j.action }
-		jobs = append(jobs, j)
 		switch {
 		case d.stopped != nil:
 			j.finish(d.stopped)
-		case d.isDone(j), slices.ContainsFunc(byKind[action.Action], isTwin):
+		case d.isDone(j), slices.ContainsFunc(byKind[kind], isTwin):
 			j.result.Status = record.ResultAlready
-		case action.IsOnThread() && d.thread(j) == nil:
-			j.finish(fmt.Errorf("%s has no thread %s", d.target.Key(), action.Thread))
+		case j.action.IsOnThread() && d.thread(j) == nil:
+			j.finish(fmt.Errorf("%s has no thread %s", d.target.Key(), j.action.Thread))
 		default:
-			byKind[action.Action] = append(byKind[action.Action], j)
+			byKind[kind] = append(byKind[kind], j)
 		}
 	}
 	d.carryOut(ctx, byKind)
-	results := make([]record.Result, len(jobs))
-	for i, j := range jobs {
-		results[i] = j.explained(p.Dialect)
-	}
-	return results
 }
 
 // carryOut writes in an order that is safe to be cut off in.
@@ -117,9 +130,10 @@ func (d *delivery) carryOut(ctx context.Context, byKind map[string][]*job) {
 	for _, j := range byKind[record.ActionReply] {
 		j.finish(d.reply(ctx, j))
 	}
+	// Where no reply says that we resolved a thread, its first comment does. That tells a person's reopening.
 	for _, j := range byKind[record.ActionResolve] {
 		if j.result.Status == record.ResultDone && !d.saysClosed[j.action.Thread] {
-			j.finish(d.markClosed(ctx, j))
+			j.finish(d.remark(ctx, j, func(m *marker.Marker) { m.Closed = true }))
 		}
 	}
 	for _, j := range byKind[record.ActionReopen] {

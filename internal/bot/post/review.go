@@ -30,7 +30,8 @@ func (d *delivery) commentTogether(ctx context.Context, jobs []*job) {
 	if err != nil && d.isInTheWay() { // it was begun after our last look
 		left, err = d.review(ctx, left)
 	}
-	split := d.maySplit(left, err)
+	isRefused := err != nil && forge.Failure(err).Kind == forge.Refused
+	split := isRefused && len(left) > 1 && d.stopped == nil && d.blocked == nil
 	if errors.Is(err, errTooMany) {
 		d.batch = (len(jobs) + 1) / 2
 	} else if split && !forge.Failure(err).BlamesOne {
@@ -99,10 +100,6 @@ func (d *delivery) review(ctx context.Context, jobs []*job) (left []*job, err er
 	return left, err
 }
 
-func (d *delivery) maySplit(jobs []*job, err error) bool {
-	return err != nil && forge.Failure(err).Kind == forge.Refused && d.stopped == nil && d.blocked == nil && len(jobs) > 1
-}
-
 // probe sends the first and the last job alone. If both meet the refusal, it is
 // the pull request's, as when that is locked, and nothing more is written. It
 // returns the jobs that are not posted.
@@ -138,12 +135,14 @@ func drafts(jobs []*job) []forge.Draft {
 // a reply. Another workflow may be writing it. It is deleted only if it stands still, and holds nothing but our comments.
 func (d *delivery) clearPending(ctx context.Context) {
 	const looks = 6
+	isUnmarked := func(body string) bool { return markOf(forge.Comment{Body: body}) == marker.Marker{} }
 	for look := 0; look < looks && d.isInTheWay(); look++ {
 		review := d.pr.Pending
 		if d.stopped = forge.Sleep(ctx, d.Settle); d.stopped == nil {
 			d.refresh(ctx)
 		}
-		isLeftBehind := d.isInTheWay() && reflect.DeepEqual(review, d.pr.Pending) && isOurs(review)
+		isOurs := len(review.Bodies) > 0 && !slices.ContainsFunc(review.Bodies, isUnmarked)
+		isLeftBehind := isOurs && d.isInTheWay() && reflect.DeepEqual(review, d.pr.Pending)
 		if isLeftBehind && d.repeatable(ctx, func() error { return d.Client.Discard(ctx, d.target, review.ID) }) == nil {
 			d.pr.Pending = nil
 		}
@@ -155,12 +154,4 @@ func (d *delivery) clearPending(ctx context.Context) {
 
 func (d *delivery) isInTheWay() bool {
 	return d.pr.Pending != nil && d.stopped == nil && d.blocked == nil
-}
-
-func isOurs(review *forge.Pending) bool {
-	isUnmarked := func(body string) bool {
-		_, _, marked := marker.Parse(body)
-		return !marked
-	}
-	return len(review.Bodies) > 0 && !slices.ContainsFunc(review.Bodies, isUnmarked)
 }

@@ -56,12 +56,6 @@ func (d *delivery) resolve(ctx context.Context, j *job) error {
 	return d.setResolved(ctx, j)
 }
 
-// markClosed says that we resolved a thread, where no reply does. That tells a person's
-// reopening from a thread that was never resolved.
-func (d *delivery) markClosed(ctx context.Context, j *job) error {
-	return d.remark(ctx, j, func(m *marker.Marker) { m.Closed = true })
-}
-
 // reopen leaves no mark of a resolve, and no moment at which the thread looks like a person's doing.
 func (d *delivery) reopen(ctx context.Context, j *job) error {
 	if err := d.remark(ctx, j, func(m *marker.Marker) { m.Closed, m.Fixed = false, m.Fixed || m.Closed }); err != nil {

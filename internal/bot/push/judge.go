@@ -63,22 +63,17 @@ func WithAnswers(results []Result, answers []judge.Answer[judge.YesNo]) []record
 	pushed := make([]record.Pushed, len(results))
 	for i, result := range results {
 		pushed[i] = result.Pushed
-		if result.question != nil && len(answers) > 0 {
-			pushed[i].Push, answers = ruled(*result.Push, answers[0]), answers[1:]
+		if result.question == nil || len(answers) == 0 {
+			continue
 		}
+		push, answer := *result.Push, answers[0]
+		push.Judge, push.FixSeen = &record.Judgement{Reason: answer.Value.Reason}, answer.Err == nil && answer.Value.Yes
+		if answer.Err != nil {
+			push.Judge.Error = answer.Err.Error()
+		} else if push.FixSeen && push.Status != record.StatusResolved {
+			push.Status = record.StatusFixed
+		}
+		pushed[i].Push, answers = &push, answers[1:]
 	}
 	return pushed
-}
-
-func ruled(push record.ThreadPush, answer judge.Answer[judge.YesNo]) *record.ThreadPush {
-	push.Judge = &record.Judgement{Reason: answer.Value.Reason}
-	if answer.Err != nil {
-		push.Judge.Error = answer.Err.Error()
-		return &push
-	}
-	push.FixSeen = answer.Value.Yes
-	if push.FixSeen && push.Status != record.StatusResolved {
-		push.Status = record.StatusFixed
-	}
-	return &push
 }

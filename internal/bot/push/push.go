@@ -51,9 +51,11 @@ func (p Push) Examine(repo *git.Repo, threads []record.Thread) []Result {
 		if threads[i].Skip != "" {
 			continue
 		}
-		c, failure := newComment(p, pr, &threads[i]), err
+		c := comment{Push: p, pr: pr, thread: &threads[i], surroundings: surroundings}
+		// The recorded place stands if no better is found.
+		c.result = &record.ThreadPush{File: c.thread.Path, Line: cmp.Or(c.thread.CurrentLine, c.thread.Line)}
+		failure := err
 		if err == nil {
-			c.surroundings = surroundings
 			failure = c.examine()
 		}
 		if failure != nil {
@@ -76,12 +78,6 @@ type comment struct {
 	surroundings *evidence.Surroundings
 	result       *record.ThreadPush
 	question     *judge.Question[judge.YesNo]
-}
-
-// newComment starts from the recorded place, which stands if no better is found.
-func newComment(p Push, pr *history.PR, thread *record.Thread) *comment {
-	result := &record.ThreadPush{File: thread.Path, Line: cmp.Or(thread.CurrentLine, thread.Line)}
-	return &comment{Push: p, pr: pr, thread: thread, result: result}
 }
 
 func (c *comment) stays(bucket, reason string) {
@@ -154,10 +150,9 @@ func (c *comment) examinePush(now *history.ThreadChange) error {
 		return err
 	}
 	proof, linesHadChanged := c.proof(now), len(then.Branch.Within(then.Range, 0)) > 0
-	if c.result.Unchanged && proof == "" && (linesHadChanged || c.proof(then) != "") {
-		c.result.Undone = true
-	}
-	if proof == "" && linesHadChanged && holdsItsCode(now) && !holdsItsCode(then) {
+	isReverted := c.result.Unchanged && (linesHadChanged || c.proof(then) != "")
+	isBackTouchedUp := linesHadChanged && holdsItsCode(now) && !holdsItsCode(then)
+	if proof == "" && (isReverted || isBackTouchedUp) {
 		c.result.Undone = true
 	}
 	place := then.Edits.CarryRange(then.Range)
@@ -220,8 +215,7 @@ func (c *comment) isNewerThanPush() (bool, error) {
 
 // proof says what shows the comment to be fixed, or is empty.
 func (c *comment) proof(change *history.ThreadChange) string {
-	isApplied := func(suggested string) bool { return change.SuggestionProven(suggested) }
-	if slices.ContainsFunc(c.request.Suggestions, isApplied) {
+	if slices.ContainsFunc(c.request.Suggestions, change.SuggestionProven) {
 		return "its suggestion was applied"
 	}
 	// Several blocks may be the parts of one fix.

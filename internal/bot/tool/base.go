@@ -16,9 +16,8 @@ import (
 	"dokimi/internal/sys/shell"
 )
 
-// stored is a run as the cache holds it.
+// stored is a run as the cache holds it. Root is where the checkout was, and so where the output's absolute paths start.
 type stored struct {
-	// Root is where the checkout was, and so where the output's absolute paths start.
 	Root string
 	Exit findings.Exit
 }
@@ -26,10 +25,7 @@ type stored struct {
 // RunOnBase runs the tool on a copy of the base, and keeps the result if it is whole.
 func (t Tool) RunOnBase(ctx context.Context, base git.ID) (findings.Report, error) {
 	exit, err := t.runOnCopy(ctx, base, t.shownHead(base))
-	if err != nil {
-		return findings.Report{}, err
-	}
-	report, err := t.Reader.ReadRun(exit)
+	report, err := t.read(exit, err)
 	if err == nil && report.Run.IsWhole() && t.CacheDir != "" {
 		encoded, _ := json.Marshal(stored{t.Tree.Root, exit}) // never fails
 		_ = disk.WriteFile(t.cacheFile(base), encoded)        // the next push then runs the tool again
@@ -39,12 +35,9 @@ func (t Tool) RunOnBase(ctx context.Context, base git.ID) (findings.Report, erro
 
 // StoredBase returns the result that an earlier RunOnBase has kept.
 func (t Tool) StoredBase(base git.ID) (report findings.Report, found bool) {
-	if t.CacheDir == "" {
-		return report, false
-	}
 	var kept stored
 	encoded, err := os.ReadFile(t.cacheFile(base))
-	if err != nil || json.Unmarshal(encoded, &kept) != nil {
+	if t.CacheDir == "" || err != nil || json.Unmarshal(encoded, &kept) != nil {
 		return report, false
 	}
 	kept.Exit.Stdout = relocate(kept.Exit.Stdout, kept.Root, t.Tree.Root)

@@ -24,10 +24,6 @@ const maxCopied = 8 << 30
 // runOnCopy runs the tool on the files of a commit, while git there shows head as HEAD.
 // What the tool prints reads as if it had run in the checkout.
 func (t Tool) runOnCopy(ctx context.Context, commit, head git.ID) (findings.Exit, error) {
-	untracked, err := t.listUntracked()
-	if err != nil {
-		return findings.Exit{}, err
-	}
 	scratch, err := os.MkdirTemp("", "dokimi-copy-")
 	if err != nil {
 		return findings.Exit{}, err
@@ -38,10 +34,8 @@ func (t Tool) runOnCopy(ctx context.Context, commit, head git.ID) (findings.Exit
 		return findings.Exit{}, err
 	}
 	root := filepath.Join(resolved, filepath.Base(t.Tree.Root))
-	for _, path := range untracked {
-		if err := errors.Join(ctx.Err(), t.copyInto(root, path)); err != nil {
-			return findings.Exit{}, err
-		}
+	if err := t.copyUntracked(ctx, root); err != nil {
+		return findings.Exit{}, err
 	}
 	// The sources come last, so that they are newer than all that was built from the checkout's.
 	if err := t.Repo.CheckOut(root, commit, head); err != nil {
@@ -57,38 +51,28 @@ func (t Tool) runOnCopy(ctx context.Context, commit, head git.ID) (findings.Exit
 	return exit, err
 }
 
-// listUntracked returns the files and links to be copied, as paths from the checkout's root.
-func (t Tool) listUntracked() ([]string, error) {
-	tops, err := t.Repo.Untracked()
-	if err != nil {
-		return nil, err
-	}
-	var paths []string
+// copyUntracked copies the checkout's untracked files and links to another root.
+func (t Tool) copyUntracked(ctx context.Context, root string) error {
 	var size int64
-	visit := func(path string, entry fs.DirEntry, err error) error {
+	visit := func(path string, info fs.FileInfo, err error) error {
 		switch {
 		case err != nil: // what we cannot read, the tool cannot either
 			return nil
-		case entry.IsDir() && isCache(path):
+		case info.IsDir() && isCache(path):
 			return filepath.SkipDir
-		case entry.Name() == ".git", entry.Type()&^fs.ModeSymlink != 0:
-			return nil
+		case info.Name() == ".git", info.Mode().Type()&^fs.ModeSymlink != 0:
+			return ctx.Err()
 		}
-		if info, err := entry.Info(); err == nil {
-			size += info.Size()
-			paths = append(paths, strings.TrimPrefix(path, t.Tree.Root))
-		}
-		if size > maxCopied {
+		if size += info.Size(); size > maxCopied {
 			return fmt.Errorf("the checkout's untracked files pass the limit of %d GiB", maxCopied>>30)
 		}
-		return nil
+		return t.copyInto(root, strings.TrimPrefix(path, t.Tree.Root), info)
 	}
-	for _, top := range tops {
-		if err := filepath.WalkDir(filepath.Join(t.Tree.Root, top), visit); err != nil {
-			return nil, err
-		}
+	tops, err := t.Repo.Untracked()
+	for i := 0; i < len(tops) && err == nil; i++ {
+		err = filepath.Walk(filepath.Join(t.Tree.Root, tops[i]), visit)
 	}
-	return paths, nil
+	return err
 }
 
 // isCache is true of a folder that a tool can make again. Virtual environments bear the same tag.
@@ -100,7 +84,7 @@ func isCache(dir string) bool {
 	return filepath.Base(dir) == ".git" || has("CACHEDIR.TAG") && !has("pyvenv.cfg")
 }
 
-func (t Tool) copyInto(root, path string) error {
+func (t Tool) copyInto(root, path string, info fs.FileInfo) error {
 	from, to := filepath.Join(t.Tree.Root, path), filepath.Join(root, path)
 	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
 		return err
@@ -115,10 +99,6 @@ func (t Tool) copyInto(root, path string) error {
 		return err
 	}
 	defer source.Close()
-	info, err := source.Stat()
-	if err != nil {
-		return err
-	}
 	const largestScript = 64 << 10
 	if info.Size() <= largestScript && namesItsPlace.MatchString(filepath.ToSlash(path)) {
 		content, err := io.ReadAll(source)

@@ -31,18 +31,17 @@ type Tool struct {
 
 // Run reports on the checkout as it is.
 func (t Tool) Run(ctx context.Context) (findings.Report, error) {
-	exit, err := t.runIn(ctx, t.Tree.Root)
-	if err != nil {
-		return findings.Report{}, err
-	}
-	return t.Reader.ReadRun(exit)
+	return t.read(t.runIn(ctx, t.Tree.Root))
 }
 
 // RunOnHead reports on the commit that is checked out, without the changes that are not committed.
 func (t Tool) RunOnHead(ctx context.Context) (findings.Report, error) {
-	exit, err := t.runOnCopy(ctx, t.Tree.Head, t.Tree.Head)
-	if err != nil {
-		return findings.Report{}, err
+	return t.read(t.runOnCopy(ctx, t.Tree.Head, t.Tree.Head))
+}
+
+func (t Tool) read(exit findings.Exit, failure error) (findings.Report, error) {
+	if failure != nil {
+		return findings.Report{}, failure
 	}
 	return t.Reader.ReadRun(exit)
 }

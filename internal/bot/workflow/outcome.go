@@ -27,11 +27,13 @@ type Outcome struct {
 	Annotated bool
 }
 
+func where[T any](all []T, holds func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !holds(item) })
+}
+
 // steps returns those of a kind and a status.
 func (o Outcome) steps(kind, status string) []Step {
-	return slices.DeleteFunc(slices.Clone(o.Steps), func(s Step) bool {
-		return s.Action.Action != kind || s.Status != status
-	})
+	return where(o.Steps, func(s Step) bool { return s.Action.Action == kind && s.Status == status })
 }
 
 // done leaves out what an earlier run had done.
@@ -51,7 +53,7 @@ func (o Outcome) leftOpen() []record.OpenThread {
 
 // dropped counts the repeats that the pull request does not show at all.
 func (o Outcome) dropped() int {
-	return len(slices.DeleteFunc(slices.Clone(o.Duplicates), func(d record.Duplicate) bool { return d.Listed }))
+	return len(where(o.Duplicates, func(d record.Duplicate) bool { return !d.Listed }))
 }
 
 // Outputs returns the counts, as lines for the file that GITHUB_OUTPUT names.
@@ -66,10 +68,8 @@ func (o Outcome) Standing() (count int, worst []record.Finding) {
 	if o.Plan.Type != "" {
 		return o.Plan.Standing, o.Plan.Worst
 	}
-	for _, s := range o.Steps {
-		if s.Action.Action == record.ActionComment {
-			worst = append(worst, record.Finding{File: s.Path, Line: record.Line(s.Line), Message: s.Body})
-		}
+	for _, s := range where(o.Steps, func(s Step) bool { return s.Action.Action == record.ActionComment }) {
+		worst = append(worst, record.Finding{File: s.Path, Line: record.Line(s.Line), Message: s.Body})
 	}
 	return len(worst), worst
 }

@@ -20,7 +20,15 @@ const maxSectionBytes = 80 << 10
 // Summary returns the job summary: what was done and not done, and why.
 func (o Outcome) Summary() string {
 	var page strings.Builder
-	fmt.Fprintf(&page, "## %s\n\n%s\n\n", markdown.Plain(text.OneLine(o.title(), 100)), o.headline())
+	fmt.Fprintf(&page, "## %s\n\n", markdown.Plain(text.OneLine(o.title(), 100)))
+	count, worst := o.Standing()
+	if o.Annotated {
+		fmt.Fprintf(&page, "Standing: %s. They are shown as annotations, and nothing is posted.\n\n", text.Count(count, "finding"))
+	} else {
+		fmt.Fprintf(&page, "%d posted, %d resolved, %d reopened, %d left open, %d dropped as repeats.\n\n",
+			len(o.done(record.ActionComment)), len(o.done(record.ActionResolve)), len(o.done(record.ActionReopen)),
+			len(o.leftOpen()), o.dropped())
+	}
 	if failure := o.Plan.GateFailure; failure != "" {
 		fmt.Fprintf(&page, "**The gate fails:** %s\n\n", inline(failure))
 		section(&page, "Findings that fail the gate", o.Plan.Failing, findingRow)
@@ -31,94 +39,61 @@ func (o Outcome) Summary() string {
 	for _, warning := range o.Plan.Warnings {
 		fmt.Fprintf(&page, "**Warning:** %s\n\n", inline(warning))
 	}
-	if o.Annotated {
-		_, worst := o.Standing()
-		title := "Findings, worst first"
-		if len(o.Plan.Failing) > 0 {
-			title, worst = "Other findings", slices.DeleteFunc(slices.Clone(worst), o.failsGate)
-		}
-		section(&page, title, worst, findingRow)
-	} else {
+	switch {
+	case !o.Annotated:
 		o.writeActions(&page)
-		section(&page, "Only in the summary comment", o.Unplaced, func(u record.Unplaced) string {
-			return findingRow(u.Finding) + because(strings.ReplaceAll(u.Reason, "_", " "))
-		})
+	case len(o.Plan.Failing) > 0:
+		section(&page, "Other findings", where(worst, o.passesGate), findingRow)
+	default:
+		section(&page, "Findings, worst first", worst, findingRow)
 	}
 	section(&page, "Left open", o.leftOpen(), func(t record.OpenThread) string {
 		return row(record.Place(t.Path, int(t.Line)), t.URL, t.About) + because(t.Reason)
 	})
-	o.writeDropped(&page)
+	// The likenesses have sections of their own, since only there can the bot be wrong.
+	dropped := func(listed, likeness bool) []record.Duplicate {
+		return where(o.Duplicates, func(d record.Duplicate) bool { return d.Listed == listed && d.Likeness == likeness })
+	}
+	section(&page, "Perhaps repeats, listed in the summary comment", dropped(true, true), droppedRow)
+	section(&page, "Dropped as alike", dropped(false, true), droppedRow)
+	section(&page, "Dropped as the same words", dropped(false, false), droppedRow)
 	return page.String()
 }
 
-func (o Outcome) failsGate(finding record.Finding) bool {
-	return slices.ContainsFunc(o.Plan.Failing, func(failing record.Finding) bool { return reflect.DeepEqual(failing, finding) })
-}
-
-func (o Outcome) headline() string {
-	count, _ := o.Standing()
-	if o.Annotated {
-		return fmt.Sprintf("Standing: %s. They are shown as annotations, and nothing is posted.",
-			text.Count(count, "finding"))
-	}
-	return fmt.Sprintf("%d posted, %d resolved, %d reopened, %d left open, %d dropped as repeats.",
-		len(o.done(record.ActionComment)), len(o.done(record.ActionResolve)), len(o.done(record.ActionReopen)),
-		len(o.leftOpen()), o.dropped())
+func (o Outcome) passesGate(finding record.Finding) bool {
+	return !slices.ContainsFunc(o.Plan.Failing, func(failing record.Finding) bool { return reflect.DeepEqual(failing, finding) })
 }
 
 func (o Outcome) writeActions(page *strings.Builder) {
 	stepRow := func(s Step) string { return row(record.Place(s.Path, s.Line), s.URL, s.About) + because(s.Reason) }
-	var failed, unsent []Step
-	for _, s := range o.Steps {
-		if s.Status == record.ResultFailed {
-			failed = append(failed, s)
-		} else if s.Status == record.ResultDryRun && s.Action.Action != record.ActionReply {
-			unsent = append(unsent, s)
-		}
-	}
-	section(page, "Failed", failed, func(s Step) string {
-		return s.Action.Action + " " + stepRow(s) + because(s.Error)
-	})
-	section(page, "Not sent, in a dry run", unsent, func(s Step) string { return s.Action.Action + " " + stepRow(s) })
+	actionRow := func(s Step) string { return s.Action.Action + " " + stepRow(s) + because(s.Error) }
+	hasFailed := func(s Step) bool { return s.Status == record.ResultFailed }
+	isUnsent := func(s Step) bool { return s.Status == record.ResultDryRun && s.Action.Action != record.ActionReply }
+	section(page, "Failed", where(o.Steps, hasFailed), actionRow)
+	section(page, "Not sent, in a dry run", where(o.Steps, isUnsent), actionRow)
 	section(page, "Posted", o.done(record.ActionComment), stepRow)
 	section(page, "Resolved", o.done(record.ActionResolve), stepRow)
 	section(page, "Reopened", o.done(record.ActionReopen), stepRow)
+	section(page, "Only in the summary comment", o.Unplaced, func(u record.Unplaced) string {
+		return findingRow(u.Finding) + because(strings.ReplaceAll(u.Reason, "_", " "))
+	})
 }
 
-var whyDropped = map[string]string{
-	record.DuplicateJudged:    "the judge calls it a repeat of",
-	record.DuplicateDismissed: "a person has dismissed",
-}
-
-// writeDropped gives the likenesses a section of their own, since only there can the bot be wrong.
-func (o Outcome) writeDropped(page *strings.Builder) {
-	var listed, alike, verbatim []record.Duplicate
-	for _, d := range o.Duplicates {
-		switch {
-		case d.Listed:
-			listed = append(listed, d)
-		case d.Likeness:
-			alike = append(alike, d)
-		default:
-			verbatim = append(verbatim, d)
-		}
+func droppedRow(d record.Duplicate) string {
+	why := "repeats"
+	switch {
+	case d.Listed:
+		why = "is like"
+	case d.Reason == record.DuplicateJudged:
+		why = "the judge calls it a repeat of"
+	case d.Reason == record.DuplicateDismissed:
+		why = "a person has dismissed"
 	}
-	droppedRow := func(d record.Duplicate) string {
-		why, known := whyDropped[d.Reason]
-		if d.Listed {
-			why = "is like"
-		} else if !known {
-			why = "repeats"
-		}
-		repeated := row("the comment", d.Of.URL, d.Of.About)
-		if d.Of.Finding != nil {
-			repeated = findingRow(*d.Of.Finding)
-		}
-		return findingRow(d.Finding) + "\n  - " + why + " " + repeated
+	repeated := row("the comment", d.Of.URL, d.Of.About)
+	if d.Of.Finding != nil {
+		repeated = findingRow(*d.Of.Finding)
 	}
-	section(page, "Perhaps repeats, listed in the summary comment", listed, droppedRow)
-	section(page, "Dropped as alike", alike, droppedRow)
-	section(page, "Dropped as the same words", verbatim, droppedRow)
+	return findingRow(d.Finding) + "\n  - " + why + " " + repeated
 }
 
 func section[T any](page *strings.Builder, title string, items []T, rowOf func(T) string) {

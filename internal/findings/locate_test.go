@@ -23,9 +23,10 @@ func TestLinesAreCountedAsGitDoes(t *testing.T) {
 		{"golangci-lint", "a\rb\nc\n", 2, 2, true},
 	} {
 		f := Finding{Tool: c.tool, Fix: Fix{Edits: []Edit{{}}}}
-		f.Line = c.line
-		NewRecounter(func(string) *diff.File { return diff.NewFile(c.content) }).Recount(&f, "a")
-		if f.Line != c.want || (len(f.Fix.Edits) > 0) != c.keepsFix {
+		f.File, f.Line = "a", c.line
+		report := Report{Findings: []Finding{f}}
+		NewTree([]string{"a"}).Locate(report, func(string) *diff.File { return diff.NewFile(c.content) })
+		if f = report.Findings[0]; f.Line != c.want || (len(f.Fix.Edits) > 0) != c.keepsFix {
 			t.Errorf("line %d of %q for %s gives %+v", c.line, c.content, c.tool, f)
 		}
 	}
