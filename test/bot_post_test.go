@@ -118,7 +118,8 @@ func TestALockedPullRequestCostsAFewWrites(t *testing.T) {
 	}
 	b.plan(findings...)
 	b.github.faults["review"] = slices.Repeat([]fault{
-		answer(200, `{"errors": [{"type": "UNPROCESSABLE", "message": "lock prevents review"}]}`),
+		answer(200, `{"errors": [{"type": "UNPROCESSABLE", "message": "lock prevents review",
+			"path": ["addPullRequestReview"], "locations": [{"line": 1, "column": 48}]}]}`),
 	}, 200)
 	b.postFails("100 actions failed: GitHub: lock prevents review\n")
 	if b.github.writes != 3 {

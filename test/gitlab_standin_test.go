@@ -230,6 +230,7 @@ func (c labCall) note() (int, any) {
 }
 
 func (c labCall) reply() (int, any) {
+	c.thread.isIndividual = false
 	return 201, c.showNote(c.thread, c.addNote(c.thread, c.account, c.sent.Body))
 }
 

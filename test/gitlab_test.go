@@ -185,8 +185,9 @@ func TestANewTokenCarriesOnWithTheThreadsOfTheOld(t *testing.T) {
 	l.pipeline("project_7_bot_newer", head).run(lint)
 	l.wantThreads("a.txt:1 open, a.txt:22 open, a.txt:5 open")
 	summaries := slices.DeleteFunc(slices.Clone(l.mrs[0].discussions), func(d *labDiscussion) bool { return d.position != nil })
-	if len(summaries) != 3 {
-		t.Errorf("got %d summaries, want one for each token", len(summaries))
+	summaries = slices.DeleteFunc(summaries, func(d *labDiscussion) bool { return d.notes[0].isSystem })
+	if len(summaries) != 3 || summaries[0].resolvedBy == "" || summaries[1].resolvedBy == "" || !summaries[2].isIndividual {
+		t.Errorf("got %d summaries, want one for each token, and all but the last resolved", len(summaries))
 	}
 }
 

@@ -10,7 +10,10 @@ import (
 	"os/exec"
 	"regexp"
 	"strings"
+	"syscall"
 	"time"
+
+	"dokimi/internal/sys/shell"
 )
 
 // Step is one process of a pipe.
@@ -69,7 +72,7 @@ func start(processes []*exec.Cmd) (waits []func() error, err error) {
 		processes[i-1].Stdout, processes[i].Stdin = writer, reader
 	}
 	for _, process := range processes {
-		wait, err := startTied(process)
+		wait, err := shell.StartTied(process, syscall.SIGTERM)
 		if err != nil {
 			return waits, err
 		}
@@ -82,7 +85,7 @@ func (s Step) process(ctx context.Context) *exec.Cmd {
 	process := exec.CommandContext(ctx, "dokimi-"+s.Stage, s.Args...)
 	if s.Script != "" {
 		process = exec.CommandContext(ctx, "bash", "-o", "pipefail", "-c", s.Script)
-		leadGroup(process)
+		shell.LeadGroup(process) // a filter ends its own children
 	}
 	process.Env = append(os.Environ(), s.Env...)
 	process.WaitDelay = time.Second

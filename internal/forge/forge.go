@@ -4,7 +4,6 @@ package forge
 
 import (
 	"context"
-	"encoding/base64"
 	"iter"
 	"strings"
 	"time"
@@ -51,6 +50,9 @@ type Dialect struct {
 	ToWrite, ToResolve string
 }
 
+// CommonMaxBody is the size of the longest comment that every forge takes.
+const CommonMaxBody = 65536
+
 // Site is a project on one server, and the way in.
 type Site struct {
 	// URL is the server's web address. Neither it nor API ends in a slash.
@@ -75,14 +77,6 @@ func (s Site) WithToken(getenv func(string) string, variables ...string) Site {
 		}
 	}
 	return s
-}
-
-// GitAuthorization is the header's value with which git can fetch from URL, or "" with no token.
-func (s Site) GitAuthorization() string {
-	if s.Token == "" {
-		return ""
-	}
-	return "Basic " + base64.StdEncoding.EncodeToString([]byte(s.GitUser+":"+s.Token))
 }
 
 // Job is what a CI says of its run.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"iter"
 	"strconv"
 	"strings"
 	"time"
@@ -33,7 +34,7 @@ type Response struct {
 
 // The statuses that forges treat apart.
 const (
-	StatusUnauthorized = 401
+	statusUnauthorized = 401
 	StatusForbidden    = 403
 	StatusNotFound     = 404
 	StatusNotAllowed   = 405
@@ -58,6 +59,35 @@ func (h *HTTP) Get(ctx context.Context, path string, into any) (response Respons
 		return err
 	})
 	return response, err
+}
+
+// Pages yields a list page by page. The path has a query, to which the page's number is added:
+// a Link header is not followed, since it may name another address.
+func Pages[T any](ctx context.Context, h *HTTP, path string, isLast func(page Response, onPage, inAll int) bool) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		for page, seen := 1, 0; ; page++ {
+			var items []T
+			response, err := h.Get(ctx, fmt.Sprint(path, "&page=", page), &items)
+			if err != nil {
+				yield(*new(T), err)
+				return
+			}
+			for _, item := range items {
+				if !yield(item, nil) {
+					return
+				}
+			}
+			if seen += len(items); isLast(response, len(items), seen) {
+				return
+			}
+		}
+	}
+}
+
+// Write is Send for an answer that says nothing.
+func (h *HTTP) Write(ctx context.Context, method, path string, value any) error {
+	_, err := h.Send(ctx, method, path, value)
+	return err
 }
 
 // Send makes one request, with a value as JSON unless it is nil. Any status but a success is an *Error.
@@ -100,9 +130,9 @@ func (h *HTTP) refusal(response Response) *Error {
 		kind = Unsure
 	case status/100 == 3:
 		said, remedy = "it has moved to "+response.Header("Location"), "; check --forge-url and --project"
-	case (status == StatusUnauthorized || status == StatusForbidden) && h.Token == "":
+	case (status == statusUnauthorized || status == StatusForbidden) && h.Token == "":
 		kind, remedy = Forbidden, "; set "+h.TokenName
-	case status == StatusUnauthorized:
+	case status == statusUnauthorized:
 		kind, remedy = Forbidden, fmt.Sprintf("; %s does not take the token in %s", h.URL, h.TokenName)
 	case status == StatusForbidden:
 		kind = Forbidden

@@ -2,6 +2,7 @@ package forge
 
 import (
 	"strings"
+	"time"
 
 	"dokimi/internal/record"
 )
@@ -62,6 +63,14 @@ type Comment struct {
 	CreatedAt record.Optional `json:"created_at"`
 	// Pending says that only its author can see it.
 	Pending bool `json:"pending,omitempty"`
+}
+
+// Timestamp is in UTC, whatever the server's zone, since later stages compare times as text.
+func Timestamp(t time.Time) record.Optional {
+	if t.IsZero() {
+		return ""
+	}
+	return record.Optional(t.UTC().Format(time.RFC3339))
 }
 
 // Review is a review's body and verdict.

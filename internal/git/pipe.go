@@ -35,18 +35,15 @@ func (c call) startPipe() (*pipe, error) {
 	p := &pipe{call: c, last: make(chan bool, 1)}
 	p.last <- true
 	p.cmd = c.command(&p.stderr)
-	var err error
-	if p.requests, err = p.cmd.StdinPipe(); err != nil {
+	stdin, stdinErr := p.cmd.StdinPipe()
+	stdout, stdoutErr := p.cmd.StdoutPipe()
+	if err := errors.Join(stdinErr, stdoutErr); err != nil {
 		return nil, err
 	}
-	stdout, err := p.cmd.StdoutPipe()
-	if err != nil {
-		return nil, err
-	}
-	p.answers = bufio.NewReaderSize(stdout, 64<<10)
 	if err := p.cmd.Start(); err != nil {
 		return nil, c.failure(err, "")
 	}
+	p.requests, p.answers = stdin, bufio.NewReaderSize(stdout, 64<<10)
 	// The process only reads, and so has nothing to finish.
 	p.stop = sync.OnceFunc(func() {
 		_ = p.cmd.Process.Kill()

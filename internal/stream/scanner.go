@@ -26,8 +26,6 @@ const (
 // ErrHTML says that an input holds a web page where JSON should be.
 var ErrHTML = errors.New("found HTML, not JSON; an error page was probably saved in its place")
 
-var errCutOff = errors.New("the JSON is cut off; write the input again")
-
 // Position is where an object starts in an input.
 type Position struct {
 	Input string
@@ -90,19 +88,28 @@ type scanner struct {
 	limit      int
 }
 
-func (s *scanner) position() Position {
+// here is an empty object at the next byte.
+func (s *scanner) here() Object {
 	at := Position{Input: s.name, Line: s.line}
 	if s.offset > s.lineOffset {
 		at.Byte = s.offset
 	}
-	return at
+	return Object{At: at}
 }
 
-func (s *scanner) fail(err error) error {
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		err = errCutOff
+// fail names the fault of an object: the first in its syntax, or else err.
+func fail(object Object, err error) (Object, error) {
+	syntax, isInvalid := errors.AsType[*json.SyntaxError](json.NewDecoder(bytes.NewReader(object.JSON)).Decode(new(json.RawMessage)))
+	switch {
+	case isInvalid && bytes.ContainsRune(object.JSON[:syntax.Offset-1], '\n'):
+		line := object.At.Line + bytes.Count(object.JSON[:syntax.Offset-1], []byte("\n"))
+		err = fmt.Errorf("invalid JSON on line %d: %w", line, syntax)
+	case isInvalid:
+		err = fmt.Errorf("invalid JSON at byte %d of this object: %w", syntax.Offset, syntax)
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		err = errors.New("the JSON is cut off; write the input again")
 	}
-	return fmt.Errorf("%s: %w", s.position(), err)
+	return object, object.Errorf("%w", err)
 }
 
 // next moves over what separates objects and reads the following one.
@@ -113,7 +120,7 @@ func (s *scanner) next() (Object, error) {
 			return Object{}, io.EOF
 		}
 		if err != nil {
-			return Object{}, s.fail(err)
+			return fail(s.here(), err)
 		}
 		switch c := head[0]; {
 		case c == '{':
@@ -121,7 +128,7 @@ func (s *scanner) next() (Object, error) {
 		case c == '[':
 			s.openArrays++
 			if s.openArrays > MaxDepth {
-				return Object{}, s.fail(errTooDeep)
+				return fail(s.here(), errTooDeep)
 			}
 		case c == ']' && s.openArrays > 0:
 			s.openArrays--
@@ -129,15 +136,15 @@ func (s *scanner) next() (Object, error) {
 		case s.skipWord("null"), s.skipWord(byteOrderMark): // the latter from joining files with cat
 			continue
 		case c == '<':
-			return Object{}, s.fail(ErrHTML)
+			return fail(s.here(), ErrHTML)
 		case c == '\x1b':
-			return Object{}, s.fail(errors.New("found colour codes, not JSON; run jq or gh without colour"))
+			return fail(s.here(), errors.New("found colour codes, not JSON; run jq or gh without colour"))
 		case s.skipWord("HTTP/"):
-			return Object{}, s.fail(errors.New("found HTTP headers, not JSON; record without --include"))
+			return fail(s.here(), errors.New("found HTTP headers, not JSON; record without --include"))
 		default:
 			found, _ := s.in.Peek(min(s.in.Buffered(), 40))
 			found, _, _ = bytes.Cut(found, []byte("\n"))
-			return Object{}, s.fail(fmt.Errorf("expected a JSON object, found %q", found))
+			return fail(s.here(), fmt.Errorf("expected a JSON object, found %q", found))
 		}
 		s.advance(head)
 	}
@@ -165,55 +172,27 @@ func (s *scanner) advance(consumed []byte) {
 }
 
 func (s *scanner) object() (Object, error) {
-	object := Object{At: s.position()}
+	object := s.here()
 	var state nesting
-	for done := false; !done; {
+	for {
 		if _, err := s.in.Peek(1); err != nil {
-			if syntax := syntaxError(object); syntax != nil {
-				return object, syntax
-			}
-			if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-				return object, object.Errorf("after %d bytes of this object %w", len(object.JSON), errCutOff)
-			}
-			return object, s.fail(err)
+			return fail(object, err)
 		}
 		chunk, _ := s.in.Peek(s.in.Buffered())
-		var used int
-		used, done = state.consume(chunk)
+		used, done := state.consume(chunk)
 		object.JSON = append(object.JSON, chunk[:used]...)
 		s.advance(chunk[:used])
 		switch {
 		case state.depth > MaxDepth:
-			return object, object.Errorf("%w", errTooDeep)
+			return fail(object, errTooDeep)
 		case len(object.JSON) > s.limit:
-			if syntax := syntaxError(object); syntax != nil {
-				return object, syntax
-			}
-			return object, object.Errorf("one JSON object is larger than the limit of %d MiB; split it into pages",
-				s.limit>>20)
+			return fail(object, fmt.Errorf("one JSON object is %w; split it into pages", TooLarge(s.limit)))
+		case done && !gjson.ValidBytes(object.JSON):
+			return fail(object, errors.New("invalid JSON"))
+		case done:
+			return object, nil
 		}
 	}
-	if !gjson.ValidBytes(object.JSON) {
-		if syntax := syntaxError(object); syntax != nil {
-			return object, syntax
-		}
-		return object, object.Errorf("invalid JSON")
-	}
-	return object, nil
-}
-
-// syntaxError describes the first fault in an object, or is nil if the object
-// is only unfinished.
-func syntaxError(object Object) error {
-	var syntax *json.SyntaxError
-	if !errors.As(json.NewDecoder(bytes.NewReader(object.JSON)).Decode(new(json.RawMessage)), &syntax) {
-		return nil
-	}
-	before := object.JSON[:max(syntax.Offset-1, 0)]
-	if inside := bytes.Count(before, []byte("\n")); inside > 0 {
-		return object.Errorf("invalid JSON on line %d: %w", object.At.Line+inside, syntax)
-	}
-	return object.Errorf("invalid JSON at byte %d of this object: %w", syntax.Offset, syntax)
 }
 
 // nesting finds the end of a JSON value across chunks without parsing it.

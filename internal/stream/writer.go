@@ -90,7 +90,8 @@ func (w *Writer) Write(ctx context.Context, records ...any) error {
 		if err != nil {
 			return cmp.Or(w.WriteText(lines), err)
 		}
-		lines = append(lines, withoutLogCommands(line)...)
+		// Records often end up in a log, where a CI runner would obey "##[". This is the same JSON.
+		lines = append(lines, bytes.ReplaceAll(line, []byte("##["), []byte(`##\u005b`))...)
 		if len(lines) >= bufferSize {
 			if err := w.WriteText(lines); err != nil {
 				return err
@@ -166,11 +167,3 @@ func (w *Writer) filter(ctx context.Context, record []byte) ([]byte, error) {
 	return lines, nil
 }
 
-// withoutLogCommands spells "##[" in another way, which is the same JSON. Records
-// often end up in a log, where a CI runner would obey it.
-func withoutLogCommands(line []byte) []byte {
-	if !bytes.Contains(line, []byte("##[")) {
-		return line
-	}
-	return bytes.ReplaceAll(line, []byte("##["), []byte(`##\u005b`))
-}

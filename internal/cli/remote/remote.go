@@ -4,6 +4,7 @@ package remote
 import (
 	"bytes"
 	"context"
+	"encoding/base64"
 	"errors"
 	"io"
 	"net"
@@ -16,6 +17,7 @@ import (
 	"dokimi/internal/cli"
 	"dokimi/internal/forge"
 	"dokimi/internal/forge/forges"
+	"dokimi/internal/git"
 	"dokimi/internal/stream"
 )
 
@@ -60,6 +62,15 @@ func (r Remote) Connect(call *cli.Call, patience time.Duration) *forge.HTTP {
 			},
 		},
 	}
+}
+
+// Git is a remote of the clone, to be asked with the token if it is on this server.
+func (r Remote) Git(name string) git.Remote {
+	remote := git.Remote{Name: name, Server: r.Site.URL + "/"}
+	if r.Site.Token != "" {
+		remote.Authorization = "Basic " + base64.StdEncoding.EncodeToString([]byte(r.Site.GitUser+":"+r.Site.Token))
+	}
+	return remote
 }
 
 // Exchange returns a forge.HTTP's way to make a request.

@@ -1,9 +1,7 @@
 package gitea
 
 import (
-	"context"
 	"fmt"
-	"iter"
 	"net/url"
 	"strconv"
 	"strings"
@@ -70,11 +68,9 @@ type review struct {
 
 func (c comment) neutral() forge.Comment {
 	return forge.Comment{
-		ID: fmt.Sprint(c.ID), Author: c.User.account(), Body: c.Body, URL: record.Optional(c.URL), CreatedAt: inUTC(c.CreatedAt),
+		ID: fmt.Sprint(c.ID), Author: c.User.account(), Body: c.Body, URL: record.Optional(c.URL), CreatedAt: forge.Timestamp(c.CreatedAt),
 	}
 }
-
-func inUTC(at time.Time) record.Optional { return record.Optional(at.UTC().Format(time.RFC3339)) }
 
 // in returns a path below a project.
 func in[S ~string](project S, format string, args ...any) string {
@@ -82,25 +78,8 @@ func in[S ~string](project S, format string, args ...any) string {
 	return "/repos/" + url.PathEscape(owner) + "/" + url.PathEscape(name) + fmt.Sprintf(format, args...)
 }
 
-// paged yields a list whose path ends in ? or &. A short page need not be the last.
-func paged[T any](ctx context.Context, c *client, path string) iter.Seq2[T, error] {
-	return func(yield func(T, error) bool) {
-		for page, seen := 1, 0; ; page++ {
-			var items []T
-			response, err := c.Get(ctx, fmt.Sprintf("%slimit=50&page=%d", path, page), &items)
-			if err != nil {
-				yield(*new(T), err)
-				return
-			}
-			for _, item := range items {
-				if !yield(item, nil) {
-					return
-				}
-			}
-			seen += len(items)
-			if total, err := strconv.Atoi(response.Header("X-Total-Count")); len(items) == 0 || err == nil && seen >= total {
-				return
-			}
-		}
-	}
+// isLastPage goes by the total, since a short page need not be the last.
+func isLastPage(page forge.Response, onPage, inAll int) bool {
+	total, err := strconv.Atoi(page.Header("X-Total-Count"))
+	return onPage == 0 || err == nil && inAll >= total
 }

@@ -15,7 +15,7 @@ import (
 var Forge = forge.Forge{
 	Dialect: forge.Dialect{
 		Name: "gitea", Title: "Gitea", Batch: 50, AnyLine: true,
-		MaxBody:       65536, // it takes more, but nobody would read it
+		MaxBody:       forge.CommonMaxBody, // it takes more, but nobody would read it
 		TakesComments: func(int, int) bool { return true },
 		Fence:         func(int) string { return "" },
 		Live:          `[\w./-]*![0-9]+`, // a pull request

@@ -62,7 +62,7 @@ func (c *client) readRef(ctx context.Context, t forge.Target) (record.PRRef, err
 	}
 	// Base and head go on following their branches after the merge.
 	ref.State, ref.Base = record.StateMerged, record.Optional(p.MergeBase)
-	ref.Merge, ref.MergedAt = record.Optional(p.Merge), inUTC(p.MergedAt)
+	ref.Merge, ref.MergedAt = record.Optional(p.Merge), forge.Timestamp(p.MergedAt)
 	var heads []struct{ Object struct{ SHA record.Optional } }
 	_, err = c.Get(ctx, in(t.Repo, "/git/refs/pull/%d/head", t.Number), &heads)
 	if len(heads) > 0 {
@@ -116,7 +116,7 @@ var reviewStates = map[string]record.Optional{"APPROVED": "APPROVED", "COMMENT":
 
 // readReviews adds the reviews to a pull request, and returns their comments, oldest first.
 func (c *client) readReviews(ctx context.Context, t forge.Target, pr *forge.PullRequest) (all []comment, err error) {
-	for r, err := range paged[review](ctx, c, in(t.Repo, "/pulls/%d/reviews?", t.Number)) {
+	for r, err := range forge.Pages[review](ctx, c.HTTP, in(t.Repo, "/pulls/%d/reviews?limit=50", t.Number), isLastPage) {
 		var comments []comment
 		if err == nil && r.Comments > 0 {
 			_, err = c.Get(ctx, in(t.Repo, "/pulls/%d/reviews/%d/comments", t.Number, r.ID), &comments)
@@ -148,7 +148,7 @@ func (c *client) readReviews(ctx context.Context, t forge.Target, pr *forge.Pull
 
 func (c *client) Merged(ctx context.Context) iter.Seq2[forge.Listed, error] {
 	return func(yield func(forge.Listed, error) bool) {
-		for p, err := range paged[pull](ctx, c, in(c.Project, "/pulls?state=closed&sort=recentupdate&")) {
+		for p, err := range forge.Pages[pull](ctx, c.HTTP, in(c.Project, "/pulls?state=closed&sort=recentupdate&limit=50"), isLastPage) {
 			listed := forge.Listed{
 				Number: p.Number, MergedAt: p.MergedAt, UpdatedAt: p.UpdatedAt,
 				Stamp: fmt.Sprint(p.UpdatedAt.Unix(), p.Comments, p.Reviews), Blind: true,

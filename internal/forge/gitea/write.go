@@ -21,11 +21,6 @@ type draft struct {
 	OldLine int    `json:"old_position,omitempty"`
 }
 
-func (c *client) write(ctx context.Context, method, path string, value any) error {
-	_, err := c.Send(ctx, method, path, value)
-	return err
-}
-
 func (c *client) Comment(ctx context.Context, t forge.Target, drafts []forge.Draft) error {
 	var comments []draft
 	for _, d := range drafts {
@@ -35,7 +30,7 @@ func (c *client) Comment(ctx context.Context, t forge.Target, drafts []forge.Dra
 		}
 		comments = append(comments, placed)
 	}
-	return c.write(ctx, "POST", in(t.Repo, "/pulls/%d/reviews", t.Number), struct {
+	return c.Write(ctx, "POST", in(t.Repo, "/pulls/%d/reviews", t.Number), struct {
 		Event    string  `json:"event"`
 		Commit   string  `json:"commit_id"`
 		Comments []draft `json:"comments"`
@@ -49,7 +44,7 @@ func (c *client) Reply(ctx context.Context, t forge.Target, id, body string) err
 	if made, err := c.try(ctx, thread, "reply", path, text{replyPrefix + body}); made {
 		return err
 	}
-	reply := innerReply{Body: body, At: inUTC(time.Now())}
+	reply := innerReply{Body: body, At: forge.Timestamp(time.Now())}
 	if last := len(thread.replies) - 1; last >= 0 {
 		reply.After = thread.replies[last].ID
 	}
@@ -66,7 +61,7 @@ func (c *client) SetResolved(ctx context.Context, t forge.Target, id string, on 
 			return err
 		}
 	} else if thread.resolver.Login != "" {
-		if err := c.write(ctx, "POST", in(t.Repo, "/pulls/comments/%s/unresolve", id), nil); err != nil || !thread.inner.Resolved {
+		if err := c.Write(ctx, "POST", in(t.Repo, "/pulls/comments/%s/unresolve", id), nil); err != nil || !thread.inner.Resolved {
 			return err
 		}
 	}
@@ -80,7 +75,7 @@ func (c *client) try(ctx context.Context, thread *thread, call, path string, val
 	if thread.isShared || c.lacks[call] {
 		return false, nil
 	}
-	err = c.write(ctx, "POST", path, value)
+	err = c.Write(ctx, "POST", path, value)
 	failure := forge.Failure(err)
 	isMissing := failure.Status == forge.StatusNotAllowed || failure.Status == forge.StatusNotFound
 	c.lacks[call] = isMissing || failure.Kind == forge.Forbidden
@@ -94,7 +89,7 @@ func (c *client) rewrite(ctx context.Context, t forge.Target, id string, updated
 	if viewer := c.viewer.Login; !isOurs || viewer != "" && !record.SameLogin(viewer, thread.first.User.account().Login) {
 		return c.Errorf(forge.Refused, "this server cannot reply to or resolve the thread %s, and its comment is not ours to edit", id)
 	}
-	err := c.write(ctx, "PATCH", in(t.Repo, "/issues/comments/%s", id), text{updated.wrap(body)})
+	err := c.Write(ctx, "PATCH", in(t.Repo, "/issues/comments/%s", id), text{updated.wrap(body)})
 	if err == nil {
 		thread.inner, thread.first.Body = updated, body
 	}
@@ -102,23 +97,23 @@ func (c *client) rewrite(ctx context.Context, t forge.Target, id string, updated
 }
 
 func (c *client) AddNote(ctx context.Context, t forge.Target, body string) error {
-	return c.write(ctx, "POST", in(t.Repo, "/issues/%d/comments", t.Number), text{body})
+	return c.Write(ctx, "POST", in(t.Repo, "/issues/%d/comments", t.Number), text{body})
 }
 
 func (c *client) Edit(ctx context.Context, t forge.Target, thread, comment, body string) error {
 	if thread == comment {
 		return c.rewrite(ctx, t, thread, c.threads[thread].inner, body)
 	}
-	return c.write(ctx, "PATCH", in(t.Repo, "/issues/comments/%s", comment), text{body})
+	return c.Write(ctx, "PATCH", in(t.Repo, "/issues/comments/%s", comment), text{body})
 }
 
 func (c *client) Delete(ctx context.Context, t forge.Target, _, comment string) error {
 	if comment == "" { // a reply within our own comment
 		return nil
 	}
-	return c.write(ctx, "DELETE", in(t.Repo, "/issues/comments/%s", comment), nil)
+	return c.Write(ctx, "DELETE", in(t.Repo, "/issues/comments/%s", comment), nil)
 }
 
 func (c *client) Discard(ctx context.Context, t forge.Target, review string) error {
-	return c.write(ctx, "DELETE", in(t.Repo, "/pulls/%d/reviews/%s", t.Number, review), nil)
+	return c.Write(ctx, "DELETE", in(t.Repo, "/pulls/%d/reviews/%s", t.Number, review), nil)
 }

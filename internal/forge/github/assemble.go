@@ -1,6 +1,7 @@
 package github
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -8,110 +9,89 @@ import (
 	"dokimi/internal/forge"
 )
 
-// load joins the pieces of an entry.
-func (s *Saved) load(e *entry) (forge.PullRequest, error) {
-	var a assembly
-	a.pr.Repo, a.pr.Number = e.Key.Repo, e.Key.Number
-	for _, piece := range e.pieces {
+const recordAgain = "record it again with dokimi-record, or the query of dokimi-mine --print-pr-query"
+
+// load joins the pieces of an entry, and notes what they lack.
+func (s *Saved) load(e *forge.Entry) (forge.PullRequest, error) {
+	var (
+		pr      pull
+		failure string // GitHub's error about the latest piece that had one
+		isWhole bool   // some piece came with no error, and needs no other page
+		counted extent // the comments, which only REST counts
+	)
+	pr.Repo, pr.Number = e.Key.Repo, e.Key.Number
+	byKind := map[kind][]node{}
+	for _, piece := range s.piecesOf[e] {
 		data, err := s.spool.At(piece.Span)
 		if err != nil {
 			return forge.PullRequest{}, err
 		}
-		a.add(piece, newNode(gjson.ParseBytes(data), a.pr.note))
+		n := newNode(gjson.ParseBytes(data), pr.note)
+		byKind[piece.kind], failure = append(byKind[piece.kind], n), cmp.Or(piece.failure, failure)
+		switch piece.kind {
+		case graphQLPull:
+			part := graphQLPullRequest(n)
+			pr.join(part)
+			isWhole = isWhole || piece.failure == "" && part.threadCount.total > 0 && !part.threadCount.lacks(len(part.threads))
+		case restPull:
+			pr.join(restPullRequest(n))
+			counted.total = n.number("review_comments")
+		case restReview:
+			pr.Reviews = union(pr.Reviews, []forge.Review{readRESTReview(n)}, reviewIdentity, nil)
+		}
 	}
-	return a.finish(), nil
-}
-
-// assembly is a pull request while its pieces are read.
-type assembly struct {
-	pr           pull
-	graphQL      []node
-	restComments []node
-	hasRESTPull  bool
-	threadCount  extent
-	commentCount extent // known only from REST
-	// failure is GitHub's error about the latest piece that had one.
-	failure string
-	// whole says that some piece came with no error and needs no other page.
-	whole bool
-}
-
-func (a *assembly) add(piece spooled, n node) {
-	if piece.failure != "" {
-		a.failure = piece.failure
-	}
-	switch piece.kind {
-	case graphQLPull:
-		pr, threadCount := graphQLPullRequest(n)
-		a.pr.join(pr)
-		a.threadCount = a.threadCount.join(threadCount)
-		a.whole = a.whole || piece.failure == "" && threadCount.total > 0 && !threadCount.lacks(len(pr.threads))
-		a.graphQL = append(a.graphQL, n)
-	case restPull:
-		a.pr.join(restPullRequest(n))
-		a.commentCount.total = n.number("review_comments")
-		a.hasRESTPull = true
-	case restPullComment:
-		a.restComments = append(a.restComments, n)
-	case restPullReview:
-		a.pr.Reviews = union(a.pr.Reviews, []forge.Review{restReview(n)}, reviewIdentity, nil)
-	}
-}
-
-func (a *assembly) finish() forge.PullRequest {
-	pr := &a.pr
-	threads, headless := restThreads(a.restComments)
+	threads, headless := restThreads(byKind[restComment])
 	pr.join(pull{threads: threads})
 	if headless > 0 {
 		pr.noteIncomplete("%d threads lack their first comment; record every page of pulls/comments", headless)
 	}
-	if a.failure != "" && !a.whole {
-		pr.noteIncomplete("GitHub's answer has an error: %s; record it again with the query of dokimi-mine --print-pr-query", a.failure)
+	if failure != "" && !isWhole {
+		pr.noteIncomplete("GitHub's answer has an error: %s; %s", failure, recordAgain)
 	}
-	if a.threadCount.lacks(len(pr.threads)) {
-		pr.noteIncomplete("%s; add a recording made with the query of dokimi-mine --print-pr-query and gh api --paginate",
-			a.threadCount.describe(len(pr.threads), "threads"))
+	pr.finishThreads(counted)
+	if len(byKind[restPull]) == 0 {
+		pr.checkFields(byKind[graphQLPull])
+	}
+	return pr.PullRequest, nil
+}
+
+func (p *pull) finishThreads(counted extent) {
+	if p.threadCount.lacks(len(p.threads)) {
+		p.noteIncomplete("%s; add a recording made with the query of dokimi-mine --print-pr-query and gh api --paginate",
+			p.threadCount.describe(len(p.threads), "threads"))
 	}
 	comments := 0
-	for i, thread := range pr.threads {
+	for i, thread := range p.threads {
 		comments += len(thread.Comments)
 		thread.Incomplete = thread.extent.lacks(len(thread.Comments))
-		pr.Threads = append(pr.Threads, thread.Thread)
+		p.Threads = append(p.Threads, thread.Thread)
 		switch {
 		case !thread.Incomplete:
 		case len(thread.Comments) == 0:
-			pr.noteIncomplete("thread %d has no comments; record it again with the query of dokimi-mine --print-pr-query", i+1)
+			p.noteIncomplete("thread %d has no comments; %s", i+1, recordAgain)
 		case !thread.Headless():
-			pr.noteIncomplete("thread %d: %s; add a REST recording of pulls/%d/comments",
-				i+1, thread.extent.describe(len(thread.Comments), "comments"), pr.Number)
+			p.noteIncomplete("thread %d: %s; add a REST recording of pulls/%d/comments",
+				i+1, thread.extent.describe(len(thread.Comments), "comments"), p.Number)
 		}
 	}
-	if a.commentCount.lacks(comments) {
-		pr.noteIncomplete("%s; record every page of pulls/comments", a.commentCount.describe(comments, "comments"))
+	if counted.lacks(comments) {
+		p.noteIncomplete("%s; record every page of pulls/comments", counted.describe(comments, "comments"))
 	}
-	a.checkFields()
-	return a.pr.PullRequest
 }
 
-// checkFields notes the fields of the pull request itself that no piece has.
-func (a *assembly) checkFields() {
-	switch {
-	case a.hasRESTPull:
-		return
-	case len(a.graphQL) == 0:
-		a.pr.note("its comments are recorded but the pull request is not; also name a recording of pulls?state=all")
+// checkFields notes the fields of the pull request itself that none of its GraphQL pieces has.
+func (p *pull) checkFields(pieces []node) {
+	if len(pieces) == 0 {
+		p.note("its comments are recorded but the pull request is not; also name a recording of pulls?state=all")
 		return
 	}
-	needed := []string{"author", "baseRefOid"}
-	if !a.pr.Unmerged() {
-		needed = append(needed, "mergeCommit")
-	}
-	for _, name := range needed {
-		if !slices.ContainsFunc(a.graphQL, func(n node) bool { return n.has(name) }) {
-			a.pr.note(lacksField("the pull request", name))
+	for _, name := range []string{"author", "baseRefOid", "mergeCommit"} {
+		isNeeded := name != "mergeCommit" || !p.Unmerged()
+		if isNeeded && !slices.ContainsFunc(pieces, func(n node) bool { return n.has(name) }) {
+			p.note(lacksField("the pull request", name))
 		}
 	}
-	if !slices.ContainsFunc(a.graphQL, func(n node) bool { return n.get("reviewThreads").Type != gjson.Null }) {
-		a.pr.noteIncomplete("its reviewThreads is null; record it again with the query of dokimi-mine --print-pr-query")
+	if !slices.ContainsFunc(pieces, func(n node) bool { return n.get("reviewThreads").Type != gjson.Null }) {
+		p.noteIncomplete("its reviewThreads is null; %s", recordAgain)
 	}
 }

@@ -40,11 +40,13 @@ func (c client) do(ctx context.Context, query string, variables any) (gjson.Resu
 	default:
 		return answer.Get("data"), nil
 	}
-	return gjson.Result{}, reworded(failure, strings.ToLower(answer.Get("errors").Raw+failure.Message))
+	return gjson.Result{}, reworded(failure, answer.Get("errors"))
 }
 
 // reworded reads what GitHub says only in words, whatever the status.
-func reworded(failure *forge.Error, said string) *forge.Error {
+func reworded(failure *forge.Error, errs gjson.Result) *forge.Error {
+	// An error's path and line are those of our query, and say nothing of a comment.
+	said := strings.ToLower(failure.Message + errs.Get("#.[message,type,code]").Raw)
 	says := func(pattern string) bool { return regexp.MustCompile(pattern).MatchString(said) }
 	failure.BlamesSize = says(`submitted too quickly`)
 	failure.BlamesOne = says(`\b(?:line|path|diff|hunk|position|body)\b`)

@@ -9,13 +9,10 @@ import (
 	"dokimi/internal/forge"
 )
 
-// MaxBody is the size of the longest comment.
-const MaxBody = 65536
-
 // Forge is GitHub, Enterprise included.
 var Forge = forge.Forge{
 	Dialect: forge.Dialect{
-		Name: "github", Title: "GitHub", MaxBody: MaxBody, Ranges: true,
+		Name: "github", Title: "GitHub", MaxBody: forge.CommonMaxBody, Ranges: true,
 		Batch:         20, // a review of more than about 30 comments is refused
 		TakesComments: func(lines, bytes int) bool { return lines <= 20_000 && bytes <= 500_000 },
 		Fence:         func(int) string { return "suggestion" },

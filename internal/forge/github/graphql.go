@@ -11,16 +11,16 @@ import (
 )
 
 // graphQLPullRequest reads one PullRequest object.
-func graphQLPullRequest(n node) (pr pull, threadCount extent) {
+func graphQLPullRequest(n node) (pr pull) {
 	pr.PRRef, pr.NodeID = graphQLRef(n), n.text("id")
 	threads, threadCount := n.list("reviewThreads")
 	reviews, _ := n.list("reviews")
-	pr.threads, pr.Reviews = each(threads, graphQLThread), each(reviews, graphQLReview)
+	pr.threads, pr.threadCount, pr.Reviews = each(threads, graphQLThread), threadCount, each(reviews, graphQLReview)
 	if n.get("comments").Type == gjson.JSON { // some exports hold only their number
 		notes, _ := n.list("comments")
 		pr.Notes = each(notes, graphQLComment)
 	}
-	return pr, threadCount
+	return pr
 }
 
 func each[T any](nodes []node, read func(node) T) (all []T) {
@@ -113,7 +113,7 @@ func graphQLComment(n node) forge.Comment {
 		Author:    n.account("author"),
 		Body:      string(n.text("body")),
 		URL:       n.text("url"),
-		CreatedAt: cmp.Or(n.text("createdAt"), n.text("submittedAt")),
+		CreatedAt: n.text("createdAt", "submittedAt"),
 		Pending:   n.text("state") == "PENDING",
 	}
 }

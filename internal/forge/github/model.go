@@ -12,7 +12,8 @@ import (
 // pull is a pull request while its pieces are joined.
 type pull struct {
 	forge.PullRequest
-	threads []thread
+	threads     []thread
+	threadCount extent
 }
 
 type thread struct {
@@ -86,6 +87,7 @@ func (p *pull) join(other pull) {
 	p.State, p.Base = cmp.Or(p.State, other.State), cmp.Or(p.Base, other.Base)
 	p.Head, p.Merge = cmp.Or(p.Head, other.Head), cmp.Or(p.Merge, other.Merge)
 	p.MergedAt = cmp.Or(p.MergedAt, other.MergedAt)
+	p.threadCount = p.threadCount.join(other.threadCount)
 	p.Notes = union(p.Notes, other.Notes, commentIdentity, nil)
 	p.Reviews = union(p.Reviews, other.Reviews, reviewIdentity, nil)
 	p.threads = union(p.threads, other.threads, threadIdentity, func(kept *thread, again thread) {

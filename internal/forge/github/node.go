@@ -15,35 +15,16 @@ import (
 // node is a JSON object split once into its members. Reading a member of the
 // wrong type notes a problem and gives the zero value.
 type node struct {
-	whole   gjson.Result
-	members []member
+	members map[string]gjson.Result
 	note    func(problem string)
 }
 
-type member struct {
-	name  string
-	value gjson.Result
-}
+func newNode(object gjson.Result, note func(string)) node { return node{object.Map(), note} }
 
-func newNode(object gjson.Result, note func(string)) node {
-	n := node{whole: object, note: note}
-	if object.IsObject() {
-		object.ForEach(func(name, value gjson.Result) bool {
-			n.members = append(n.members, member{name.Str, value})
-			return true
-		})
-	}
-	return n
-}
+// looseNode is a node whose problems do not matter.
+func looseNode(object gjson.Result) node { return newNode(object, func(string) {}) }
 
-func (n node) get(name string) gjson.Result {
-	for _, m := range n.members {
-		if m.name == name {
-			return m.value
-		}
-	}
-	return gjson.Result{}
-}
+func (n node) get(name string) gjson.Result { return n.members[name] }
 
 func (n node) has(name string) bool { return n.get(name).Exists() }
 
@@ -66,12 +47,16 @@ func lacksField(owner, name string) string {
 	return fmt.Sprintf("%s lacks the field %q; record with the query of dokimi-mine --print-query", owner, name)
 }
 
-func (n node) text(name string) record.Optional {
-	value := n.get(name)
-	if value.Type != gjson.String && value.Type != gjson.Null {
-		n.mistyped(name, "a string")
+// text returns the first of some members that is not empty.
+func (n node) text(names ...string) record.Optional {
+	for _, name := range names {
+		if value := n.get(name); value.Str != "" {
+			return record.Optional(value.Str)
+		} else if value.Type != gjson.String && value.Type != gjson.Null {
+			n.mistyped(name, "a string")
+		}
 	}
-	return record.Optional(value.Str)
+	return ""
 }
 
 // number also reads digits in a string, as spreadsheets and scripts leave them.

@@ -2,109 +2,58 @@ package github
 
 import (
 	"cmp"
-	"strconv"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
 	"dokimi/internal/record"
+	"dokimi/internal/stream"
 )
 
-// kind is the shape of a piece of a pull request.
+// kind is the shape of a piece, which is an object that says something about one pull request.
 type kind uint8
 
 const (
-	graphQLPull kind = iota
+	noPiece kind = iota
+	graphQLPull
 	restPull
-	restPullComment
-	restPullReview
+	restComment
+	restReview
 )
 
-// piece is one object that says something about one pull request.
-type piece struct {
-	kind kind
-	key  record.PRKey
-	json string
-	// path is the piece's place in its page, as a GraphQL error would give it.
-	path     string
-	mergedAt string
-}
-
-// page is what one outermost object of a recording holds.
-type page struct {
-	pieces []piece
-	// listing is set if the page is part of a list of pull requests.
-	listing *listing
-	// threadless counts objects that look like pull requests but lack reviewThreads.
-	threadless int
-}
-
-type listing struct {
-	more  bool
-	total int
-}
-
-// collect finds the pieces in any JSON.
-func (p *page) collect(value gjson.Result, path string, repo record.Optional) {
-	if value.IsArray() {
-		value.ForEach(func(index, item gjson.Result) bool {
-			p.collect(item, path+strconv.Itoa(int(index.Num))+"/", repo)
-			return true
-		})
-		return
-	}
-	n := newNode(value, func(string) {})
-	repo = cmp.Or(n.text("nameWithOwner"), n.child("repository").text("nameWithOwner"), repo)
-	if found, ok := classify(n); ok {
-		found.json, found.path = value.Raw, path
-		found.mergedAt = cmp.Or(n.get("mergedAt").Str, n.get("merged_at").Str)
-		found.key.Repo = cmp.Or(found.key.Repo, record.Optional(strings.Clone(string(repo))))
-		p.pieces = append(p.pieces, found)
-		return
-	}
-	if n.has("number") && (n.has("baseRefOid") || n.has("mergedAt") || n.has("title")) {
-		p.threadless++
-	}
-	before := len(p.pieces)
-	for _, m := range n.members {
-		if m.value.Type == gjson.JSON {
-			p.collect(m.value, path+m.name+"/", repo)
-		}
-	}
-	more := n.child("pageInfo").flag("hasNextPage")
-	if more != nil && (len(p.pieces) > before || n.get("nodes").Get("#").Int() == 0) {
-		p.listing = &listing{*more, max(n.number("totalCount"), n.number("issueCount"))}
-	}
-}
-
-func classify(n node) (piece, bool) {
+func kindOf(n node) kind {
 	switch {
 	case n.has("reviewThreads"):
-		url := cmp.Or(string(n.text("url")), n.get("reviewThreads").Get("nodes.0.comments.nodes.0.url").Str)
-		key := keyFromURL(url)
-		key.Number = n.number("number")
-		return piece{kind: graphQLPull, key: key}, true
+		return graphQLPull
 	case n.has("number") && n.child("base").has("sha"):
-		key := keyFromURL(string(cmp.Or(n.text("html_url"), n.text("url"))))
-		key.Number = n.number("number")
-		return piece{kind: restPull, key: key}, true
+		return restPull
 	case n.has("diff_hunk"), n.has("original_commit_id"), n.has("pull_request_url") && n.has("path"):
-		return piece{kind: restPullComment, key: restParent(n)}, true
+		return restComment
 	case n.has("pull_request_url") && n.has("state"):
-		return piece{kind: restPullReview, key: restParent(n)}, true
+		return restReview
 	}
-	return piece{}, false
+	return noPiece
 }
 
-func restParent(n node) record.PRKey {
-	return keyFromURL(string(cmp.Or(n.text("pull_request_url"), n.text("html_url"))))
+// page is one outermost object of a recording, while it is added to the index.
+type page struct {
+	*Saved
+	stream.Object
+	failures []apiError
+	pieces   int
+	// hasThreadless says that some object looks like a pull request, but lacks reviewThreads.
+	hasThreadless bool
 }
 
-// apiError is an error that GitHub put in a response.
-type apiError struct{ message, path string }
+// apiError is an error that GitHub put in a response, with the path of what it is about.
+type apiError struct {
+	message, path string
+	isOfAPiece    bool
+}
 
-func apiErrors(response gjson.Result) []apiError {
-	var found []apiError
+func apiErrors(response gjson.Result) (found []apiError) {
 	for _, e := range response.Get("errors").Array() {
 		failure := apiError{message: cmp.Or(e.Get("message").Str, e.String()), path: "data/"}
 		for _, step := range e.Get("path").Array() {
@@ -118,7 +67,53 @@ func apiErrors(response gjson.Result) []apiError {
 	return found
 }
 
-// concerns reports whether the error is within the piece, or above it.
-func (e apiError) concerns(p piece) bool {
-	return strings.HasPrefix(e.path, p.path) || strings.HasPrefix(p.path, e.path)
+// collect adds the pieces in any JSON.
+func (p *page) collect(value gjson.Result, path string, repo record.Optional) (err error) {
+	n, before := looseNode(value), p.pieces
+	repo = cmp.Or(n.text("nameWithOwner"), n.child("repository").text("nameWithOwner"), repo)
+	if kindOf(n) != noPiece {
+		return p.addPiece(n, value.Raw, path, repo)
+	}
+	if n.has("number") && slices.ContainsFunc([]string{"baseRefOid", "mergedAt", "title"}, n.has) {
+		p.hasThreadless = true
+	}
+	value.ForEach(func(step, inner gjson.Result) bool {
+		if inner.Type == gjson.JSON {
+			err = p.collect(inner, path+step.String()+"/", repo)
+		}
+		return err == nil
+	})
+	more := n.child("pageInfo").flag("hasNextPage")
+	if more != nil && (p.pieces > before || n.get("nodes").Get("#").Int() == 0) {
+		p.lastPages[p.lastListed] = lastPage{p.At, *more, max(n.number("totalCount"), n.number("issueCount"))}
+	}
+	return err
+}
+
+func (p *page) addPiece(n node, raw, path string, repo record.Optional) (err error) {
+	added, numberField := piece{kind: kindOf(n)}, "pull_request_url"
+	url := n.text("pull_request_url", "html_url", "url")
+	key := keyFromURL(cmp.Or(string(url), n.get("reviewThreads").Get("nodes.0.comments.nodes.0.url").Str))
+	key.Repo = cmp.Or(key.Repo, record.Optional(strings.Clone(string(repo))))
+	if added.kind == graphQLPull || added.kind == restPull {
+		key.Number, numberField = n.number("number"), "number"
+	}
+	if key.Number <= 0 {
+		return p.Errorf("%s", lacksField("a pull request or comment", numberField))
+	}
+	for i, failure := range p.failures {
+		if strings.HasPrefix(failure.path, path) || strings.HasPrefix(path, failure.path) { // within the piece, or above it
+			added.failure, p.failures[i].isOfAPiece = cmp.Or(added.failure, strings.Clone(failure.message)), true
+		}
+	}
+	added.Span, err = p.spool.Add(raw)
+	e := p.entry(key)
+	p.piecesOf[e] = append(p.piecesOf[e], added)
+	if at, unmerged := time.Parse(time.RFC3339, string(n.text("mergedAt", "merged_at"))); unmerged == nil {
+		e.MergedAt = at
+	}
+	p.pieces++
+	p.lastListed = e.Key.Repo
+	p.sawComments = p.sawComments || added.kind == graphQLPull || added.kind == restComment || n.has("review_comments")
+	return err
 }

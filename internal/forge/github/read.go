@@ -18,12 +18,13 @@ import (
 const (
 	paging     = `pageInfo { hasNextPage endCursor } `
 	said       = `id url body createdAt author { login __typename } `
-	replyList  = `comments(first: 100, after: $after) { ` + paging + `nodes { ` + said + `state diffHunk originalCommit { oid } } }`
+	replies    = `{ ` + paging + `nodes { ` + said + `state diffHunk originalCommit { oid } } }`
+	replyList  = `comments(first: 100, after: $after) ` + replies
 	noteList   = `comments(first: 100, after: $after) { ` + paging + `nodes { ` + said + `} }`
 	reviewList = `reviews(first: 100, after: $after) { ` + paging + `nodes { ` + said + `state commit { oid } } }`
 	threadList = `reviewThreads(first: 100, after: $after) { ` + paging + `nodes {
   id path line originalLine originalStartLine diffSide subjectType isOutdated isResolved resolvedBy { login }
-  comments(first: 100) { ` + paging + `nodes { ` + said + `state diffHunk originalCommit { oid } } }
+  comments(first: 100) ` + replies + `
 } }`
 	pullFields = `... on PullRequest {
   id number title url state mergedAt author { login __typename } baseRefName baseRefOid headRefOid mergeCommit { oid }
@@ -78,8 +79,8 @@ func (c client) query(ctx context.Context, query string, variables lookup, lists
 
 func isWhole(list gjson.Result) bool {
 	isHole := func(node gjson.Result) bool {
-		replies := node.Get("comments")
-		return !node.IsObject() || node.Get("isResolved").Exists() && !isWhole(replies)
+		isThread := node.Get("isResolved").Exists()
+		return !node.IsObject() || isThread && !isWhole(node.Get("comments"))
 	}
 	nodes := list.Get("nodes")
 	isCut := list.Get("pageInfo.hasNextPage").Bool() && nextPage(list) == ""
@@ -94,18 +95,18 @@ func nextPage(list gjson.Result) string {
 }
 
 // all returns the nodes of one of an object's lists, from the page that it has to the last.
-func (c client) all(ctx context.Context, owner gjson.Result, ownerType, selection string) ([]node, error) {
+func (c client) all(ctx context.Context, owner node, ownerType, selection string) ([]node, error) {
 	name, _, _ := strings.Cut(selection, "(")
 	query := `query($id: ID!, $after: String) { node(id: $id) { ... on ` + ownerType + ` { ` + selection + ` } } }`
 	var nodes []node
-	for list := owner.Get(name); ; {
+	for list := owner.get(name); ; {
 		for _, item := range list.Get("nodes").Array() {
-			nodes = append(nodes, newNode(item, func(string) {}))
+			nodes = append(nodes, looseNode(item))
 		}
 		if nextPage(list) == "" {
 			return nodes, nil
 		}
-		data, err := c.query(ctx, query, lookup{ID: owner.Get("id").Str, After: nextPage(list)}, "node."+name)
+		data, err := c.query(ctx, query, lookup{ID: owner.get("id").Str, After: nextPage(list)}, "node."+name)
 		if err != nil {
 			return nil, err
 		}
@@ -123,30 +124,29 @@ func (c client) Read(ctx context.Context, t forge.Target) (forge.PullRequest, er
 	if err != nil {
 		return forge.PullRequest{}, err
 	}
-	object := data.Get(path)
-	n := newNode(object, func(string) {})
-	pr := forge.PullRequest{PRRef: graphQLRef(n), NodeID: n.text("id"), Pending: pendingIn(object.Get("pending.nodes.0"))}
+	n := looseNode(data.Get(path))
+	pr := forge.PullRequest{PRRef: graphQLRef(n), NodeID: n.text("id"), Pending: pendingIn(n.get("pending").Get("nodes.0"))}
 	pr.Repo, pr.Number = cmp.Or(keyFromURL(string(pr.URL)).Repo, t.Repo), n.number("number")
 	pr.Viewer = parseAccount(data.Get("viewer.login").Str, false)
-	if pr.Threads, err = c.threads(ctx, object); err != nil {
+	if pr.Threads, err = c.threads(ctx, n); err != nil {
 		return pr, err
 	}
-	reviews, err := c.all(ctx, object, "PullRequest", reviewList)
+	reviews, err := c.all(ctx, n, "PullRequest", reviewList)
 	if err != nil {
 		return pr, err
 	}
-	notes, err := c.all(ctx, object, "PullRequest", noteList)
+	notes, err := c.all(ctx, n, "PullRequest", noteList)
 	pr.Reviews, pr.Notes = each(reviews, graphQLReview), each(notes, graphQLComment)
 	return pr, err
 }
 
-func (c client) threads(ctx context.Context, pull gjson.Result) ([]forge.Thread, error) {
+func (c client) threads(ctx context.Context, pull node) ([]forge.Thread, error) {
 	nodes, err := c.all(ctx, pull, "PullRequest", threadList)
 	var threads []forge.Thread
 	for _, n := range nodes {
 		thread := graphQLThread(n).Thread
 		if nextPage(n.get("comments")) != "" {
-			comments, err := c.all(ctx, n.whole, "PullRequestReviewThread", replyList)
+			comments, err := c.all(ctx, n, "PullRequestReviewThread", replyList)
 			if err != nil {
 				return nil, err
 			}

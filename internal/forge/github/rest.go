@@ -31,18 +31,18 @@ func restPullRequest(n node) pull {
 	return pull{PullRequest: pr}
 }
 
-func restComment(n node) forge.Comment {
+func readRESTComment(n node) forge.Comment {
 	return forge.Comment{
 		Author:    n.account("user"),
 		Body:      string(n.text("body")),
 		URL:       n.text("html_url"),
-		CreatedAt: cmp.Or(n.text("created_at"), n.text("submitted_at")),
+		CreatedAt: n.text("created_at", "submitted_at"),
 		Pending:   n.text("state") == "PENDING",
 	}
 }
 
-func restReview(n node) forge.Review {
-	return forge.Review{Comment: restComment(n), State: n.text("state"), Commit: n.text("commit_id")}
+func readRESTReview(n node) forge.Review {
+	return forge.Review{Comment: readRESTComment(n), State: n.text("state"), Commit: n.text("commit_id")}
 }
 
 // restThreads groups comments by in_reply_to_id. It also counts the threads
@@ -68,7 +68,7 @@ func restThreads(comments []node) (threads []thread, headless int) {
 			headless++
 		}
 		threadOf[id(comment)] = at
-		threads[at].Comments = append(threads[at].Comments, restComment(comment))
+		threads[at].Comments = append(threads[at].Comments, readRESTComment(comment))
 	}
 	return threads, headless
 }

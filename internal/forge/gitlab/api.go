@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"iter"
 	"net/url"
 	"sync"
 	"time"
@@ -30,30 +29,17 @@ func (c *client) path(t forge.Target) string {
 	return fmt.Sprintf("%s/merge_requests/%d", projectPath(c.projectOf(t)), t.Number)
 }
 
-// pages yields the items of a list. The path ends in "?" or "&". It does not follow Link, which may name another address.
-func pages[T any](ctx context.Context, c *client, path string) iter.Seq2[T, error] {
-	return func(yield func(T, error) bool) {
-		for page, hasMore := 1, true; hasMore; page++ {
-			var items []T
-			response, err := c.Get(ctx, fmt.Sprintf("%sper_page=100&page=%d", path, page), &items)
-			if err != nil {
-				yield(*new(T), err)
-				return
-			}
-			for _, item := range items {
-				if !yield(item, nil) {
-					return
-				}
-			}
-			// A proxy may drop the headers, and the list must not pass for whole then.
-			hasMore = response.Header("X-Next-Page") != "" || response.Header("X-Page") == "" && len(items) == 100
-		}
+// isLastPage does not trust the headers to be there: a proxy may drop them, and the list must not pass for whole then.
+func isLastPage(page forge.Response, onPage, _ int) bool {
+	if page.Header("X-Page") == "" && onPage == 100 {
+		return false
 	}
+	return page.Header("X-Next-Page") == ""
 }
 
 func list[T any](ctx context.Context, c *client, path string) ([]T, error) {
 	var all []T
-	for item, err := range pages[T](ctx, c, path+"?") {
+	for item, err := range forge.Pages[T](ctx, c.HTTP, path+"?per_page=100", isLastPage) {
 		if err != nil {
 			return nil, err
 		}
@@ -133,12 +119,4 @@ type position struct {
 // diffLine's Code is a hash of the path, and the line's place on the old and the new side, joined by "_".
 type diffLine struct {
 	Code string `json:"line_code"`
-}
-
-// timestamp is in UTC, whatever the server's zone, since later stages compare times as text.
-func timestamp(t time.Time) record.Optional {
-	if t.IsZero() {
-		return ""
-	}
-	return record.Optional(t.UTC().Format(time.RFC3339))
 }

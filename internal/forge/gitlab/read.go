@@ -61,8 +61,8 @@ func (c *client) readMergeRequest(ctx context.Context, t forge.Target) (mr merge
 
 func (c *client) Merged(ctx context.Context) iter.Seq2[forge.Listed, error] {
 	return func(yield func(forge.Listed, error) bool) {
-		path := projectPath(c.Project) + "/merge_requests?state=merged&order_by=updated_at&sort=desc&"
-		for mr, err := range pages[mergeRequest](ctx, c, path) {
+		path := projectPath(c.Project) + "/merge_requests?state=merged&order_by=updated_at&sort=desc&per_page=100"
+		for mr, err := range forge.Pages[mergeRequest](ctx, c.HTTP, path, isLastPage) {
 			if !yield(mr.listed(), err) {
 				return
 			}
@@ -127,7 +127,7 @@ func (r reading) ref() record.PRRef {
 	case "closed":
 		ref.State = record.StateClosed
 	case merged: // a fast-forward makes no commit
-		ref.State, ref.Merge, ref.MergedAt = record.StateMerged, cmp.Or(mr.MergeCommit, mr.SquashCommit, mr.SHA), timestamp(mr.MergedAt)
+		ref.State, ref.Merge, ref.MergedAt = record.StateMerged, cmp.Or(mr.MergeCommit, mr.SquashCommit, mr.SHA), forge.Timestamp(mr.MergedAt)
 	}
 	return ref
 }
@@ -160,7 +160,7 @@ func (r reading) comment(n note) forge.Comment {
 	_, _, isMarked := marker.Parse(body)
 	return forge.Comment{
 		ID: id, Author: r.account(n.Author, isMarked), Body: body,
-		URL: r.mr.WebURL + record.Optional("#note_"+id), CreatedAt: timestamp(n.CreatedAt),
+		URL: r.mr.WebURL + record.Optional("#note_"+id), CreatedAt: forge.Timestamp(n.CreatedAt),
 	}
 }
 

@@ -3,6 +3,7 @@ package gitlab
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/url"
 
 	"dokimi/internal/forge"
@@ -10,11 +11,10 @@ import (
 
 // write is the only way by which a text reaches GitLab.
 func (c *client) write(ctx context.Context, method, path, body string, at *position) error {
-	_, err := c.Send(ctx, method, path, struct {
+	return c.Write(ctx, method, path, struct {
 		Body     string    `json:"body"`
 		Position *position `json:"position,omitempty"`
 	}{disarm(body), at})
-	return err
 }
 
 func (c *client) threadPath(t forge.Target, thread string) string {
@@ -38,8 +38,7 @@ func (c *client) Reply(ctx context.Context, t forge.Target, thread, body string)
 }
 
 func (c *client) SetResolved(ctx context.Context, t forge.Target, thread string, on bool) error {
-	_, err := c.Send(ctx, "PUT", c.threadPath(t, thread), map[string]bool{"resolved": on})
-	return err
+	return c.Write(ctx, "PUT", c.threadPath(t, thread), map[string]bool{"resolved": on})
 }
 
 func (c *client) AddNote(ctx context.Context, t forge.Target, body string) error {
@@ -55,14 +54,29 @@ func (c *client) Edit(ctx context.Context, t forge.Target, thread, comment, body
 	case forge.Failure(err).Status != forge.StatusForbidden:
 		return err
 	case thread == "":
-		return c.AddNote(ctx, t, body)
+		return c.supersede(ctx, t, comment, body)
+	}
+	return nil
+}
+
+// supersede posts a note in place of one that we may not edit, and folds that one away:
+// a reply makes it a thread, which can be resolved.
+func (c *client) supersede(ctx context.Context, t forge.Target, old, body string) error {
+	if err := c.AddNote(ctx, t, body); err != nil {
+		return err
+	}
+	discussions, _ := list[discussion](ctx, c, c.path(t)+"/discussions") // at worst the old note stays in view
+	for _, d := range discussions {
+		isUnanswered := len(d.Notes) == 1 && fmt.Sprint(d.Notes[0].ID) == old
+		if isUnanswered && c.Reply(ctx, t, string(d.ID), "This summary is out of date. A newer one follows.") == nil {
+			return c.Retry(ctx, func(error) error { return c.SetResolved(ctx, t, string(d.ID), true) })
+		}
 	}
 	return nil
 }
 
 func (c *client) Delete(ctx context.Context, t forge.Target, thread, comment string) error {
-	_, err := c.Send(ctx, "DELETE", c.threadPath(t, thread)+"/notes/"+url.PathEscape(comment), nil)
-	return err
+	return c.Write(ctx, "DELETE", c.threadPath(t, thread)+"/notes/"+url.PathEscape(comment), nil)
 }
 
 // Discard has no caller, since no draft gets in the way here and Read reports none.

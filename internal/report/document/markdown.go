@@ -5,7 +5,7 @@ import (
 	"html"
 	"strings"
 
-	"dokimi/internal/forge/github"
+	"dokimi/internal/forge"
 	"dokimi/internal/prose"
 	"dokimi/internal/prose/text"
 )
@@ -16,10 +16,10 @@ var markdown prose.Writer
 // markdownCell is the most characters of a cell.
 const markdownCell = 160
 
-// Markdown renders the document as one comment on GitHub. The longest tables
+// Markdown renders the document as one comment on any forge. The longest tables
 // are cut until it fits.
 func (d Document) Markdown() []byte {
-	const room = github.MaxBody - 500
+	const room = forge.CommonMaxBody - 500
 	most := 0
 	for _, section := range d.Sections {
 		most = max(most, len(section.Rows), len(section.Items), len(section.Notes))

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"dokimi/internal/forge/github"
+	"dokimi/internal/forge"
 	"dokimi/internal/record"
 	"dokimi/internal/report/document"
 )
@@ -438,7 +438,7 @@ func TestReportsFitATerminalAndAComment(t *testing.T) {
 	d := replayOf(t, changed(prs(1, 800, answer{arm: "a", comments: 2, caught: 1}), "", func(g *record.Grade) {
 		g.Gold[1].Comment, g.Points[0].Finding.Message = long, long
 	})).Document()
-	if markdown := string(d.Markdown()); len(markdown) > github.MaxBody || !strings.Contains(markdown, "more do not fit in a comment") {
+	if markdown := string(d.Markdown()); len(markdown) > forge.CommonMaxBody || !strings.Contains(markdown, "more do not fit in a comment") {
 		t.Errorf("%d bytes, ending in %q", len(markdown), markdown[len(markdown)-100:])
 	}
 	for line := range strings.Lines(string(d.Text())) {

@@ -4,33 +4,44 @@ package shell
 
 import (
 	"context"
-	"os"
 	"os/exec"
+	"strconv"
 	"strings"
 	"syscall"
 )
 
 func newProcess(ctx context.Context, line string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "/bin/sh", "-c", line)
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	return cmd
+	return exec.CommandContext(ctx, "/bin/sh", "-c", line)
 }
 
-func endGroup(leader *os.Process) error { return syscall.Kill(-leader.Pid, syscall.SIGKILL) }
+// LeadGroup has a process be ended with all that it has started. The terminal's keys no longer reach it.
+func LeadGroup(process *exec.Cmd) { process.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }
 
-// endWithParent has a group end when this process does, even by SIGKILL. It adds a member
-// that waits for a pipe from this process to close.
-func endWithParent(leader *os.Process) (release func()) {
-	watcher := exec.Command("/bin/sh", "-c", "read -r _; kill -s KILL 0")
-	watcher.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: leader.Pid}
-	pipe, err := watcher.StdinPipe()
-	if err != nil || watcher.Start() != nil { // as when the group has ended already
-		return func() {}
+// StartTied starts a process that gets a signal when its context ends, or when this process does,
+// even by SIGKILL: a watcher waits for a pipe from this process to close without a word.
+func StartTied(process *exec.Cmd, signal syscall.Signal) (wait func() error, err error) {
+	target := func() int {
+		if process.SysProcAttr != nil {
+			return -process.Process.Pid
+		}
+		return process.Process.Pid
 	}
-	return func() {
-		_ = pipe.Close()
-		_ = watcher.Wait() // it ends by a signal
+	process.Cancel = func() error { return syscall.Kill(target(), signal) }
+	if err := process.Start(); err != nil {
+		return nil, err
 	}
+	watcher := exec.Command("/bin/sh", "-c", `read -r _ || kill "-$0" "$1"`, strconv.Itoa(int(signal)), strconv.Itoa(target()))
+	LeadGroup(watcher)
+	lifeline, err := watcher.StdinPipe()
+	if err != nil || watcher.Start() != nil {
+		return process.Wait, nil //nolint:nilerr // the job can be done without one
+	}
+	return func() error {
+		err := process.Wait()
+		_, _ = lifeline.Write([]byte("\n"))
+		_ = watcher.Wait()
+		return err
+	}, nil
 }
 
 func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }

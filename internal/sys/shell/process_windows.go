@@ -2,7 +2,6 @@ package shell
 
 import (
 	"context"
-	"os"
 	"os/exec"
 	"strconv"
 	"syscall"
@@ -15,11 +14,15 @@ func newProcess(ctx context.Context, line string) *exec.Cmd {
 	return cmd
 }
 
-func endGroup(leader *os.Process) error {
-	return exec.Command("taskkill", "/t", "/f", "/pid", strconv.Itoa(leader.Pid)).Run()
-}
+// LeadGroup does nothing here, where a process is always ended with all that it has started.
+func LeadGroup(*exec.Cmd) {}
 
-// endWithParent does nothing here: a command outlives a process that is killed.
-func endWithParent(*os.Process) (release func()) { return func() {} }
+// StartTied starts a process that ends with its context. Here it outlives a process that is killed.
+func StartTied(process *exec.Cmd, _ syscall.Signal) (wait func() error, err error) {
+	process.Cancel = func() error {
+		return exec.Command("taskkill", "/t", "/f", "/pid", strconv.Itoa(process.Process.Pid)).Run()
+	}
+	return process.Wait, process.Start()
+}
 
 func quote(word string) string { return `"` + word + `"` }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os/exec"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -47,14 +48,12 @@ func (c Command) Run(ctx context.Context, input string) (stdout, stderr string, 
 	}
 	cmd := newProcess(limited, c.Line)
 	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Dir, c.Env, strings.NewReader(input), &out, &errOut
-	cmd.Cancel = func() error { return endGroup(cmd.Process) }
 	cmd.WaitDelay = time.Second // a child left behind may hold the pipes open
-	err = cmd.Start()
+	LeadGroup(cmd)
+	wait, err := StartTied(cmd, syscall.SIGKILL)
 	if err == nil {
-		release := endWithParent(cmd.Process)
-		err = cmd.Wait()
-		_ = endGroup(cmd.Process) // most often there is nothing left to end
-		release()
+		err = wait()
+		_ = cmd.Cancel() // most often there is nothing left to end
 	}
 	stdout, stderr = out.kept.String(), errOut.kept.String()
 	if c.Mask != nil {
