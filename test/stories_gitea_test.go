@@ -190,10 +190,12 @@ func TestStoriesOnGitea(t *testing.T) {
 		s := newStory(t, "gitea", server.project(t))
 		recordIt := "dokimi-record --pr 1" + s.options
 		for line, want := range map[string]string{
-			"GITEA_TOKEN=wrong " + recordIt:                "does not take the token in GITEA_TOKEN",
-			"GITEA_TOKEN= " + recordIt:                     "GITEA_TOKEN",
-			recordIt + " --project author/typo":            "the project author/typo",
-			recordIt + " --forge-url " + server.url + "/x": "the address " + server.url + "/x",
+			"GITEA_TOKEN=wrong " + recordIt:                                                "does not take the token in GITEA_TOKEN",
+			"GITEA_TOKEN= " + recordIt:                                                     "GITEA_TOKEN may see it; that is not set",
+			"GITLAB_TOKEN=x " + recordIt + " --forge gitlab":                               "not how GitLab answers",
+			recordIt + " --forge-url " + strings.Replace(server.url, "http:", "https:", 1): "HTTPS client; check the address",
+			recordIt + " --project author/typo":                                            "the project author/typo",
+			recordIt + " --forge-url " + server.url + "/x":                                 "the address " + server.url + "/x",
 		} {
 			if _, stderr, err := s.try(line); err == nil || !strings.Contains(stderr, want) {
 				t.Errorf("%s gives %v: %s", line, err, stderr)

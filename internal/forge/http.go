@@ -130,8 +130,6 @@ func (h *HTTP) refusal(response Response) *Error {
 		kind = Unsure
 	case status/100 == 3:
 		said, remedy = "it has moved to "+response.Header("Location"), "; check --forge-url and --project"
-	case (status == statusUnauthorized || status == StatusForbidden) && h.Token == "":
-		kind, remedy = Forbidden, "; set "+h.TokenName
 	case status == statusUnauthorized:
 		kind, remedy = Forbidden, fmt.Sprintf("; %s does not take the token in %s", h.URL, h.TokenName)
 	case status == StatusForbidden:
@@ -139,6 +137,14 @@ func (h *HTTP) refusal(response Response) *Error {
 	case status == StatusNotFound:
 		remedy = fmt.Sprintf("; check that the address %s and the project %s are right, and that %s may see it",
 			h.URL, h.Project, h.TokenName)
+	}
+	switch {
+	case kind == Forbidden && h.Token == "":
+		remedy = "; set " + h.TokenName
+	case status == StatusNotFound && h.Token == "": // which is how a private project answers a stranger
+		remedy += "; that is not set"
+	case status/100 == 4 && kind != Limited && !answer.Exists():
+		remedy += fmt.Sprintf("; this is not how %s answers, so check --forge and --forge-url", h.Title)
 	}
 	failure := h.Errorf(kind, "status %d: %s%s", status, text.OneLine(said, 300), remedy)
 	failure.Status, failure.Wait = status, wait

@@ -166,4 +166,3 @@ func (w *Writer) filter(ctx context.Context, record []byte) ([]byte, error) {
 	}
 	return lines, nil
 }
-

@@ -4,6 +4,7 @@ package remote
 import (
 	"bytes"
 	"context"
+	"crypto/tls"
 	"encoding/base64"
 	"errors"
 	"io"
@@ -90,10 +91,8 @@ func Exchange(token string, timeout time.Duration) func(context.Context, string,
 		request.Header.Set("Content-Type", "application/json")
 		request.Header.Set("User-Agent", "dokimi")
 		response, err := client.Do(request)
-		if failed, ok := errors.AsType[*net.OpError](err); ok && failed.Op == "dial" { // so nothing was sent
-			return forge.Response{}, &forge.Error{Kind: forge.Unsure, Message: err.Error() + "; check the address"}
-		} else if err != nil {
-			return forge.Response{}, &forge.Error{Kind: forge.Unanswered, Message: err.Error()}
+		if err != nil {
+			return forge.Response{}, unanswered(err)
 		}
 		defer response.Body.Close()
 		if body, err = io.ReadAll(io.LimitReader(response.Body, stream.MaxValueSize)); err != nil {
@@ -101,4 +100,17 @@ func Exchange(token string, timeout time.Duration) func(context.Context, string,
 		}
 		return forge.Response{Status: response.StatusCode, Header: response.Header.Get, Body: body}, nil
 	}
+}
+
+// unanswered tells a request that was never sent from one that may be running still.
+func unanswered(err error) error {
+	_, isUntrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	failed, _ := errors.AsType[*net.OpError](err)
+	switch {
+	case isUntrusted, errors.Is(err, http.ErrSchemeMismatch):
+		return &forge.Error{Kind: forge.Refused, Message: err.Error() + "; check the address, and the server's certificate"}
+	case failed != nil && failed.Op == "dial":
+		return &forge.Error{Kind: forge.Unsure, Message: err.Error() + "; check the address"}
+	}
+	return &forge.Error{Kind: forge.Unanswered, Message: err.Error()}
 }
