@@ -12,10 +12,12 @@ import (
 
 	"dokimi/internal/cli"
 	"dokimi/internal/cli/verdicts"
+	"dokimi/internal/report/audit"
 	"dokimi/internal/report/document"
 	"dokimi/internal/report/page"
 	"dokimi/internal/report/replay"
 	"dokimi/internal/stream"
+	"dokimi/internal/threads"
 )
 
 func main() { cli.Main(command()) }
@@ -71,43 +73,48 @@ func runReport(call *cli.Call) error {
 	if err != nil {
 		return err
 	}
-	input, err := readInput(call, format)
+	options := audit.Options{KeepThreads: format == "html" || call.Flags.IsSet("save")}
+	if call.Flags.IsSet("by") {
+		options.By, err = call.Choice("by", audit.ByReviewer, audit.ByRule, audit.BySeverity, audit.ByFolder, audit.ByKind)
+	}
+	if name := call.Flags.String("labels"); name != "" && err == nil {
+		options.Labels, err = threads.ReadLabels(call.Objects(name))
+	}
 	if err != nil {
 		return err
 	}
-	gate := replay.Gate{
-		RecallAddressed: floor(call, "fail-under"), RecallSamePoint: floor(call, "fail-under-same-point"),
+	in, err := readRecords(call, options)
+	if err != nil {
+		return err
 	}
+	gate := replay.Gate{RecallAddressed: floor(call, "fail-under"), RecallSamePoint: floor(call, "fail-under-same-point")}
+	worth := replay.WorthOf(in.Rules, in.Coverage)
 	switch {
-	case !input.Grades.Empty():
-		return reportReplay(call, input, format, gate)
+	case !in.Grades.Empty():
+		return reportReplay(call, in, worth, format, gate)
 	case gate != replay.Gate{}:
 		return errors.New("--fail-under: the input has no grade record")
-	case input.Coverage != nil || len(input.Rules) > 0:
-		worth := replay.WorthOf(input.Rules, input.Coverage)
-		return publish(call, format, worth, func() ([]byte, error) { return page.Document(worth.Document()) })
+	case in.Coverage != nil || len(in.Rules) > 0:
+		return publish(call, format, worth, func() ([]byte, error) { return page.Document(worth.Document()) }, "report.md", "report.html")
 	}
-	input.Audit.Finish()
-	auditPage := func() ([]byte, error) { return page.Audit(input.Audit, input.Overrides, overridesFolder(call)) }
-	return cmp.Or(save(call, "audit.html", auditPage), write(call, format, input.Audit, auditPage))
+	in.Audit.Finish()
+	html := func() ([]byte, error) { return page.Audit(in.Audit, in.Overrides, overridesFolder(call)) }
+	return publish(call, format, in.Audit, html, "audit.html")
 }
 
-func reportReplay(call *cli.Call, input *records, format string, gate replay.Gate) error {
+func reportReplay(call *cli.Call, in *records, worth replay.Worth, format string, gate replay.Gate) error {
 	if call.Flags.IsSet("by") {
 		return cli.Misuse("--by is for thread records")
 	}
-	result, err := input.Grades.Replay(replay.Options{
-		Baseline: call.Flags.String("baseline"), Kinds: input.Kinds,
-		Threads: input.Audit, Overrides: input.Overrides, Worth: replay.WorthOf(input.Rules, input.Coverage),
+	result, err := in.Grades.Replay(replay.Options{
+		Baseline: call.Flags.String("baseline"), Kinds: in.Kinds, Threads: *in.Audit, Overrides: in.Overrides, Worth: worth,
 	})
 	if err != nil {
 		return cli.Misuse("--baseline: %w", err)
 	}
-	verdicts.WarnOfIdle(call, input.Overrides)
-	err = publish(call, format, result, func() ([]byte, error) {
-		return page.Replay(result, input.Audit, input.Overrides, overridesFolder(call))
-	})
-	if err != nil && !errors.Is(err, stream.ErrClosed) {
+	verdicts.WarnOfIdle(call, in.Overrides)
+	html := func() ([]byte, error) { return page.Replay(result, in.Audit, in.Overrides, overridesFolder(call)) }
+	if err := publish(call, format, result, html, "report.md", "report.html"); err != nil && !errors.Is(err, stream.ErrClosed) {
 		return err
 	}
 	return result.Check(gate)
@@ -116,23 +123,36 @@ func reportReplay(call *cli.Call, input *records, format string, gate replay.Gat
 // report is what can be shown in every format.
 type report interface{ Document() document.Document }
 
-// publish writes a report, and saves it as Markdown and as a page.
-func publish(call *cli.Call, format string, result report, html func() ([]byte, error)) error {
-	markdown := func() ([]byte, error) { return result.Document().Markdown(), nil }
-	return cmp.Or(save(call, "report.md", markdown), save(call, "report.html", html), write(call, format, result, html))
-}
-
-// save writes one more format into the folder of --save, if there is one.
-func save(call *cli.Call, name string, render func() ([]byte, error)) error {
-	dir := call.Flags.String("save")
-	if dir == "" {
-		return nil
+// publish prints a report, and saves it under some names if there is a folder for that.
+func publish(call *cli.Call, format string, result report, html func() ([]byte, error), names ...string) error {
+	render := func(format string) ([]byte, error) {
+		switch format {
+		case "html", ".html":
+			return html()
+		case "markdown", ".md":
+			return result.Document().Markdown(), nil
+		}
+		return result.Document().Text(), nil
 	}
-	content, err := render()
+	if dir := call.Flags.String("save"); dir != "" {
+		for _, name := range names {
+			content, err := render(filepath.Ext(name))
+			if err != nil {
+				return err
+			}
+			if err := cmp.Or(os.MkdirAll(dir, 0o777), os.WriteFile(filepath.Join(dir, name), content, 0o666)); err != nil {
+				return err
+			}
+		}
+	}
+	if format == "json" {
+		return call.Write(result)
+	}
+	content, err := render(format)
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(dir, name), content, 0o666)
+	return call.Out.WriteText(content)
 }
 
 // overridesFolder is where a page tells people to put what they save: the last folder that is named, if any.
@@ -154,20 +174,4 @@ func readFormat(call *cli.Call) (string, error) {
 		return "", cli.Misuse("--jq needs --format json")
 	}
 	return "json", nil
-}
-
-func write(call *cli.Call, format string, result report, html func() ([]byte, error)) error {
-	switch format {
-	case "json":
-		return call.Write(result)
-	case "markdown":
-		return call.Out.WriteText(result.Document().Markdown())
-	case "html":
-		content, err := html()
-		if err != nil {
-			return err
-		}
-		return call.Out.WriteText(content)
-	}
-	return call.Out.WriteText(result.Document().Text())
 }

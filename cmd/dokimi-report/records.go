@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"dokimi/internal/cli"
+	"dokimi/internal/cli/verdicts"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 	"dokimi/internal/report/audit"
@@ -28,57 +30,84 @@ type records struct {
 	Rules    []record.Rule
 	Coverage *record.Coverage
 
-	// count is of those that a report is made of, chosen or not.
-	count     int
-	kindsSeen map[string]bool
+	hasSubject bool
+	kindsSeen  map[string]bool
 }
 
-// Add takes one record. One that is not chosen only counts as having arrived.
-func (in *records) Add(object stream.Object, chosen bool) error {
-	switch object.Type() {
-	case record.TypeThread:
-		in.count++
-		if chosen {
-			return in.addThread(object)
+// readRecords applies --where to the input, and not to the report.
+func readRecords(call *cli.Call, options audit.Options) (*records, error) {
+	decisions, err := verdicts.ReadOverrides(call)
+	if err != nil {
+		return nil, err
+	}
+	in := &records{Audit: audit.New(options), Overrides: decisions, Kinds: call.List("kind"), kindsSeen: map[string]bool{}}
+	where := call.Out.Where
+	call.Out.Where = nil
+	for object, err := range call.Objects(call.Inputs()...) {
+		if err != nil {
+			return nil, err
 		}
-	case record.TypePR:
-		in.count++
-	case record.TypeGrade:
-		in.count++
+		chosen := true
+		if where != nil {
+			if chosen, err = where.Holds(call.Ctx, object.JSON); err != nil {
+				return nil, object.Errorf("--where: %w", err)
+			}
+		}
+		if err := in.add(object, chosen); err != nil {
+			return nil, err
+		}
+	}
+	for _, kind := range in.Kinds {
+		if !in.kindsSeen[strings.ToLower(kind)] {
+			call.Warn("no comment is of the kind %q; set kinds in the page, or with dokimi-addressed --propose-kinds", kind)
+		}
+	}
+	// The stream of a stage that failed must not pass for an empty result.
+	switch notRun := in.Grades.NotRun; {
+	case in.Grades.Empty() && len(notRun) > 0:
+		return nil, fmt.Errorf("there is no answer to report on: %s could not be run, such as %s", text.Count(len(notRun), "task"), notRun[0])
+	case !in.hasSubject:
+		return nil, errors.New("the input holds no thread and no grade, so an earlier stage failed or had nothing to work on")
+	}
+	return in, nil
+}
+
+// subjects are the types of record that a report is made of.
+var subjects = []string{record.TypeThread, record.TypePR, record.TypeGrade, record.TypeRule, record.TypeCoverage}
+
+// add takes one record. One that is not chosen only counts as having arrived.
+func (in *records) add(object stream.Object, chosen bool) error {
+	kind := object.Type()
+	in.hasSubject = in.hasSubject || slices.Contains(subjects, kind)
+	switch {
+	case kind == record.TypeThread && chosen:
+		return in.addThread(object)
+	case kind == record.TypeGrade:
 		return in.addGrade(object, chosen)
-	case record.TypeCheck:
+	case kind == record.TypeCheck && chosen:
 		var check record.Check
 		err := object.Decode(&check)
-		if chosen && !check.OK {
+		if !check.OK {
 			in.Grades.NotRun = append(in.Grades.NotRun, check.Task)
 		}
 		return err
-	case record.TypeRule:
-		in.count++
-		var rule record.Rule
-		err := object.Decode(&rule)
-		in.Rules = append(in.Rules, rule)
-		return err
-	case record.TypeCoverage:
-		in.count++
+	case kind == record.TypeRule:
+		in.Rules = append(in.Rules, record.Rule{})
+		return object.Decode(&in.Rules[len(in.Rules)-1])
+	case kind == record.TypeCoverage:
 		in.Coverage = &record.Coverage{}
 		return object.Decode(in.Coverage)
-	case record.TypeEstimate:
-		if chosen {
-			return object.Errorf("a dry run has no answers to report on")
-		}
-	case record.TypeProbe:
+	case kind == record.TypeEstimate && chosen:
+		return object.Errorf("a dry run has no answers to report on")
+	case kind == record.TypeProbe:
 		return object.Errorf("a probe has no answers to report on")
-	case record.TypeAnswer:
+	case kind == record.TypeAnswer:
 		return object.Errorf("this answer is not graded; pass it through dokimi-grade first")
 	}
 	return nil
 }
 
 func (in *records) counts(kind string) bool {
-	if in.kindsSeen == nil {
-		in.kindsSeen = map[string]bool{}
-	}
 	kind = cmp.Or(kind, record.UnknownKind)
 	in.kindsSeen[strings.ToLower(kind)] = true
 	return len(in.Kinds) == 0 || slices.ContainsFunc(in.Kinds, func(wanted string) bool { return strings.EqualFold(wanted, kind) })
@@ -101,8 +130,8 @@ func (in *records) addGrade(object stream.Object, chosen bool) error {
 	if err := object.Decode(&grade); err != nil || grade.Trial != nil {
 		return err
 	}
-	in.Grades.Arrived(grade)
 	if !chosen {
+		in.Grades.Arrived(grade)
 		return nil
 	}
 	gold, dropped := in.Overrides.Gold(grade.Gold)
@@ -115,21 +144,4 @@ func (in *records) addGrade(object stream.Object, chosen bool) error {
 		return object.Errorf("%w", err)
 	}
 	return nil
-}
-
-// Validate keeps the stream of a stage that failed from passing for an empty result.
-func (in *records) Validate() error {
-	if notRun := in.Grades.NotRun; in.Grades.Empty() && len(notRun) > 0 {
-		return fmt.Errorf("there is no answer to report on: %s could not be run, such as %s",
-			text.Count(len(notRun), "task"), notRun[0])
-	}
-	if in.count == 0 {
-		return errors.New("the input holds no thread and no grade, so an earlier stage failed or had nothing to work on")
-	}
-	return nil
-}
-
-// AbsentKinds lists the chosen kinds that no comment has.
-func (in *records) AbsentKinds() []string {
-	return slices.DeleteFunc(slices.Clone(in.Kinds), func(kind string) bool { return in.kindsSeen[strings.ToLower(kind)] })
 }

@@ -141,6 +141,14 @@ type Point struct {
 	Reason  string  `json:"reason,omitempty"`
 }
 
+// PointOn returns the first of some points that is on a thread, or nil.
+func PointOn(points []Point, thread string) *Point {
+	if i := slices.IndexFunc(points, func(point Point) bool { return point.Thread == thread }); i >= 0 {
+		return &points[i]
+	}
+	return nil
+}
+
 // GoldThread is an entry of a task's gold, as far as grading needs it.
 type GoldThread struct {
 	ID        string  `json:"id"`

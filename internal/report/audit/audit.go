@@ -35,12 +35,10 @@ type Audit struct {
 	Labels    *Labelled  `json:"labels,omitempty"`
 	Scorecard *Scorecard `json:"scorecard,omitempty"`
 
-	truth  threads.Labels
-	seen   map[threadKey]bool
-	judged bool
-	// kept holds the threads only if a page is to show them.
-	keeps bool
-	kept  []record.Thread
+	options Options
+	seen    map[threadKey]bool
+	judged  bool
+	kept    []record.Thread
 }
 
 type threadKey struct {
@@ -72,17 +70,15 @@ type Options struct {
 
 // New starts an audit.
 func New(options Options) *Audit {
-	truth := options.Labels
 	a := &Audit{
 		Type: record.TypeReport, Outcomes: text.Tally{}, LeftOut: text.Tally{}, Skipped: text.Tally{},
-		truth: truth, seen: map[threadKey]bool{}, keeps: options.KeepThreads,
+		options: options, seen: map[threadKey]bool{},
 	}
 	if options.By != "" {
 		a.Scorecard = &Scorecard{By: options.By, Rows: []Score{}, complaints: complaints{}}
 	}
-	if truth != nil {
-		a.Labels = &Labelled{Unmatched: len(truth)}
-		a.Labels.update()
+	if options.Labels != nil {
+		a.Labels = &Labelled{Unmatched: len(options.Labels)}
 	}
 	return a
 }
@@ -94,22 +90,20 @@ func (a *Audit) Add(thread record.Thread) {
 		return
 	}
 	a.seen[key] = true
-	if label, found := a.truth.Of(&thread); found {
+	if label, found := a.options.Labels.Of(&thread); found {
 		a.Labels.add(label, thread.Addressed)
+	}
+	if a.options.KeepThreads && (thread.Skip == "" || thread.Skip == record.SkipDropped) { // a page can take a drop back
+		thread.Hunk = ""
+		a.kept = append(a.kept, thread)
 	}
 	if thread.Skip != "" {
 		a.Skipped[string(thread.Skip)]++
-		if thread.Skip == record.SkipDropped { // so that the page can take it back
-			a.keepThread(thread)
-		}
 		return
 	}
 	a.judged = a.judged || thread.Outcome != "" || thread.Addressed != nil
-	if thread.Outcome == "" {
-		thread.Outcome = record.Unknown
-	}
 	a.Threads++
-	a.Outcomes[string(thread.Outcome)]++
+	a.Outcomes[string(cmp.Or(thread.Outcome, record.Unknown))]++
 	if thread.IsAddressed() {
 		a.Addressed++
 	}
@@ -137,13 +131,17 @@ func (a *Audit) Add(thread record.Thread) {
 	} else if thread.LeftOut != "" {
 		a.LeftOut[string(thread.LeftOut)]++
 	}
-	a.keepThread(thread)
 }
 
-func (a *Audit) keepThread(thread record.Thread) {
-	if a.keeps {
-		thread.Hunk = ""
-		a.kept = append(a.kept, thread)
+// Finish works out what needs all the threads.
+func (a *Audit) Finish() {
+	if a.Scorecard != nil {
+		a.Scorecard.finish()
+	}
+	if l := a.Labels; l != nil {
+		l.Observed = document.Number(l.Agreement.Observed())
+		l.Kappa = document.Number(l.Agreement.Kappa())
+		l.Balanced = document.Number(l.Agreement.Balanced())
 	}
 }
 
@@ -169,11 +167,4 @@ func (l *Labelled) add(label bool, verdict *bool) {
 		return
 	}
 	l.Add(label, *verdict)
-	l.update()
-}
-
-func (l *Labelled) update() {
-	l.Observed = document.Number(l.Agreement.Observed())
-	l.Kappa = document.Number(l.Agreement.Kappa())
-	l.Balanced = document.Number(l.Agreement.Balanced())
 }

@@ -2,7 +2,6 @@ package audit
 
 import (
 	"cmp"
-	"maps"
 	"path"
 	"slices"
 
@@ -31,7 +30,7 @@ const (
 // Scorecard is the share addressed of each reviewer, rule, severity, folder or kind.
 type Scorecard struct {
 	By string `json:"by"`
-	// Conclusion and Rows are filled in by Finish.
+	// Conclusion and Rows are filled in last.
 	Conclusion string  `json:"conclusion"`
 	Rows       []Score `json:"rows"`
 
@@ -63,11 +62,11 @@ type row struct{ bot, name string }
 type entry struct {
 	row
 	// complaint names the row instead, if it turns out to be repeated.
-	complaint                       *complaint
-	pr                              record.PRKey
-	isBots, isAddressed, isDoubtful bool
-	// likelihood is that of its being addressed.
-	likelihood float64
+	complaint          *complaint
+	pr                 record.PRKey
+	isBots, isDoubtful bool
+	// addressed is 1 or 0. So is likelihood, but for a doubtful verdict.
+	addressed, likelihood float64
 }
 
 func (s *Scorecard) add(thread *record.Thread) {
@@ -75,18 +74,12 @@ func (s *Scorecard) add(thread *record.Thread) {
 		return
 	}
 	mark, comment, isMarked := marker.Parse(thread.Comment)
-	if !isMarked {
-		comment = thread.Comment
+	e := entry{pr: thread.PR.Key(), isBots: thread.Bot || isMarked, isDoubtful: thread.Confidence == record.Low}
+	if thread.IsAddressed() {
+		e.addressed, e.likelihood = 1, 1
 	}
-	e := entry{
-		pr: thread.PR.Key(), isBots: thread.Bot || isMarked,
-		isAddressed: thread.IsAddressed(), isDoubtful: thread.Confidence == record.Low,
-	}
-	switch {
-	case e.isDoubtful && thread.Probability != nil:
+	if e.isDoubtful && thread.Probability != nil {
 		e.likelihood = *thread.Probability
-	case e.isAddressed:
-		e.likelihood = 1
 	}
 	reviewer := cmp.Or(string(thread.Reviewer), "a deleted account")
 	if mark.Name != "" { // tools that share an account are told apart by their names
@@ -115,12 +108,7 @@ func (s *Scorecard) add(thread *record.Thread) {
 	s.entries = append(s.entries, e)
 }
 
-// Finish works out what needs all the threads.
-func (a *Audit) Finish() {
-	s := a.Scorecard
-	if s == nil {
-		return
-	}
+func (s *Scorecard) finish() {
 	rows := map[row][]entry{}
 	for _, e := range s.entries {
 		if e.complaint.isRepeated() {
@@ -139,33 +127,21 @@ func (a *Audit) Finish() {
 
 func scoreOf(entries []entry) Score {
 	score := Score{Name: entries[0].name, Bot: entries[0].bot, Threads: len(entries)}
-	type count struct{ threads, addressed int }
-	byPR := map[record.PRKey]count{}
+	var byPR stats.Sums[record.PRKey]
 	expected, onlyBots := 0.0, true
 	for _, e := range entries {
-		c := byPR[e.pr]
-		c.threads++
-		if e.isAddressed {
-			c.addressed++
-			score.Addressed++
-		}
+		byPR.Add(e.pr, e.addressed, 1)
+		score.Addressed += int(e.addressed)
 		if e.isDoubtful {
 			score.Doubtful++
 		}
-		byPR[e.pr] = c
 		expected += e.likelihood
 		onlyBots = onlyBots && e.isBots
 	}
-	score.PullRequests = len(byPR)
+	score.PullRequests = len(byPR.Values)
 	score.Share = document.Number(score.Addressed) / document.Number(score.Threads)
 	if score.PullRequests >= fewestPRs {
-		// Sums of floats depend on their order.
-		inOrder := func(a, b count) int { return cmp.Or(a.threads-b.threads, a.addressed-b.addressed) }
-		var hits, totals []float64
-		for _, c := range slices.SortedFunc(maps.Values(byPR), inOrder) {
-			hits, totals = append(hits, float64(c.addressed)), append(totals, float64(c.threads))
-		}
-		score.Interval = stats.Share(hits, totals)
+		score.Interval = stats.Share(byPR.Values, byPR.Totals)
 	}
 	if onlyBots && score.Name != noRule && score.Name != noSeverity {
 		score.Advice = advise(score.Interval, expected/float64(score.Threads))

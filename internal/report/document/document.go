@@ -25,13 +25,14 @@ type Section struct {
 	Notes   []string
 	// Folded sections show only their heading until they are opened.
 	Folded bool
+	// IsWide tables are not cut to fit a terminal, but shown in parts that each repeat the first column.
+	IsWide bool
 }
 
-// Row is one line of a table. If it has a URL, the cell at Link leads there.
+// Row is one line of a table. If it has a URL, its first cell leads there.
 type Row struct {
 	Cells []string
 	URL   string
-	Link  int
 }
 
 // Item is a sentence, with the rows that it is about.
@@ -62,9 +63,11 @@ func (s Section) WithoutEmptyColumns() Section {
 	return kept
 }
 
-// Note appends a note.
+// Note appends a note, unless the section has it already.
 func (s *Section) Note(format string, args ...any) {
-	s.Notes = append(s.Notes, fmt.Sprintf(format, args...))
+	if note := fmt.Sprintf(format, args...); !slices.Contains(s.Notes, note) {
+		s.Notes = append(s.Notes, note)
+	}
 }
 
 func line(s string) string { return text.OneLine(s, 1000) }

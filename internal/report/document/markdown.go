@@ -3,6 +3,7 @@ package document
 import (
 	"fmt"
 	"html"
+	"sort"
 	"strings"
 
 	"dokimi/internal/forge"
@@ -20,31 +21,18 @@ const markdownCell = 160
 // are cut until it fits.
 func (d Document) Markdown() []byte {
 	const room = forge.CommonMaxBody - 500
-	most := 0
-	for _, section := range d.Sections {
-		most = max(most, len(section.Rows), len(section.Items), len(section.Notes))
-		for _, item := range section.Items {
-			most = max(most, len(item.Rows))
-		}
-	}
-	for {
-		out := d.markdown(most)
-		if len(out) <= room || most <= 1 {
-			return []byte(text.Cut(out, room))
-		}
-		most = min(most*9/10, most-1)
-	}
+	// No row is shorter than ten bytes.
+	most := sort.Search(room/10, func(most int) bool { return len(d.markdown(most+1)) > room })
+	return []byte(text.Cut(d.markdown(max(most, 1)), room))
 }
 
 func (d Document) markdown(most int) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "# %s\n", escape(d.Title))
-	for i, paragraph := range d.Lead {
-		if i == 0 {
-			fmt.Fprintf(&out, "\n**%s**\n", escape(paragraph))
-		} else {
-			fmt.Fprintf(&out, "\n%s\n", escape(paragraph))
-		}
+	layout := "\n**%s**\n"
+	for _, paragraph := range d.Lead {
+		fmt.Fprintf(&out, layout, escape(paragraph))
+		layout = "\n%s\n"
 	}
 	for _, section := range d.Sections {
 		if section.Folded {
@@ -65,7 +53,7 @@ func (s Section) markdown(most int) string {
 	}
 	for _, row := range s.Rows[:min(len(s.Rows), most)] {
 		// A table is cut into cells before code is read, so a bar in code needs its backslash too.
-		cells := each(row.markdown(), func(cell string) string { return barsInCell.Replace(cell) })
+		cells := each(row.markdown(), barsInCell.Replace)
 		fmt.Fprintf(&out, "| %s |\n", strings.Join(cells, " | "))
 	}
 	for _, item := range s.Items[:min(len(s.Items), most)] {
@@ -93,7 +81,7 @@ var barsInCell = strings.NewReplacer(`\|`, `\|`, "|", `\|`)
 func (r Row) markdown() []string {
 	cells := each(r.Cells, func(cell string) string { return markdown.Plain(text.OneLine(cell, markdownCell)) })
 	if r.URL != "" {
-		cells[r.Link] = markdown.Link(text.OneLine(r.Cells[r.Link], markdownCell), r.URL)
+		cells[0] = markdown.Link(text.OneLine(r.Cells[0], markdownCell), r.URL)
 	}
 	return cells
 }

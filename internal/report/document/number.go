@@ -53,8 +53,3 @@ func Percents(interval *stats.Interval) string {
 	}
 	return fmt.Sprintf("%.0f%% to %.0f%%", 100*interval.Low, 100*interval.High)
 }
-
-// Points shows an interval of a difference of shares, in percentage points.
-func Points(interval *stats.Interval) string {
-	return fmt.Sprintf("%+.0f to %+.0f", 100*interval.Low, 100*interval.High)
-}

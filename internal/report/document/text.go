@@ -40,12 +40,12 @@ func (s Section) text(out *strings.Builder) {
 		rows = rows[:min(len(rows), foldedRows)]
 	}
 	if len(rows) > 0 {
-		table(out, "  ", append([]Row{{Cells: s.Columns}}, rows...))
+		table(out, "  ", append([]Row{{Cells: s.Columns}}, rows...), s.IsWide)
 	}
 	items, leftOut := s.Items[:min(len(s.Items), listItems)], len(s.Rows)-len(rows)
 	for _, item := range items {
 		wrap(out, "  - ", "    ", item.Text)
-		table(out, "      ", item.Rows[:min(len(item.Rows), itemRows)])
+		table(out, "      ", item.Rows[:min(len(item.Rows), itemRows)], false)
 		leftOut += max(len(item.Rows)-itemRows, 0)
 	}
 	for _, item := range s.Items[len(items):] {
@@ -77,25 +77,38 @@ func wrap(out *strings.Builder, first, indent, paragraph string) {
 	out.WriteString("\n")
 }
 
-// FitsTerminal reports whether the section's table is shown with nothing cut.
-func (s Section) FitsTerminal() bool {
-	_, widths := measure(append([]Row{{Cells: s.Columns}}, s.Rows...))
-	return excess("  ", widths) <= 0
-}
-
-// measure returns the cells as they are shown, and the width of each column.
-func measure(rows []Row) (cells [][]string, widths []int) {
-	cells = make([][]string, len(rows))
-	for r, row := range rows {
+// table aligns some rows. Where they do not fit, it cuts the widest columns, or else goes on below.
+func table(out *strings.Builder, indent string, rows []Row, inParts bool) {
+	var widths []int
+	for _, row := range rows {
 		for c, cell := range row.Cells {
 			if c == len(widths) {
 				widths = append(widths, 0)
 			}
-			cells[r] = append(cells[r], indentOf(cell)+text.OneLine(text.Cut(cell, 8*width), width))
-			widths[c] = max(widths[c], utf8.RuneCountInString(cells[r][c]))
+			widths[c] = max(widths[c], utf8.RuneCountInString(cut(cell, width)))
 		}
 	}
-	return cells, widths
+	shown := len(widths)
+	for inParts && shown > 2 && excess(indent, widths[:shown]) > 0 {
+		shown--
+	}
+	fitted := widths[:shown]
+	for range excess(indent, fitted) {
+		fitted[slices.Index(fitted, slices.Max(fitted))]--
+	}
+	var rest []Row
+	for _, row := range rows {
+		line := indent
+		for c, cell := range row.Cells[:shown] {
+			line += fmt.Sprintf("%-*s", widths[c]+gap, cut(cell, widths[c]))
+		}
+		out.WriteString(strings.TrimRight(line, " ") + "\n")
+		rest = append(rest, Row{Cells: slices.Concat(row.Cells[:1], row.Cells[shown:])})
+	}
+	if shown < len(widths) {
+		out.WriteString("\n")
+		table(out, indent, rest, true)
+	}
 }
 
 func excess(indent string, widths []int) int {
@@ -106,28 +119,10 @@ func excess(indent string, widths []int) int {
 	return used - width
 }
 
-// table aligns some rows, and cuts the widest columns until they fit.
-func table(out *strings.Builder, indent string, rows []Row) {
-	cells, widths := measure(rows)
-	for range excess(indent, widths) {
-		widths[slices.Index(widths, slices.Max(widths))]--
+// cut keeps the two spaces with which a row is set under the one before.
+func cut(cell string, limit int) string {
+	if strings.HasPrefix(cell, "  ") && limit > 2 {
+		return "  " + text.OneLine(text.Cut(cell, 8*width), limit-2)
 	}
-	for _, row := range cells {
-		var line strings.Builder
-		for c, cell := range row {
-			if utf8.RuneCountInString(cell) > widths[c] {
-				cell = text.OneLine(cell, widths[c])
-			}
-			fmt.Fprintf(&line, "%-*s", widths[c]+gap, cell)
-		}
-		out.WriteString(strings.TrimRight(indent+line.String(), " ") + "\n")
-	}
-}
-
-// indentOf keeps the two spaces with which a row is set under the one before.
-func indentOf(cell string) string {
-	if strings.HasPrefix(cell, "  ") {
-		return "  "
-	}
-	return ""
+	return text.OneLine(text.Cut(cell, 8*width), limit)
 }

@@ -17,7 +17,7 @@ import (
 func Audit(a *audit.Audit, decisions *overrides.Set, folder string) ([]byte, error) {
 	d := a.Document()
 	v := view{
-		Title: d.Title, Lead: d.Lead, Beside: d.Sections, Heading: "Threads, doubtful ones first",
+		Title: d.Title, Lead: d.Lead, Beside: d.Sections,
 		Data: data{Page: "audit", Folder: folder, Reported: decisions.Names()},
 	}
 	for _, thread := range a.DoubtfulFirst() {

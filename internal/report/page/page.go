@@ -38,14 +38,12 @@ type view struct {
 	Plot  []replay.Arm
 	// Beside stands next to the plot, and Sections below them.
 	Beside, Sections []document.Section
-	// Heading and Hint stand above the cards. A page with no Heading has none.
-	Heading, Hint string
-	Data          data
+	Data             data
 }
 
 // data is what the script reads.
 type data struct {
-	// Page and Repo keep apart what the browser stores of two reports.
+	// Page is empty for one that has no cards. With Repo, it keeps apart what the browser stores of two reports.
 	Page string          `json:"page"`
 	Repo record.Optional `json:"repo"`
 	// Folder is where saved decisions belong, if that is known.

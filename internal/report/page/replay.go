@@ -1,17 +1,17 @@
 package page
 
 import (
+	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"slices"
 
 	"dokimi/internal/record"
 	"dokimi/internal/report/audit"
+	"dokimi/internal/report/document"
 	"dokimi/internal/report/replay"
 	"dokimi/internal/threads/overrides"
 )
-
-// sampleSize is how many comments the queue has beside those on which the arms differ.
-const sampleSize = 10
 
 // Replay is the page of a replay: its answer, and each comment with the findings on it.
 // folder is where its saved decisions belong.
@@ -23,21 +23,19 @@ func Replay(r *replay.Replay, threads *audit.Audit, decisions *overrides.Set, fo
 	for _, arm := range r.Arms {
 		answers.Arms = append(answers.Arms, arm.Name)
 	}
-	tables, sections := r.PageSections()
+	table, sections := r.PageSections()
 	v := view{
-		Title: "Review replay", Lead: r.Lead(), Plot: r.Arms, Beside: tables, Sections: sections,
-		Heading: "Check the credits",
-		Hint: "First come the comments on which the arms differ, since they decide the comparison, and then a sample of the rest. " +
-			"The totals below follow your decisions; the figures above change when the report is made again.",
+		Title: "Review replay", Lead: r.Lead(), Plot: r.Arms, Beside: []document.Section{table}, Sections: sections,
 		Data: data{Page: "replay", Folder: folder, Reported: decisions.Names(), replayData: answers},
 	}
 	if len(r.PullRequests) > 0 {
 		v.Data.Repo = r.PullRequests[0].Repo
 	}
-	differing, sample, others := r.Queue(sampleSize)
-	for i, comment := range slices.Concat(differing, sample, others) {
-		c := answers.cardOf(comment, r.Counted(comment.Task), decisions)
-		c.Queued = i < len(differing)+len(sample)
+	queue := queueOf(r.Comments)
+	others := slices.DeleteFunc(slices.Clone(r.Comments), func(c *replay.Comment) bool { return slices.Contains(queue, c) })
+	for i, comment := range slices.Concat(queue, others) {
+		c := answers.cardOf(comment, decisions)
+		c.Queued = i < len(queue)
 		v.Data.Cards = append(v.Data.Cards, c)
 	}
 	// A dropped thread is in no task any more, but must stay where it can be taken back.
@@ -48,6 +46,26 @@ func Replay(r *replay.Replay, threads *audit.Audit, decisions *overrides.Set, fo
 		}
 	}
 	return v.render()
+}
+
+// queueOf lists the comments that are worth a person's look: those on which the arms differ, and a sample of the rest.
+func queueOf(comments []*replay.Comment) []*replay.Comment {
+	const sampleSize = 10
+	var differing, sample []*replay.Comment
+	hasFindings := func(a replay.Answer) bool { return len(a.Grade.Findings) > 0 }
+	for _, c := range comments {
+		if c.Counts() && c.Differs {
+			differing = append(differing, c)
+		} else if c.Counts() && slices.ContainsFunc(c.Answers, hasFindings) {
+			sample = append(sample, c)
+		}
+	}
+	// A comment keeps its lot from one report to the next, so that a correction does not change the rest of the sample.
+	lotOf := func(c *replay.Comment) []byte {
+		return new(sha256.Sum256([]byte(c.Thread.ID + "\n" + string(c.Thread.URL))))[:]
+	}
+	slices.SortStableFunc(sample, func(a, b *replay.Comment) int { return bytes.Compare(lotOf(a), lotOf(b)) })
+	return append(differing, sample[:min(len(sample), sampleSize)]...)
 }
 
 // replayData is what the script needs to count as the report does. It holds each finding once, and each
@@ -91,7 +109,7 @@ type point struct {
 	Reason  string `json:"reason,omitempty"`
 }
 
-func (d *replayData) cardOf(comment *replay.Comment, counted []replay.Answer, decisions *overrides.Set) card {
+func (d *replayData) cardOf(comment *replay.Comment, decisions *overrides.Set) card {
 	thread := comment.Thread
 	c := card{
 		ID: thread.ID, URL: thread.URL, PR: comment.PR, File: thread.File, Line: thread.Line, Lines: thread.Code,
@@ -102,19 +120,14 @@ func (d *replayData) cardOf(comment *replay.Comment, counted []replay.Answer, de
 	if thread.Reply != "" {
 		c.Remarks = append(c.Remarks, remarkOf("the author", false, string(thread.Reply)))
 	}
-	answers := comment.Answers
-	if comment.Dropped {
-		answers = counted
-	}
-	for _, a := range answers {
-		points := a.Grade.PointsOn(thread.ID)
-		if d.ByPlace {
-			points = nil
-			if a.Credit != nil {
-				points = append(points, *a.Credit)
-			}
+	for _, a := range comment.Answers {
+		var points []record.Point
+		if !d.ByPlace {
+			points = a.Grade.PointsOn(thread.ID)
+		} else if a.Credit != nil {
+			points = []record.Point{*a.Credit}
 		}
-		shown := answer{d.placeOfReview(a, counted), []point{}}
+		shown := answer{d.placeOfReview(a), []point{}}
 		for _, p := range points {
 			shown.Points = append(shown.Points, point{d.placeOf(p.Finding), p.By, p.Reason})
 		}
@@ -133,7 +146,7 @@ func (d *replayData) shownIn(comment *replay.Comment) []overrides.Override {
 		shown = append(shown, overrides.Override{Kind: comment.Thread.Kind})
 	}
 	if comment.Dropped {
-		shown = append(shown, overrides.Override{Drop: new(true)})
+		return append(shown, overrides.Override{Drop: new(true)})
 	}
 	for _, a := range comment.Answers {
 		if !d.ByPlace {
@@ -163,13 +176,12 @@ func nameOf(f record.Finding) overrides.Finding {
 	return overrides.Finding{File: f.File, Line: f.Line, Message: f.Message}
 }
 
-func (d *replayData) placeOfReview(a replay.Answer, counted []replay.Answer) int {
+func (d *replayData) placeOfReview(a replay.Answer) int {
 	if at, known := d.reviewAt[a.Grade]; known {
 		return at
 	}
 	r := review{
-		Arm: a.Name, Rep: a.Grade.Rep, Findings: []int{},
-		Counts:  slices.ContainsFunc(counted, func(other replay.Answer) bool { return other.Grade == a.Grade }),
+		Arm: a.Name, Rep: a.Grade.Rep, Counts: a.Counts, Findings: []int{},
 		Failure: cmp.Or(a.Grade.Failed(), string(a.Grade.Failure), a.Grade.Partial),
 	}
 	for _, f := range a.Grade.Findings {

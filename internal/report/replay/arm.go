@@ -3,13 +3,13 @@ package replay
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
+	"dokimi/internal/replay/grade"
 	"dokimi/internal/report/document"
 	"dokimi/internal/sys/stats"
 )
@@ -67,81 +67,70 @@ type Kind struct {
 }
 
 // score sums up an arm, of whose answers only some are counted in what decides.
-func (r *Replay) score(all, counted *armGrades) Arm {
-	arm := all.recalls()
-	deciding := byPoint
-	if arm.Floor = floorOf(counted); r.Basis == BasisPlace {
-		chance, _ := byChance.pooled(counted, true)
-		deciding, arm.Floor = byPlace, chance.ratio()
+func (r *Replay) score(grades, counted *armGrades) Arm {
+	arm := Arm{Name: grades.name, Reviewer: grades.reviewer, Arm: grades.arm, Tasks: len(grades.byTask), Failures: text.Tally{}}
+	for _, grade := range grades.all() {
+		arm.Answers++
+		arm.GuidanceCommit = cmp.Or(arm.GuidanceCommit, record.Optional(grade.GuidanceCommit))
+		if grade.Failure != "" {
+			arm.Failures[string(grade.Failure)]++
+		}
+		countIf(&arm.Partial, grade.Partial != "")
 	}
-	arm.Caught, arm.ShareInterval = deciding.pooled(counted, true)
+	deciding := byPoint
+	if r.Basis == BasisPlace {
+		deciding, arm.Floor = byPlace, counted.share(byChance, true)
+	} else {
+		arm.Floor = floorOf(counted)
+	}
+	arm.Caught, arm.ShareInterval = counted.pooled(deciding, true)
 	arm.Share, arm.Spread = arm.Caught.ratio(), counted.spread(deciding)
-	arm.Cost, arm.Noise = costOf(all, counted, arm.Caught.Hits), noiseOf(counted, r.creditFinder())
+	arm.Cost, arm.Noise = costOf(grades, counted, arm.Caught.Hits), noiseOf(counted, r.creditFinder())
+	arm.setRecalls(grades)
 	return arm
+}
+
+func (a *Arm) setRecalls(grades *armGrades) {
+	a.SamePoint, a.SamePointInterval = grades.pooled(byPoint, true)
+	a.Addressed, a.Interval = grades.pooled(byPlace, true)
+	a.All, _ = grades.pooled(byPlace, false)
+	a.RecallSamePoint, a.RecallAddressed, a.Recall = a.SamePoint.ratio(), a.Addressed.ratio(), a.All.ratio()
+	a.Chance, a.ChanceAddressed = grades.share(byChance, false), grades.share(byChance, true)
+	a.ByKind = grades.kinds()
+
+	recallOf := func(task reps) float64 { return float64(task.caught(byPlace, true).ratio()) }
+	a.MeanRecallAddressed = document.Number(mean(grades.byTask, recallOf))
+	a.PrecisionProxy = grades.sum(precision) / document.Number(a.Tasks)
+	a.FindingsPerTask = grades.sum(func(g *record.Grade) float64 { return float64(g.Metrics.Findings) }) / document.Number(a.Tasks)
+}
+
+func (a *armGrades) share(m measure, addressedOnly bool) document.Number {
+	caught, _ := a.pooled(m, addressedOnly)
+	return caught.ratio()
+}
+
+// precision is the share of an answer's findings that are within the window of a comment.
+func precision(g *record.Grade) float64 {
+	if len(g.Findings) == 0 || g.Gold == nil {
+		return g.Metrics.PrecisionProxy
+	}
+	metrics, _ := grade.Score(g.Gold, g.Findings, g.Window)
+	return metrics.PrecisionProxy
 }
 
 // spread is nil for one repetition.
 func (a *armGrades) spread(m measure) *stats.Interval {
-	byRep := map[int]*Caught{}
-	for grade := range a.all {
-		byRep[grade.Rep] = cmp.Or(byRep[grade.Rep], &Caught{})
-		byRep[grade.Rep].add(m.caught(reps{grade}, true))
-	}
-	var shares []float64
-	for _, caught := range byRep {
-		if share := caught.ratio(); share.Defined() {
-			shares = append(shares, float64(share))
+	var byRep stats.Sums[int]
+	for _, grade := range a.all() {
+		if c := (reps{grade}).caught(m, true); c.ratio().Defined() {
+			byRep.Add(grade.Rep, float64(c.Hits), c.Comments)
 		}
 	}
-	if len(shares) < 2 {
+	if len(byRep.Values) < 2 {
 		return nil
 	}
-	return &stats.Interval{Low: slices.Min(shares), High: slices.Max(shares)}
-}
-
-func (a *armGrades) recalls() Arm {
-	arm := Arm{
-		Name: a.name, Reviewer: a.reviewer, Arm: a.arm, Tasks: len(a.tasks), Failures: text.Tally{}, ByKind: a.kinds(),
-	}
-	arm.SamePoint, arm.SamePointInterval = byPoint.pooled(a, true)
-	arm.Addressed, arm.Interval = byPlace.pooled(a, true)
-	arm.All, _ = byPlace.pooled(a, false)
-	chance, _ := byChance.pooled(a, false)
-	chanceAddressed, _ := byChance.pooled(a, true)
-	arm.RecallSamePoint, arm.RecallAddressed, arm.Recall = arm.SamePoint.ratio(), arm.Addressed.ratio(), arm.All.ratio()
-	arm.Chance, arm.ChanceAddressed = chance.ratio(), chanceAddressed.ratio()
-
-	arm.MeanRecallAddressed = a.mean(byPlace.recallOf)
-	arm.PrecisionProxy = a.mean(func(task reps) float64 { return task.mean(precision) })
-	arm.FindingsPerTask = a.mean(func(task reps) float64 {
-		return task.mean(func(g *record.Grade) float64 { return float64(g.Metrics.Findings) })
-	})
-	for grade := range a.all {
-		arm.count(grade)
-	}
-	return arm
-}
-
-func (a *Arm) count(grade *record.Grade) {
-	a.Answers++
-	a.GuidanceCommit = cmp.Or(a.GuidanceCommit, record.Optional(grade.GuidanceCommit))
-	if grade.Failure != "" {
-		a.Failures[string(grade.Failure)]++
-	}
-	if grade.Partial != "" {
-		a.Partial++
-	}
-}
-
-// mean averages a figure over the tasks that have it.
-func (a *armGrades) mean(figure func(reps) float64) document.Number {
-	var values []float64
-	for _, task := range a.byTask {
-		if value := figure(task); !math.IsNaN(value) {
-			values = append(values, value)
-		}
-	}
-	return document.Number(floats.Sum(values) / float64(len(values)))
+	floats.Div(byRep.Values, byRep.Totals)
+	return &stats.Interval{Low: slices.Min(byRep.Values), High: slices.Max(byRep.Values)}
 }
 
 func (a *armGrades) kinds() []Kind {
@@ -149,17 +138,15 @@ func (a *armGrades) kinds() []Kind {
 	for _, task := range a.byTask {
 		for _, thread := range task[0].Gold {
 			kind := byName[thread.Kind]
-			kind.add(Caught{document.Number(byPlace.share(task, thread)), 1})
+			kind.add(task.credit(byPlace, thread, 1))
 			if thread.Addressed {
-				kind.SamePoint.add(Caught{document.Number(byPoint.share(task, thread)), 1})
+				kind.SamePoint.add(task.credit(byPoint, thread, 1))
 			}
 			kind.Kind, kind.Recall = thread.Kind, kind.ratio()
 			byName[thread.Kind] = kind
 		}
 	}
-	kinds := []Kind{}
-	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		kinds = append(kinds, byName[name])
-	}
+	kinds := slices.AppendSeq([]Kind{}, maps.Values(byName))
+	slices.SortFunc(kinds, func(a, b Kind) int { return cmp.Compare(a.Kind, b.Kind) })
 	return kinds
 }

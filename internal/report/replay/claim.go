@@ -16,7 +16,7 @@ import (
 
 // conclude says what a test shows of an arm and the baseline, and how many more pull requests it would
 // take if it shows nothing.
-func (r *Replay) conclude(t Test, arm, base *Arm, comparisons int) (conclusion string, morePRs int) {
+func (r *Replay) conclude(t Test, arm, base Arm, comparisons int) (conclusion string, morePRs int) {
 	if why := r.withheld(arm, base); why != "" {
 		return "No conclusion: " + why + ".", 0
 	}
@@ -43,21 +43,21 @@ func (r *Replay) conclude(t Test, arm, base *Arm, comparisons int) (conclusion s
 }
 
 // mayLeadByGuessing reports whether most of an arm's findings match nothing, and the floors make up half its lead.
-func (a *Arm) mayLeadByGuessing(other *Arm) bool {
+func (a Arm) mayLeadByGuessing(other Arm) bool {
 	lead := a.Share - other.Share
 	floorsLead := a.Floor.OrZero() - other.Floor.OrZero()
 	return 2*floorsLead >= lead && a.Noise.unmatchedShare > 2.0/3
 }
 
 // withheld says why nothing may be concluded of some arms, or is empty.
-func (r *Replay) withheld(arms ...*Arm) string {
+func (r *Replay) withheld(arms ...Arm) string {
 	if r.Missing > 0 {
 		return fmt.Sprintf("%d of the %d planned answers are missing", r.Missing, r.Planned)
 	}
 	return r.tooManyFailed(arms...)
 }
 
-func (r *Replay) tooManyFailed(arms ...*Arm) string {
+func (r *Replay) tooManyFailed(arms ...Arm) string {
 	for _, arm := range arms {
 		failed := arm.Failures.Total() + arm.Partial
 		switch {
@@ -81,14 +81,6 @@ func failedOr(partial int) string {
 	return "failed"
 }
 
-func (r *Replay) allArms() []*Arm {
-	arms := make([]*Arm, len(r.Arms))
-	for i := range r.Arms {
-		arms[i] = &r.Arms[i]
-	}
-	return arms
-}
-
 // conclusions has a sentence for each arm but the baseline, or for a lone arm.
 func (r *Replay) conclusions() []string {
 	var sentences []string
@@ -100,7 +92,7 @@ func (r *Replay) conclusions() []string {
 	if len(sentences) > 0 {
 		return sentences
 	}
-	if why := r.withheld(r.allArms()...); why != "" {
+	if why := r.withheld(r.Arms...); why != "" {
 		return []string{"No conclusion: " + why + "."}
 	}
 	arm := r.Arms[0]
@@ -126,7 +118,7 @@ type Gate struct{ RecallAddressed, RecallSamePoint *float64 }
 // in any way, or an arm is under a floor. The baseline is spared unless it is the only arm.
 func (r *Replay) Check(gate Gate) error {
 	if gate == (Gate{}) {
-		if why := r.tooManyFailed(r.allArms()...); why != "" {
+		if why := r.tooManyFailed(r.Arms...); why != "" {
 			return errors.New("there is no conclusion: " + why)
 		}
 		return nil

@@ -36,8 +36,8 @@ func TestALeadIsPutDownToGuessesOnlyAsFarAsTheLoserDoesNotGuessToo(t *testing.T)
 	r := &Replay{Basis: BasisSamePoint, PointsBy: record.ByText}
 	for want, loser := range map[string]Arm{"No conclusion: guesses": plain, "guesser catches more than plain": alsoGuessing} {
 		lead := Test{PullRequests: 9, DifferingPRs: 9, Difference: 0.5}
-		asArm, _ := r.conclude(lead, &guesser, &loser, 1)
-		asBaseline, _ := r.conclude(*lead.reversed(), &loser, &guesser, 1)
+		asArm, _ := r.conclude(lead, guesser, loser, 1)
+		asBaseline, _ := r.conclude(*lead.reversed(), loser, guesser, 1)
 		if !strings.HasPrefix(asArm, want) || asBaseline != asArm {
 			t.Errorf("as the arm: %q; as the baseline: %q; want %q", asArm, asBaseline, want)
 		}

@@ -2,6 +2,8 @@ package replay
 
 import (
 	"cmp"
+	"maps"
+	"path"
 	"slices"
 
 	"dokimi/internal/record"
@@ -16,6 +18,10 @@ type Comment struct {
 	Thread  record.GoldThread
 	Dropped bool
 	Answers []Answer
+	// Differs says that some arm caught it more or less often than the baseline.
+	Differs bool
+
+	isOverruled bool
 }
 
 // Answer is one answer, as far as it concerns one comment.
@@ -23,9 +29,10 @@ type Answer struct {
 	// Name is that of its arm in the report.
 	Name  string
 	Grade *record.Grade
+	// Counts says that it is one of those that decide.
+	Counts bool
 	// Credit is nil if it missed the comment.
-	Credit      *record.Point
-	isOverruled bool
+	Credit *record.Point
 }
 
 // Credit is a finding that caught a comment.
@@ -52,48 +59,46 @@ type Difference struct {
 	Finding     record.Finding  `json:"finding"`
 }
 
-// comments lists the gold of all tasks, in the order of the tasks.
-func (g *Grades) comments(creditOf creditFinder) []*Comment {
-	var all []*Comment
+// Group is the addressed comments of one kind and folder that no arm caught.
+type Group struct {
+	Theme    string          `json:"theme,omitempty"`
+	Comments []MissedComment `json:"comments"`
+}
+
+// MissedComment is a comment, with its task.
+type MissedComment struct {
+	Task string `json:"task"`
+	record.GoldThread
+}
+
+// gatherComments lists the gold of all tasks, in the order of the tasks.
+func (r *Replay) gatherComments(arms []*armGrades) {
 	byKey := map[[2]string]*Comment{}
-	commentFor := func(grade *record.Grade, thread record.GoldThread) *Comment {
-		key := [2]string{grade.Task, thread.ID}
-		if byKey[key] == nil {
-			byKey[key] = &Comment{Task: grade.Task, PR: grade.PR().Number, Thread: thread}
-			all = append(all, byKey[key])
-		}
-		return byKey[key]
-	}
-	for _, arm := range g.arms {
-		for grade := range arm.all {
-			for _, thread := range grade.Gold {
-				c := commentFor(grade, thread)
-				c.Answers = append(c.Answers, Answer{
-					arm.name, grade, creditOf(grade, thread), slices.Contains(thread.Overridden, overrides.Credit),
-				})
+	for i, arm := range arms {
+		for _, grade := range arm.all() {
+			counts := slices.Contains(r.counted[i].task(grade.Task), grade)
+			for n, thread := range slices.Concat(grade.Gold, grade.Dropped) {
+				key := [2]string{grade.Task, thread.ID}
+				if byKey[key] == nil {
+					byKey[key] = &Comment{Task: grade.Task, PR: grade.PR().Number, Thread: thread}
+					r.Comments = append(r.Comments, byKey[key])
+				}
+				c, answer := byKey[key], Answer{Name: arm.name, Grade: grade, Counts: counts}
+				if n < len(grade.Gold) {
+					answer.Credit = r.creditFinder()(grade, thread)
+					c.isOverruled = c.isOverruled || slices.Contains(thread.Overridden, overrides.Credit)
+				} else {
+					c.Dropped = true
+				}
+				c.Answers = append(c.Answers, answer)
 			}
-			for _, thread := range grade.Dropped {
-				commentFor(grade, thread).Dropped = true
-			}
 		}
 	}
-	slices.SortStableFunc(all, func(a, b *Comment) int { return cmp.Compare(a.Task, b.Task) })
-	return all
+	slices.SortStableFunc(r.Comments, func(a, b *Comment) int { return cmp.Compare(a.Task, b.Task) })
 }
 
 // Counts reports whether the comment is one of those that the recalls are about.
 func (c *Comment) Counts() bool { return c.Thread.Addressed && !c.Dropped }
-
-// CaughtBy lists the arms that caught it at least once.
-func (c *Comment) CaughtBy() []string {
-	var arms []string
-	for _, answer := range c.Answers {
-		if answer.Credit != nil && !slices.Contains(arms, answer.Name) {
-			arms = append(arms, answer.Name)
-		}
-	}
-	return arms
-}
 
 // share is how often an arm caught the comment, with one finding that did. It is NaN if the arm has no whole answer.
 func (c *Comment) share(arm string) (share document.Number, by record.Finding) {
@@ -110,61 +115,52 @@ func (c *Comment) share(arm string) (share document.Number, by record.Finding) {
 	return share / answers, by
 }
 
-func creditsOf(comments []*Comment) []Credit {
-	credits := []Credit{}
-	for _, c := range comments {
-		for _, answer := range c.Answers {
-			if credit := answer.Credit; credit != nil {
-				credits = append(credits, Credit{
-					c.Task, c.Thread, answer.Name, answer.Grade.Arm, answer.Grade.Rep, credit.Finding, credit.By,
-				})
+// listCredits also groups the comments that some arm had its chance at, and none caught. The largest group is first.
+func (r *Replay) listCredits() {
+	r.Credits, r.Missed = []Credit{}, []Group{}
+	missed := map[string][]MissedComment{}
+	for _, c := range r.Comments {
+		isAnswered, isCaught := false, false
+		for _, a := range c.Answers {
+			isAnswered = isAnswered || a.Grade.IsWhole()
+			if a.Credit != nil {
+				isCaught = true
+				r.Credits = append(r.Credits, Credit{c.Task, c.Thread, a.Name, a.Grade.Arm, a.Grade.Rep, a.Credit.Finding, a.Credit.By})
 			}
 		}
+		if theme := themeOf(c.Thread); c.Counts() && isAnswered && !isCaught {
+			missed[theme] = append(missed[theme], MissedComment{c.Task, c.Thread})
+		}
 	}
-	return credits
+	for _, theme := range slices.Sorted(maps.Keys(missed)) {
+		r.Missed = append(r.Missed, Group{theme, missed[theme]})
+	}
+	slices.SortStableFunc(r.Missed, func(a, b Group) int { return len(b.Comments) - len(a.Comments) })
 }
 
-// differencesOf sets each arm against the one at base, both ways.
-func differencesOf(comments []*Comment, arms []Arm, base int) []Difference {
-	differences := []Difference{}
-	for _, arm := range arms {
-		for _, c := range comments {
-			for _, pair := range [][2]string{{arm.Name, arms[base].Name}, {arms[base].Name, arm.Name}} {
+func themeOf(thread record.GoldThread) string {
+	folder := path.Dir(thread.File) + "/"
+	if folder == "./" {
+		folder = "the top folder"
+	}
+	if thread.Kind == "" || thread.Kind == record.UnknownKind {
+		return folder
+	}
+	return thread.Kind + " in " + folder
+}
+
+// listDifferences sets each arm against the baseline, both ways.
+func (r *Replay) listDifferences() {
+	r.Differences = []Difference{}
+	for _, arm := range r.Arms {
+		for _, c := range r.Comments {
+			for _, pair := range [][2]string{{arm.Name, r.Baseline}, {r.Baseline, arm.Name}} {
 				more, finding := c.share(pair[0])
 				if less, _ := c.share(pair[1]); more > less {
-					differences = append(differences, Difference{
-						c.Task, c.Thread, pair[0], pair[1], more, less, finding,
-					})
+					c.Differs = true
+					r.Differences = append(r.Differences, Difference{c.Task, c.Thread, pair[0], pair[1], more, less, finding})
 				}
 			}
 		}
 	}
-	return differences
-}
-
-// Queue sorts the comments by how much a person's look at them is worth.
-func (r *Replay) Queue(sampleSize int) (differing, sample, others []*Comment) {
-	type key struct{ task, id string }
-	differs := map[key]bool{}
-	for _, d := range r.Differences {
-		differs[key{d.Task, d.Thread.ID}] = true
-	}
-	hasFindings := func(a Answer) bool { return len(a.Grade.Findings) > 0 }
-	for _, c := range r.Comments {
-		if c.Counts() && differs[key{c.Task, c.Thread.ID}] {
-			differing = append(differing, c)
-			continue
-		}
-		others = append(others, c)
-		if c.Counts() && slices.ContainsFunc(c.Answers, hasFindings) {
-			sample = append(sample, c)
-		}
-	}
-	lots := map[*Comment]string{}
-	for _, c := range sample {
-		lots[c] = lotOf(c.Thread.ID, string(c.Thread.URL))
-	}
-	slices.SortStableFunc(sample, func(a, b *Comment) int { return cmp.Compare(lots[a], lots[b]) })
-	sample = sample[:min(len(sample), sampleSize)]
-	return differing, sample, slices.DeleteFunc(others, func(c *Comment) bool { return slices.Contains(sample, c) })
 }

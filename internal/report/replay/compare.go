@@ -1,8 +1,11 @@
 package replay
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
+	"dokimi/internal/record"
 	"dokimi/internal/report/document"
 	"dokimi/internal/sys/stats"
 )
@@ -23,12 +26,7 @@ type Comparison struct {
 }
 
 // Deciding is the test that the conclusion is from.
-func (c Comparison) Deciding() *Test {
-	if c.SamePoint != nil {
-		return c.SamePoint
-	}
-	return c.NetOfChance
-}
+func (c Comparison) Deciding() *Test { return cmp.Or(c.SamePoint, c.NetOfChance) }
 
 // Test is a paired test of two arms' shares of the addressed comments, with the pull request as the unit of chance.
 type Test struct {
@@ -55,20 +53,12 @@ func (t Test) reversed() *Test {
 	return &t
 }
 
-// pair is two arms with whole answers to the same tasks.
-type pair struct{ arm, base *armGrades }
-
-// tests makes one for each pair, and corrects them for their number.
-func tests(pairs []pair, m measure) []Test {
-	all, ps := make([]Test, len(pairs)), make([]float64, len(pairs))
-	for i, p := range pairs {
-		all[i] = test(p, m)
+// tests sets each of some arms against the baseline, and corrects the tests for their number.
+func tests(arms []*armGrades, base *armGrades, m measure) []Test {
+	all, ps := make([]Test, len(arms)), make([]float64, len(arms))
+	for i, arm := range arms {
+		all[i] = test(arm, base, m, len(arms))
 		ps[i] = float64(all[i].P)
-		// With few differences, or only equal ones, an interval would seem to tell more than they do.
-		if all[i].DifferingPRs >= stats.FewestToTell(len(pairs)) && all[i].standardError > rounding {
-			difference := float64(all[i].Difference)
-			all[i].Interval = stats.DifferenceInterval(difference, all[i].standardError, all[i].PullRequests)
-		}
 	}
 	for i, p := range stats.Holm(ps) {
 		all[i].PHolm = document.Number(p)
@@ -76,26 +66,31 @@ func tests(pairs []pair, m measure) []Test {
 	return all
 }
 
-func test(p pair, m measure) Test {
-	var (
-		t    Test
-		sums prSums
-	)
-	for id, task := range p.base.byTask {
-		ofBase, ofArm := m.caught(task, true), m.caught(p.arm.tasks[id], true)
+func test(arm, base *armGrades, m measure, comparisons int) (t Test) {
+	var sums stats.Sums[record.PRKey]
+	for _, task := range base.byTask {
+		same := arm.task(task[0].Task)
+		if same == nil {
+			continue
+		}
+		ofBase, ofArm := task.caught(m, true), same.caught(m, true)
 		difference := float64(ofArm.Hits - ofBase.Hits)
 		if ofBase.Comments == 0 || ofArm.Comments == 0 || math.IsNaN(difference) {
 			continue
 		}
-		sums.add(task[0].PR(), difference, ofBase.Comments)
+		sums.Add(task[0].PR(), difference, ofBase.Comments)
 		t.Tasks++
 		t.Differing += len(stats.NonZero([]float64{difference}))
 	}
-	t.PullRequests, t.DifferingPRs = len(sums.values), len(stats.NonZero(sums.values))
-	difference, standardError := stats.Difference(sums.values, sums.totals)
-	probability, exact := stats.SignFlip(sums.values)
+	t.PullRequests, t.DifferingPRs = len(sums.Values), len(stats.NonZero(sums.Values))
+	difference, standardError := stats.Difference(sums.Values, sums.Totals)
+	probability, exact := stats.SignFlip(sums.Values)
 	t.Difference, t.standardError = document.Number(difference), standardError
 	t.P, t.Exact = document.Number(probability), exact
+	// With few differences, or only equal ones, an interval would seem to tell more than they do.
+	if t.DifferingPRs >= stats.FewestToTell(comparisons) && standardError > rounding {
+		t.Interval = stats.DifferenceInterval(difference, standardError, t.PullRequests)
+	}
 	return t
 }
 
@@ -116,32 +111,21 @@ func (t Test) morePRs(comparisons int) int {
 	return int(more)
 }
 
-// compare sets each arm against the baseline. shared has each arm with just the answers that count.
-func (r *Replay) compare(shared []*armGrades, base int) {
-	var (
-		pairs []pair
-		arms  []*Arm
-	)
-	for i, arm := range shared {
-		if i != base {
-			pairs, arms = append(pairs, pair{arm, shared[base]}), append(arms, &r.Arms[i])
-		}
+// compare sets each arm against the baseline.
+func (r *Replay) compare() {
+	others := slices.Delete(slices.Clone(r.counted), r.base, r.base+1)
+	decidingMeasure := byPoint
+	if r.Basis == BasisPlace {
+		decidingMeasure = netOfChance
 	}
-	plain, deciding := tests(pairs, byPlace), tests(pairs, r.decidingMeasure())
+	plain, deciding := tests(others, r.counted[r.base], byPlace), tests(others, r.counted[r.base], decidingMeasure)
 	r.Comparisons = []Comparison{}
-	for i, arm := range arms {
+	for i, arm := range slices.Delete(slices.Clone(r.Arms), r.base, r.base+1) {
 		c := Comparison{Name: arm.Name, Arm: arm.Arm, Reviewer: arm.Reviewer, Test: plain[i], SamePoint: &deciding[i]}
 		if r.Basis == BasisPlace {
 			c.SamePoint, c.NetOfChance = nil, &deciding[i]
 		}
-		c.Conclusion, c.MorePRs = r.conclude(deciding[i], arm, &r.Arms[base], len(pairs))
+		c.Conclusion, c.MorePRs = r.conclude(deciding[i], arm, r.Arms[r.base], len(others))
 		r.Comparisons = append(r.Comparisons, c)
 	}
-}
-
-func (r *Replay) decidingMeasure() measure {
-	if r.Basis == BasisPlace {
-		return netOfChance
-	}
-	return byPoint
 }

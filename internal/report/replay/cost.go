@@ -18,20 +18,13 @@ type Cost struct {
 	SecondsPerPR document.Number `json:"seconds_per_pull_request"`
 }
 
-func orNaN[T int | float64](value *T) float64 {
-	if value == nil {
-		return math.NaN()
-	}
-	return float64(*value)
-}
-
 func dollars(g *record.Grade) float64 { return orNaN(g.CostUSD) }
 func tokens(g *record.Grade) float64  { return orNaN(g.InputTokens) + orNaN(g.OutputTokens) }
 func seconds(g *record.Grade) float64 { return orNaN(g.Seconds) }
 
 func costOf(all, counted *armGrades, caught document.Number) Cost {
 	total, known := 0.0, false
-	for grade := range all.all {
+	for _, grade := range all.all() {
 		// A call that failed may not have got as far as a bill.
 		if grade.CostUSD != nil || grade.Failure == "" {
 			total, known = total+dollars(grade), true
@@ -46,18 +39,9 @@ func costOf(all, counted *armGrades, caught document.Number) Cost {
 	}
 }
 
-// sum adds up a figure over the tasks, with their repetitions averaged.
-func (a *armGrades) sum(figure func(*record.Grade) float64) document.Number {
-	total := 0.0
-	for _, task := range a.byTask {
-		total += task.mean(figure)
-	}
-	return document.Number(total)
-}
-
 func (a *armGrades) perPR(figure func(*record.Grade) float64) document.Number {
 	prs := map[record.PRKey]bool{}
-	for _, task := range a.tasks {
+	for _, task := range a.byTask {
 		prs[task[0].PR()] = true
 	}
 	return a.sum(figure) / document.Number(len(prs))

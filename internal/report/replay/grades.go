@@ -3,7 +3,6 @@ package replay
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"math"
 	"reflect"
 	"slices"
@@ -16,9 +15,10 @@ type Grades struct {
 	// NotRun names the tasks that were too broken to run.
 	NotRun []string
 
+	all  []*record.Grade
 	arms []*armGrades
 	// runs are in the order of their first grade.
-	runs []*run
+	runs []run
 }
 
 // run is what one call of dokimi-run planned, and what of it has arrived.
@@ -29,8 +29,8 @@ type run struct {
 }
 
 type attempt struct {
-	reviewer string
-	record.Attempt
+	reviewer, arm, task string
+	rep                 int
 }
 
 // armGrades are those of one reviewer under one arm.
@@ -40,50 +40,41 @@ type armGrades struct {
 	name string
 	// run and index give its place in the order.
 	run, index int
-	tasks      map[string]reps
+	// byTask is in the order of the tasks' ids.
+	byTask []reps
 }
 
-func (g *Grades) runOf(grade *record.Grade) int {
-	i := slices.IndexFunc(g.runs, func(r *run) bool { return r.name == grade.Run })
+// reps is the grades of one task under one arm, in order of repetition.
+type reps []*record.Grade
+
+// Arrived counts an answer towards its run, whether or not it is reported on. It returns the place of that run.
+func (g *Grades) Arrived(grade record.Grade) int {
+	i := slices.IndexFunc(g.runs, func(r run) bool { return r.name == grade.Run })
 	if i < 0 {
-		i, g.runs = len(g.runs), append(g.runs, &run{grade.Run, grade.Planned, map[attempt]bool{}})
+		i, g.runs = len(g.runs), append(g.runs, run{grade.Run, grade.Planned, map[attempt]bool{}})
 	}
+	g.runs[i].arrived[attempt{grade.Reviewer, grade.Arm, grade.Task, grade.Rep}] = true
 	return i
-}
-
-// Arrived counts an answer towards its run, whether or not it is reported on.
-func (g *Grades) Arrived(grade record.Grade) {
-	answered := attempt{grade.Reviewer, record.Attempt{Task: grade.Task, Arm: grade.Arm, Rep: grade.Rep}}
-	run := g.runOf(&grade)
-	g.runs[run].arrived[answered] = true
-}
-
-func (g *Grades) planned() (planned, missing int) {
-	for _, r := range g.runs {
-		planned += r.planned
-		missing += max(r.planned-len(r.arrived), 0)
-	}
-	return planned, missing
 }
 
 // Add takes a grade. One that comes twice, as from shards that overlap, counts once.
 func (g *Grades) Add(grade record.Grade) error {
+	run := g.Arrived(grade)
 	i := slices.IndexFunc(g.arms, func(a *armGrades) bool { return a.reviewer == grade.Reviewer && a.arm == grade.Arm })
 	if i < 0 {
-		i, g.arms = len(g.arms), append(g.arms, &armGrades{
-			reviewer: grade.Reviewer, arm: grade.Arm, run: g.runOf(&grade),
-			index: grade.ArmIndex, tasks: map[string]reps{},
-		})
+		i, g.arms = len(g.arms), append(g.arms, &armGrades{reviewer: grade.Reviewer, arm: grade.Arm, run: run, index: grade.ArmIndex})
 	}
-	grade.Answer.Answer = ""
-	tasks := g.arms[i].tasks
-	known := tasks[grade.Task]
-	at, twice := slices.BinarySearchFunc(known, grade.Rep, func(other *record.Grade, rep int) int {
-		return other.Rep - rep
-	})
+	arm := g.arms[i]
+	place, known := arm.find(grade.Task)
+	if !known {
+		arm.byTask = slices.Insert(arm.byTask, place, nil)
+	}
+	task := arm.byTask[place]
+	at, twice := slices.BinarySearchFunc(task, grade.Rep, func(other *record.Grade, rep int) int { return other.Rep - rep })
 	if !twice {
-		tasks[grade.Task] = slices.Insert(known, at, &grade)
-	} else if !reflect.DeepEqual(known[at].Grading, grade.Grading) {
+		grade.Answer.Answer = "" // it may be large, and no report shows it
+		arm.byTask[place] = slices.Insert(task, at, &grade)
+	} else if !reflect.DeepEqual(task[at].Grading, grade.Grading) {
 		return fmt.Errorf("there are two different grades for %s, %s, repetition %d; give each run a --reviewer-name of its own",
 			grade.Task, grade.Arm, grade.Rep)
 	}
@@ -99,7 +90,9 @@ func (g *Grades) arrange() {
 	first := g.arms[0]
 	oneReviewer := !slices.ContainsFunc(g.arms, func(a *armGrades) bool { return a.reviewer != first.reviewer })
 	oneArm := !slices.ContainsFunc(g.arms, func(a *armGrades) bool { return a.arm != first.arm })
+	g.all = nil
 	for _, a := range g.arms {
+		g.all = append(g.all, a.all()...)
 		switch {
 		case oneReviewer:
 			a.name = a.arm
@@ -111,74 +104,54 @@ func (g *Grades) arrange() {
 	}
 }
 
-// all yields the grades of every arm.
-func (g *Grades) all(yield func(*record.Grade) bool) {
+func (a *armGrades) all() reps { return slices.Concat(a.byTask...) }
+
+func (a *armGrades) find(task string) (place int, known bool) {
+	return slices.BinarySearchFunc(a.byTask, task, func(r reps, id string) int { return cmp.Compare(r[0].Task, id) })
+}
+
+// task returns the grades of a task, if it has any.
+func (a *armGrades) task(id string) reps {
+	if place, known := a.find(id); known {
+		return a.byTask[place]
+	}
+	return nil
+}
+
+// counted returns each arm with its whole answers to the tasks that all answered, so that every
+// figure is of the same comments. An arm that fails often is no fair sample, and takes no task from the others.
+func (g *Grades) counted() []*armGrades {
+	sound := slices.DeleteFunc(slices.Clone(g.arms), func(a *armGrades) bool {
+		all := a.all()
+		return isMany(len(all)-len(all.whole()), len(all))
+	})
+	var counted []*armGrades
 	for _, arm := range g.arms {
-		for grade := range arm.all {
-			if !yield(grade) {
-				return
+		kept := &armGrades{name: arm.name}
+		for _, task := range arm.byTask {
+			lacksIt := func(other *armGrades) bool { return len(other.task(task[0].Task).whole()) == 0 }
+			if !lacksIt(arm) && !slices.ContainsFunc(sound, lacksIt) {
+				kept.byTask = append(kept.byTask, task.whole())
 			}
 		}
+		counted = append(counted, kept)
 	}
+	return counted
 }
 
-// byTask yields an arm's tasks in the order of their ids.
-func (a *armGrades) byTask(yield func(string, reps) bool) {
-	for _, id := range slices.Sorted(maps.Keys(a.tasks)) {
-		if !yield(id, a.tasks[id]) {
-			return
-		}
-	}
-}
-
-// all yields each of an arm's grades.
-func (a *armGrades) all(yield func(*record.Grade) bool) {
-	for _, task := range a.byTask {
-		for _, grade := range task {
-			if !yield(grade) {
-				return
-			}
-		}
-	}
-}
-
-// failsOften reports whether over a fifth of its answers are not whole. The rest are then no fair sample.
-func (a *armGrades) failsOften() bool {
-	answers, whole := 0, 0
-	for _, task := range a.tasks {
-		answers, whole = answers+len(task), whole+len(task.whole())
-	}
-	return isMany(answers-whole, answers)
-}
-
+// isMany is over a fifth.
 func isMany(failed, all int) bool { return 5*failed > all }
-
-// only returns the arm with just its whole answers, to the tasks that each of some arms has one for.
-func (a *armGrades) only(sharedWith ...*armGrades) *armGrades {
-	kept := *a
-	kept.tasks = map[string]reps{}
-	for id, task := range a.tasks {
-		lacksIt := func(other *armGrades) bool { return len(other.tasks[id].whole()) == 0 }
-		if !lacksIt(a) && !slices.ContainsFunc(sharedWith, lacksIt) {
-			kept.tasks[id] = task.whole()
-		}
-	}
-	return &kept
-}
-
-// reps is the grades of one task under one arm, in order of repetition.
-type reps []*record.Grade
 
 // whole leaves out the answers that failed or are partial, which say nothing of what their arm misses.
 func (r reps) whole() reps {
 	return slices.DeleteFunc(slices.Clone(r), func(g *record.Grade) bool { return !g.IsWhole() })
 }
 
-// mean averages a measure over the repetitions. It is NaN if none has it.
-func (r reps) mean(measure func(*record.Grade) float64) float64 {
+// mean averages a figure over the items that have it. It is NaN if none has.
+func mean[Item any](items []Item, figure func(Item) float64) float64 {
 	sum, n := 0.0, 0.0
-	for _, grade := range r {
-		if value := measure(grade); !math.IsNaN(value) {
+	for _, item := range items {
+		if value := figure(item); !math.IsNaN(value) {
 			sum, n = sum+value, n+1
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"dokimi/internal/prose/text"
+	"dokimi/internal/record"
 	"dokimi/internal/report/document"
 	"dokimi/internal/sys/stats"
 )
@@ -21,7 +22,7 @@ func (r *Replay) Lead() []string {
 
 // figures gives the shares behind the conclusion. With more than two arms the table does that.
 func (r *Replay) figures() string {
-	if len(r.Comparisons) != 1 || r.withheld(r.allArms()...) != "" {
+	if len(r.Comparisons) != 1 || r.withheld(r.Arms...) != "" {
 		return ""
 	}
 	c, base := r.Comparisons[0], r.Arms[r.base]
@@ -57,13 +58,13 @@ func points(t *Test) string {
 		shown = strings.TrimSuffix(shown, "s")
 	}
 	if t.Interval != nil {
-		shown += ", " + document.Points(t.Interval)
+		shown += fmt.Sprintf(", %+.0f to %+.0f", 100*t.Interval.Low, 100*t.Interval.High)
 	}
 	return shown
 }
 
 func (r *Replay) coverage() string {
-	all, whose := r.AddressedInAll, "their"
+	whose := "their"
 	if r.LeftOutIsWhole {
 		whose = "the window's"
 	}
@@ -71,8 +72,7 @@ func (r *Replay) coverage() string {
 		return fmt.Sprintf("The tasks hold %s.", text.Count(r.AddressedInTasks, "addressed comment"))
 	}
 	return fmt.Sprintf("The tasks of %s hold %d of %s %s.",
-		text.Count(len(r.PullRequests), "pull request"),
-		r.AddressedInTasks, whose, text.Count(all, "addressed comment"))
+		text.Count(len(r.PullRequests), "pull request"), r.AddressedInTasks, whose, text.Count(r.AddressedInAll, "addressed comment"))
 }
 
 func (r *Replay) decider() string {
@@ -83,7 +83,7 @@ func (r *Replay) decider() string {
 		return "The findings have no text, so only their places count."
 	case r.judged == 0:
 		return "Credit is by text alone."
-	case r.isJudged():
+	case r.PointsBy == record.ByJudge:
 		return "A judge decided the credits."
 	}
 	return fmt.Sprintf("Credit is by text for %d of %s.", r.Questions-r.judged, text.Count(r.Questions, "question"))
@@ -92,15 +92,14 @@ func (r *Replay) decider() string {
 func (r *Replay) failures() string {
 	const longest = 110
 	var sentences []string
-	failed, partial, answers := 0, 0, 0
+	partial, answers := 0, 0
 	for _, arm := range r.Arms {
-		failed += arm.Failures.Total() + arm.Partial
 		partial += arm.Partial
 		answers += arm.Answers
 	}
-	if failed > 0 {
+	if failed := r.notWhole.Total(); failed > 0 {
 		sentences = append(sentences, fmt.Sprintf("Left out: %d of %s, which %s (%s).",
-			failed, text.Count(answers, "answer"), failedOr(partial), text.OneLine(r.reviewerSaid, longest)))
+			failed, text.Count(answers, "answer"), failedOr(partial), text.OneLine(r.notWhole.Names()[0], longest)))
 	}
 	if n := r.Unjudged + r.UnjudgedVerdicts; n > 0 {
 		sentences = append(sentences, fmt.Sprintf("The judge failed %s (%s).",

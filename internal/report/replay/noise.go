@@ -1,10 +1,8 @@
 package replay
 
 import (
-	"crypto/sha256"
 	"math/rand/v2"
 	"slices"
-	"strings"
 
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
@@ -21,9 +19,6 @@ type Noise struct {
 
 	unmatchedShare document.Number
 }
-
-// creditFinder returns the finding that an answer is credited with for a comment, or nil.
-type creditFinder func(*record.Grade, record.GoldThread) *record.Point
 
 func noiseOf(counted *armGrades, creditOf creditFinder) Noise {
 	unmatched := func(g *record.Grade) float64 { return float64(len(unmatchedIn(g, creditOf))) }
@@ -60,33 +55,25 @@ func unmatchedIn(g *record.Grade, creditOf creditFinder) []record.Finding {
 func floorOf(counted *armGrades) document.Number {
 	// These bound the work on a large run, and on a linter's flood.
 	const mostAnswers, swaps, mostFindings, mostBytes = 100, 3, 100, 2000
-	type answer struct {
-		*record.Grade
-		pr record.PRKey
-	}
-	var answers []answer
-	for _, task := range counted.byTask {
-		answers = append(answers, answer{task[0], task[0].PR()})
-	}
+	tasks := slices.Clone(counted.byTask)
 	random := rand.New(rand.NewPCG(1, 3))
-	random.Shuffle(len(answers), func(i, j int) { answers[i], answers[j] = answers[j], answers[i] })
-	answers = answers[:min(len(answers), mostAnswers)]
+	random.Shuffle(len(tasks), func(i, j int) { tasks[i], tasks[j] = tasks[j], tasks[i] })
+	tasks = tasks[:min(len(tasks), mostAnswers)]
 	credited, comments := 0, 0
-	for _, own := range answers {
-		gold := slices.DeleteFunc(slices.Clone(own.Gold), func(thread record.GoldThread) bool {
-			return !thread.Addressed
-		})
+	for _, task := range tasks {
+		own := task[0]
+		gold := slices.DeleteFunc(slices.Clone(own.Gold), func(thread record.GoldThread) bool { return !thread.Addressed })
 		if len(own.Findings) == 0 {
 			comments += swaps * len(gold)
 			continue
 		}
-		donors := slices.DeleteFunc(slices.Clone(answers), func(other answer) bool {
-			return other.pr == own.pr || len(other.Findings) == 0
+		donors := slices.DeleteFunc(slices.Clone(tasks), func(other reps) bool {
+			return len(other[0].Findings) == 0 || other[0].PR() == own.PR()
 		})
 		swapped := slices.Clone(own.Findings[:min(len(own.Findings), mostFindings)])
 		for swap := 0; swap < swaps && len(donors) > 0; swap++ {
 			for i := range swapped {
-				donated := donors[random.IntN(len(donors))].Findings
+				donated := donors[random.IntN(len(donors))][0].Findings
 				words := donated[random.IntN(len(donated))]
 				swapped[i].Message = text.Cut(words.Message, mostBytes)
 				swapped[i].Rule, swapped[i].Suggestion = words.Rule, words.Suggestion
@@ -95,11 +82,4 @@ func floorOf(counted *armGrades) document.Number {
 		}
 	}
 	return document.Number(credited) / document.Number(comments)
-}
-
-// lotOf orders things as if by chance. A thing keeps its lot from one report to the
-// next, so that a correction does not change the rest of a sample.
-func lotOf(names ...string) string {
-	lot := sha256.Sum256([]byte(strings.Join(names, "\n")))
-	return string(lot[:])
 }

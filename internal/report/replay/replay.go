@@ -4,6 +4,7 @@ package replay
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -50,7 +51,7 @@ type Options struct {
 	// Kinds are those that the gold was narrowed to.
 	Kinds []string
 	// Threads is the audit of the threads that the tasks were made of. It may be empty.
-	Threads *audit.Audit
+	Threads audit.Audit
 	// Overrides have been applied to the grades.
 	Overrides *overrides.Set
 	// Worth is that of the rules, before the replay.
@@ -65,27 +66,44 @@ func (g *Grades) Replay(options Options) (*Replay, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Replay{
-		Worth: options.Worth, Basis: g.basis(), Baseline: g.arms[base].name,
-		counted: g.counted(), base: base,
-	}
-	r.Comments = g.comments(r.creditFinder())
+	r := &Replay{Worth: options.Worth, Basis: g.basis(), Baseline: g.arms[base].name, counted: g.counted(), base: base}
+	r.Type = record.TypeReport
 	for i, grades := range g.arms {
 		r.Arms = append(r.Arms, r.score(grades, r.counted[i]))
 	}
-	r.Credits, r.Differences = creditsOf(r.Comments), differencesOf(r.Comments, r.Arms, base)
-	r.Missed = groupMissed(r.Comments)
-	r.Scope = g.scope(r, options)
-	r.Soundness = g.soundness(r, options)
-	r.PointsBy = record.ByText
-	if r.isJudged() {
-		r.PointsBy = record.ByJudge
-	}
-	r.compare(r.counted, base)
-	r.Type = record.TypeReport
+	r.gatherComments(g.arms)
+	r.listCredits()
+	r.listDifferences()
+	r.setScope(g, options)
+	r.setSoundness(g, options)
+	r.compare()
 	r.weighRules()
 	r.Conclusion = strings.Join(r.conclusions(), " ")
 	return r, nil
+}
+
+// shareJudgements gives a judge's credit to the other judged answers that hold the same finding, as a
+// spare. The judge names one finding of an answer, and a person may refuse that one.
+func (g *Grades) shareJudgements(decisions *overrides.Set) {
+	byTask := map[string][]record.Point{}
+	for _, grade := range g.all {
+		byTask[grade.Task] = append(byTask[grade.Task], grade.PointsOfGrader()...)
+	}
+	for _, grade := range g.all {
+		for _, point := range byTask[grade.Task] {
+			if point.By == record.ByJudge && isSpareOf(grade, point) {
+				grade.SparePoints = append(grade.SparePoints, point)
+				decisions.Credit(&grade.Grading)
+			}
+		}
+	}
+}
+
+func isSpareOf(grade *record.Grade, point record.Point) bool {
+	isIt := func(finding record.Finding) bool { return reflect.DeepEqual(finding, point.Finding) }
+	isListed := func(other record.Point) bool { return isIt(other.Finding) }
+	known := grade.PointsOn(point.Thread)
+	return len(known) > 0 && !slices.ContainsFunc(known, isListed) && slices.ContainsFunc(grade.Findings, isIt)
 }
 
 // baseline finds an arm by its name in the report, or else by that of its guidance or its reviewer.
@@ -110,16 +128,13 @@ func (g *Grades) baseline(name string) (int, error) {
 func (g *Grades) basis() string {
 	for _, arm := range g.arms {
 		findings, withText := 0, 0
-		for grade := range arm.all {
-			if isByPlaceAlone(grade) {
-				return BasisPlace
-			}
+		for _, grade := range arm.all() {
 			for _, finding := range grade.Findings {
 				findings++
-				withText += int(oneIf(strings.TrimSpace(finding.Message) != "" || finding.Suggestion != nil))
+				countIf(&withText, strings.TrimSpace(finding.Message) != "" || finding.Suggestion != nil)
 			}
 		}
-		if 2*withText < findings {
+		if 2*withText < findings || slices.ContainsFunc(arm.all(), isByPlaceAlone) {
 			return BasisPlace
 		}
 	}
@@ -130,23 +145,9 @@ func isByPlaceAlone(grade *record.Grade) bool {
 	return grade.Points == nil && grade.Metrics.RecallSamePoint == nil
 }
 
-// counted returns each arm with its whole answers to the tasks that all answered, so that every
-// figure is of the same comments. An arm that fails often takes no task from the others.
-func (g *Grades) counted() []*armGrades {
-	sound := slices.DeleteFunc(slices.Clone(g.arms), (*armGrades).failsOften)
-	counted := make([]*armGrades, len(g.arms))
-	for i, arm := range g.arms {
-		counted[i] = arm.only(sound...)
-	}
-	return counted
-}
-
 func (r *Replay) creditFinder() creditFinder {
 	if r.Basis == BasisPlace {
 		return matchOf
 	}
 	return pointOf
 }
-
-// isJudged allows for the answers that had nothing to put to a judge.
-func (r *Replay) isJudged() bool { return r.Unjudged == 0 && 2*r.judged > r.Questions }

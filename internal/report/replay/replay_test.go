@@ -85,7 +85,6 @@ func replayOf(t testing.TB, answers ...[]answer) *Replay {
 	var all Grades
 	for _, a := range slices.Concat(answers...) {
 		grade := a.grade()
-		all.Arrived(grade)
 		if err := all.Add(grade); err != nil {
 			t.Fatal(err)
 		}
@@ -223,7 +222,7 @@ func TestALeadByGuessing(t *testing.T) {
 		var winner, loser Arm
 		winner.Share, winner.Floor, winner.Noise.unmatchedShare = 0.75, c.floor, c.unmatched
 		loser.Share, loser.Floor = 0.25, 0.125
-		if got := winner.mayLeadByGuessing(&loser); got != c.want {
+		if got := winner.mayLeadByGuessing(loser); got != c.want {
 			t.Errorf("%+v gives %t", c, got)
 		}
 	}
@@ -387,7 +386,7 @@ func TestACommentIsShownWithTheFindingThatMadeItsPoint(t *testing.T) {
 	if len(r.Credits) != 1 {
 		t.Errorf("the credits are %+v", r.Credits)
 	}
-	if got := precision(r.counted[0].tasks["review_replay_pr1_r0"][0]); got != 0.5 {
+	if got := precision(r.counted[0].byTask[0][0]); got != 0.5 {
 		t.Errorf("the precision is %v", got)
 	}
 }

@@ -52,7 +52,7 @@ func (r *Replay) weighRules() {
 	// Unless the reviewer names some rule, its naming none shows nothing.
 	namesRules := false
 	for _, arm := range r.counted {
-		for grade := range arm.all {
+		for _, grade := range arm.all() {
 			namesRules = namesRules || slices.ContainsFunc(grade.Findings, func(f record.Finding) bool { return nameRule(f) != nil })
 		}
 	}
@@ -95,7 +95,7 @@ func (r *Rule) catchesOf(comment record.Citation, arms []*armGrades, creditOf cr
 	isIt := func(t record.GoldThread) bool { return t.Addressed && t.ID == comment.ID && t.URL == comment.URL }
 	sides := map[bool]Caught{}
 	for _, arm := range arms {
-		for grade := range arm.all {
+		for _, grade := range arm.all() {
 			if i := slices.IndexFunc(grade.Gold, isIt); i >= 0 {
 				side := sides[r.wasGiven(grade)]
 				side.add(Caught{document.Number(oneIf(creditOf(grade, grade.Gold[i]) != nil)), 1})
@@ -115,7 +115,7 @@ func (r *Rule) countNoise(arms []*armGrades, creditOf creditFinder, nameRule fun
 	}
 	var raised, unasked, givenTo document.Number
 	for _, arm := range arms {
-		if slices.ContainsFunc(slices.Collect(arm.all), r.wasGiven) {
+		if slices.ContainsFunc(arm.all(), r.wasGiven) {
 			raised += arm.sum(func(g *record.Grade) float64 { return naming(g.Findings) })
 			unasked += arm.sum(func(g *record.Grade) float64 { return naming(unmatchedIn(g, creditOf)) })
 			givenTo++

@@ -38,62 +38,53 @@ type Overruled struct {
 	Dropped  int `json:"dropped"`
 }
 
-func (g *Grades) scope(r *Replay, options Options) Scope {
-	s := Scope{PullRequests: []record.Source{}, Reviewers: []string{}, Kinds: options.Kinds}
+func (r *Replay) setScope(g *Grades, options Options) {
+	r.PullRequests, r.Reviewers, r.Kinds = []record.Source{}, []string{}, options.Kinds
 	seen := map[record.PRKey]bool{}
-	for grade := range g.all {
-		s.DraftedFrom = max(s.DraftedFrom, grade.DraftedFrom)
-		if grade.Reviewer != "" && !slices.Contains(s.Reviewers, grade.Reviewer) {
-			s.Reviewers = append(s.Reviewers, grade.Reviewer)
+	for _, grade := range g.all {
+		r.DraftedFrom = max(r.DraftedFrom, grade.DraftedFrom)
+		if grade.Reviewer != "" && !slices.Contains(r.Reviewers, grade.Reviewer) {
+			r.Reviewers = append(r.Reviewers, grade.Reviewer)
 		}
 		if pr := grade.Source; pr != nil && !seen[grade.PR()] {
 			seen[grade.PR()] = true
-			s.PullRequests = append(s.PullRequests, *pr)
-			s.AddressedLeftOut += pr.AddressedLeftOut
+			r.PullRequests = append(r.PullRequests, *pr)
+			r.AddressedLeftOut += pr.AddressedLeftOut
 		}
 	}
-	slices.SortFunc(s.PullRequests, func(a, b record.Source) int {
+	slices.SortFunc(r.PullRequests, func(a, b record.Source) int {
 		return cmp.Or(cmp.Compare(dayOf(a), dayOf(b)), a.Number-b.Number)
 	})
 	for _, c := range r.Comments {
-		s.add(c, r.Basis == BasisSamePoint, options.Overrides)
+		r.countComment(c, options.Overrides)
 	}
 	// With a draft, the threads hold its pull requests too, which are no part of the replay.
-	if threads := options.Threads; threads != nil && threads.Threads > 0 && s.DraftedFrom == 0 {
-		s.AddressedLeftOut, s.LeftOutIsWhole = threads.AddressedLeftOut, true
-		s.AddressedInAll = threads.Addressed
-		s.Overruled.Verdicts = max(s.Overruled.Verdicts, threads.Overridden)
-		s.Overruled.Dropped = max(s.Overruled.Dropped, threads.Skipped[record.SkipDropped])
+	if threads := options.Threads; threads.Threads > 0 && r.DraftedFrom == 0 {
+		r.AddressedLeftOut, r.LeftOutIsWhole = threads.AddressedLeftOut, true
+		r.AddressedInAll = threads.Addressed
+		r.Overruled.Verdicts = max(r.Overruled.Verdicts, threads.Overridden)
+		r.Overruled.Dropped = max(r.Overruled.Dropped, threads.Skipped[record.SkipDropped])
 	}
-	s.AddressedInAll = max(s.AddressedInAll, s.AddressedInTasks+s.AddressedLeftOut)
-	return s
+	r.AddressedInAll = max(r.AddressedInAll, r.AddressedInTasks+r.AddressedLeftOut)
 }
 
-// add counts a comment. A person's word on a credit does nothing unless the points count.
-func (s *Scope) add(c *Comment, pointsCount bool, decisions *overrides.Set) {
-	if c.Dropped {
-		s.Overruled.Dropped++
-	}
-	if c.Counts() {
-		s.AddressedInTasks++
-	}
-	if slices.Contains(c.Thread.Overridden, overrides.Addressed) {
-		s.Overruled.Verdicts++
-	}
-	if slices.Contains(c.Thread.Overridden, overrides.Kind) {
-		s.Overruled.Kinds++
-	}
-	if !pointsCount {
+func (r *Replay) countComment(c *Comment, decisions *overrides.Set) {
+	countIf(&r.AddressedInTasks, c.Counts())
+	countIf(&r.Overruled.Dropped, c.Dropped)
+	countIf(&r.Overruled.Verdicts, slices.Contains(c.Thread.Overridden, overrides.Addressed))
+	countIf(&r.Overruled.Kinds, slices.Contains(c.Thread.Overridden, overrides.Kind))
+	if r.Basis == BasisPlace || c.Dropped { // a person's word on a credit then does nothing
 		return
 	}
-	if slices.ContainsFunc(c.Answers, func(a Answer) bool { return a.isOverruled }) {
-		s.Overruled.Credits++
-	}
+	countIf(&r.Overruled.Credits, c.isOverruled)
 	for _, answer := range c.Answers {
 		checked, agreed := decisions.Checked(&answer.Grade.Grading, c.Thread)
-		s.Checked, s.Agreed = s.Checked+int(oneIf(checked)), s.Agreed+int(oneIf(agreed))
+		countIf(&r.Checked, checked)
+		countIf(&r.Agreed, agreed)
 	}
 }
+
+func countIf(count *int, holds bool) { *count += int(oneIf(holds)) }
 
 // dayOf is when a pull request was merged, or failing that reviewed.
 func dayOf(pr record.Source) string {

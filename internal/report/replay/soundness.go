@@ -8,6 +8,7 @@ import (
 
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
+	"dokimi/internal/threads/overrides"
 )
 
 // Soundness is what makes the figures less than they seem.
@@ -26,38 +27,43 @@ type Soundness struct {
 	Repeated int      `json:"repeated_comments"`
 	Warnings []string `json:"warnings"`
 
-	// judged counts the questions that the judge answered. The two texts are the commonest words of a failure.
-	judged                  int
-	reviewerSaid, judgeSaid string
+	// judged counts the questions that the judge answered. judgeSaid is its first failure.
+	judged    int
+	judgeSaid string
+	// notWhole counts the answers that failed or are partial, by what went wrong.
+	notWhole text.Tally
 	// lacksPoints says that some grade is by place alone.
 	lacksPoints bool
 }
 
-func (g *Grades) soundness(r *Replay, options Options) Soundness {
-	s := Soundness{
-		NotRun: append([]string{}, slices.Compact(slices.Sorted(slices.Values(g.NotRun)))...), Warnings: []string{},
+func (r *Replay) setSoundness(g *Grades, options Options) {
+	r.NotRun = append([]string{}, slices.Compact(slices.Sorted(slices.Values(g.NotRun)))...)
+	r.UnjudgedVerdicts, r.lacksPoints = options.Threads.Unjudged, slices.ContainsFunc(g.all, isByPlaceAlone)
+	for _, run := range g.runs {
+		r.Planned += run.planned
+		r.Missing += max(run.planned-len(run.arrived), 0)
 	}
-	s.Planned, s.Missing = g.planned()
-	if options.Threads != nil {
-		s.UnjudgedVerdicts = options.Threads.Unjudged
+	tasksOf := text.Tally{}
+	for _, c := range r.Comments {
+		url := string(c.Thread.URL)
+		tasksOf[url]++
+		countIf(&r.Repeated, url != "" && tasksOf[url] == 2)
 	}
-	s.Repeated = repeated(r.Comments)
-	failures := text.Tally{}
-	for grade := range g.all {
-		s.countQuestions(grade)
-		s.lacksPoints = s.lacksPoints || isByPlaceAlone(grade)
-		if !grade.IsWhole() {
-			failures[cmp.Or(grade.Failed(), grade.Partial, "it printed no list of findings")]++
-		}
+	r.notWhole = text.Tally{}
+	for _, grade := range g.all {
+		r.count(grade)
 	}
-	if len(failures) > 0 {
-		s.reviewerSaid = failures.Names()[0]
+	r.PointsBy = record.ByText
+	if r.Unjudged == 0 && 2*r.judged > r.Questions { // some answers have nothing to put to a judge
+		r.PointsBy = record.ByJudge
 	}
-	s.warn(g, r, options)
-	return s
+	r.addWarnings(g, options.Overrides)
 }
 
-func (s *Soundness) countQuestions(grade *record.Grade) {
+func (s *Soundness) count(grade *record.Grade) {
+	if !grade.IsWhole() {
+		s.notWhole[cmp.Or(grade.Failed(), grade.Partial, "it printed no list of findings")]++
+	}
 	if len(grade.Findings) == 0 {
 		return
 	}
@@ -69,9 +75,10 @@ func (s *Soundness) countQuestions(grade *record.Grade) {
 	}
 }
 
-func (s *Soundness) warn(g *Grades, r *Replay, options Options) {
-	warn := func(format string, args ...any) { s.Warnings = append(s.Warnings, fmt.Sprintf(format, args...)) }
-	if s.Missing > 0 {
+func (r *Replay) addWarnings(g *Grades, decisions *overrides.Set) {
+	r.Warnings = []string{}
+	warn := func(format string, args ...any) { r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...)) }
+	if r.Missing > 0 {
 		warn("The run was cut short, or a shard is absent. The same command resumes it.")
 	}
 	for _, arm := range r.Arms {
@@ -80,20 +87,17 @@ func (s *Soundness) warn(g *Grades, r *Replay, options Options) {
 				failed, text.Count(arm.Answers, "answer"), arm.Name)
 		}
 	}
-	if len(s.NotRun) > 0 {
-		warn("%s could not be run, such as %s.", text.Count(len(s.NotRun), "task"), s.NotRun[0])
+	if len(r.NotRun) > 0 {
+		warn("%s could not be run, such as %s.", text.Count(len(r.NotRun), "task"), r.NotRun[0])
 	}
-	if s.Repeated > 0 {
-		warn("%s counted in more than one task. Does the folder hold old tasks?", text.Count(s.Repeated, "comment"))
+	if r.Repeated > 0 {
+		warn("%s counted in more than one task. Does the folder hold old tasks?", text.Count(r.Repeated, "comment"))
 	}
 	if models := g.differingModels(); models != "" {
 		warn("The answers name different models, which may account for a difference: %s.", models)
 	}
-	ofTasks, tasks, misread := text.Tally{}, map[string]bool{}, text.Tally{}
-	for grade := range g.all {
-		if grade.Warning != "" {
-			misread[grade.Warning]++
-		}
+	ofTasks, tasks := text.Tally{}, map[string]bool{}
+	for _, grade := range g.all {
 		for _, warning := range grade.Warnings {
 			ofTasks[warning] += int(oneIf(!tasks[grade.Task]))
 		}
@@ -102,46 +106,37 @@ func (s *Soundness) warn(g *Grades, r *Replay, options Options) {
 	for _, warning := range ofTasks.Names() {
 		warn("In %d of %s, %s.", max(ofTasks[warning], 1), text.Count(len(tasks), "task"), warning)
 	}
-	if len(misread) > 0 {
-		warn("In %s, the place of some findings was not read: %s.",
-			text.Count(misread.Total(), "answer"), misread.Names()[0])
+	if misread := tally(g.all, func(grade *record.Grade) string { return grade.Warning }); len(misread) > 0 {
+		warn("In %s, the place of some findings was not read: %s.", text.Count(misread.Total(), "answer"), misread.Names()[0])
 	}
-	if idle := options.Overrides.Idle(); idle != "" {
+	if idle := decisions.Idle(); idle != "" {
 		warn("Some overrides do nothing: %s.", idle)
-	} else if r.Basis == BasisPlace && options.Overrides.HasCredits() {
+	} else if r.Basis == BasisPlace && decisions.HasCredits() {
 		warn("The credit overrides do nothing, since these findings have no text and are compared by place.")
 	}
 }
 
 // differingModels lists the models of each arm, unless all answers that name one name the same.
 func (g *Grades) differingModels() string {
+	modelOf := func(grade *record.Grade) string { return grade.Model }
+	if len(tally(g.all, modelOf)) < 2 {
+		return ""
+	}
 	var ofArms []string
-	all := text.Tally{}
 	for _, arm := range g.arms {
-		own := text.Tally{}
-		for grade := range arm.all {
-			if grade.Model != "" {
-				own[grade.Model]++
-				all[grade.Model]++
-			}
-		}
-		if len(own) > 0 {
+		if own := tally(arm.all(), modelOf); len(own) > 0 {
 			ofArms = append(ofArms, strings.Join(own.Names(), " and ")+" for "+arm.name)
 		}
-	}
-	if len(all) < 2 {
-		return ""
 	}
 	return strings.Join(ofArms, "; ")
 }
 
-func repeated(comments []*Comment) int {
-	n, tasks := 0, map[record.Optional]int{}
-	for _, c := range comments {
-		tasks[c.Thread.URL]++
-		if tasks[c.Thread.URL] == 2 && c.Thread.URL != "" {
-			n++
-		}
+// tally counts what some grades say in one field, where they say anything.
+func tally(grades reps, field func(*record.Grade) string) text.Tally {
+	said := text.Tally{}
+	for _, grade := range grades {
+		said[field(grade)]++
 	}
-	return n
+	delete(said, "")
+	return said
 }

@@ -16,8 +16,8 @@ import (
 
 // Document puts the replay into words: the answer, then the rules, then what was missed.
 func (r *Replay) Document() document.Document {
-	sections := append(r.tables(), r.warnings())
-	sections = append(sections, r.Worth.sections()...)
+	warnings := document.Section{Heading: "Warnings", Notes: r.Warnings}
+	sections := slices.Concat([]document.Section{r.table(), warnings}, r.Worth.sections())
 	sections = append(sections, r.missed(), r.credits(), r.scopeSection())
 	return document.Document{
 		Title: "Review replay", Lead: r.Lead(), Sections: slices.DeleteFunc(sections, document.Section.IsEmpty),
@@ -26,17 +26,13 @@ func (r *Replay) Document() document.Document {
 
 // PageSections are those of a page, which shows the credits in its own way, and folds what stands
 // between a person and them.
-func (r *Replay) PageSections() (tables, others []document.Section) {
+func (r *Replay) PageSections() (table document.Section, others []document.Section) {
 	others = append(r.Worth.sections(), r.missed(), r.scopeSection())
 	for i := 1; i < len(others) && len(r.Rules) > 0; i++ {
 		others[i].Folded = true
 	}
-	others = slices.Insert(others, 0, r.warnings())
-	return []document.Section{r.table(r.Arms)}, slices.DeleteFunc(others, document.Section.IsEmpty)
-}
-
-func (r *Replay) warnings() document.Section {
-	return document.Section{Heading: "Warnings", Notes: r.Warnings}
+	others = slices.Insert(others, 0, document.Section{Heading: "Warnings", Notes: r.Warnings})
+	return r.table(), slices.DeleteFunc(others, document.Section.IsEmpty)
 }
 
 func commentRow(thread record.GoldThread) document.Row {
@@ -105,8 +101,10 @@ func (r *Replay) scopeSection() document.Section {
 		section.Note("Only comments of these kinds count: %s.", strings.Join(r.Kinds, ", "))
 	}
 	for _, arm := range r.Arms {
-		if origin := originOf(arm); origin != "" && !slices.Contains(section.Notes, origin) {
-			section.Note("%s", origin)
+		if arm.GuidanceCommit != "" {
+			section.Note("%s is at commit %s.", arm.Arm, git.ID(arm.GuidanceCommit).Short())
+		} else if arm.Arm == record.ArmRaw {
+			section.Note("%s is as at each task's base commit.", arm.Arm)
 		}
 	}
 	if o := r.Overruled; o != (Overruled{}) {
@@ -118,14 +116,4 @@ func (r *Replay) scopeSection() document.Section {
 		section.Note("A comment is in no task if it is on a later revision (see --per revision), or if the clone lacks its commit (see --fetch).")
 	}
 	return section
-}
-
-func originOf(arm Arm) string {
-	switch {
-	case arm.GuidanceCommit != "":
-		return arm.Arm + " is at commit " + git.ID(arm.GuidanceCommit).Short() + "."
-	case arm.Arm == record.ArmRaw:
-		return arm.Arm + " is as at each task's base commit."
-	}
-	return ""
 }

@@ -3,7 +3,6 @@
 package stats
 
 import (
-	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -19,6 +18,25 @@ const Alpha = 0.05
 type Interval struct {
 	Low  float64 `json:"low"`
 	High float64 `json:"high"`
+}
+
+// Sums adds up a figure, and the comments that it is of, for each unit in the order in which they come.
+type Sums[Unit comparable] struct {
+	Values, Totals []float64
+	places         map[Unit]int
+}
+
+// Add counts some comments of a unit.
+func (s *Sums[Unit]) Add(unit Unit, value float64, comments int) {
+	if s.places == nil {
+		s.places = map[Unit]int{}
+	}
+	if _, known := s.places[unit]; !known {
+		s.places[unit] = len(s.Values)
+		s.Values, s.Totals = append(s.Values, 0), append(s.Totals, 0)
+	}
+	s.Values[s.places[unit]] += value
+	s.Totals[s.places[unit]] += float64(comments)
 }
 
 func critical(n int) float64 {
@@ -125,15 +143,13 @@ func flippedSum(values []float64, signs uint64) (sum float64) {
 
 // Holm adjusts p-values for their number.
 func Holm(ps []float64) []float64 {
-	order := make([]int, len(ps))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(ps[a], ps[b]) })
-	adjusted, highest := make([]float64, len(ps)), 0.0
-	for rank, i := range order {
-		highest = max(highest, min(float64(len(ps)-rank)*ps[i], 1))
-		adjusted[i] = highest
+	adjusted := make([]float64, len(ps))
+	for rank, lower := range slices.Sorted(slices.Values(ps)) {
+		for i, p := range ps {
+			if p >= lower {
+				adjusted[i] = max(adjusted[i], min(float64(len(ps)-rank)*lower, 1))
+			}
+		}
 	}
 	return adjusted
 }

@@ -12,10 +12,10 @@ import (
 func (s *Set) Credit(g *record.Grading) {
 	graders, decided := g.PointsOfGrader(), []record.Point{}
 	for i, thread := range g.Gold {
-		point := pointOn(g.Points, thread.ID)
+		point := record.PointOn(g.Points, thread.ID)
 		if ds := s.on(thread.URL, thread.ID); ds.mention(Credit) {
 			point = ds.credit(g, thread.ID)
-			isOverruled := !reflect.DeepEqual(point, pointOn(graders, thread.ID))
+			isOverruled := !reflect.DeepEqual(point, record.PointOn(graders, thread.ID))
 			g.Gold[i].Overridden = marked(thread.Overridden, Credit, isOverruled)
 		}
 		if point != nil {
@@ -29,13 +29,6 @@ func (s *Set) Credit(g *record.Grading) {
 	if !reflect.DeepEqual(decided, graders) {
 		g.GraderPoints = graders
 	}
-}
-
-func pointOn(points []record.Point, thread string) *record.Point {
-	if i := slices.IndexFunc(points, func(point record.Point) bool { return point.Thread == thread }); i >= 0 {
-		return &points[i]
-	}
-	return nil
 }
 
 // credit returns the first that nobody has refused of: the grader's own point, those that a person
@@ -76,7 +69,7 @@ func (s *Set) Checked(g *record.Grading, thread record.GoldThread) (checked, agr
 	if !slices.ContainsFunc(g.Findings, func(finding record.Finding) bool { return ds.wordOn(finding) != nil }) {
 		return false, false
 	}
-	return true, (pointOn(g.PointsOfGrader(), thread.ID) == nil) == (pointOn(g.Points, thread.ID) == nil)
+	return true, (record.PointOn(g.PointsOfGrader(), thread.ID) == nil) == (record.PointOn(g.Points, thread.ID) == nil)
 }
 
 // HasCredits reports whether any decision that stands is on a credit.

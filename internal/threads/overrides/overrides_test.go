@@ -247,7 +247,7 @@ func TestARefusalFallsBackToTheNextFinding(t *testing.T) {
 			SparePoints: []record.Point{{Thread: "other", Finding: three}, {Thread: "t", Finding: two}},
 		}
 		setOf(t, lines).Credit(&g)
-		if got := cmp.Or(pointOn(g.Points, "t"), &record.Point{}).Finding.Message; got != want {
+		if got := cmp.Or(record.PointOn(g.Points, "t"), &record.Point{}).Finding.Message; got != want {
 			t.Errorf("%s credits %q, want %q", lines, got, want)
 		}
 	}

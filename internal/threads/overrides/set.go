@@ -24,6 +24,7 @@ type Decision struct {
 	Override
 	Matter string `json:"matter"`
 
+	at        time.Time
 	position  int
 	takenBack bool
 	// used and graded say that its thread has come by, and fitted that it has named a finding.
@@ -32,36 +33,35 @@ type Decision struct {
 	stale atomic.Bool
 }
 
-type dated struct {
-	Override
-	at time.Time
-}
-
 // Read reads some files of overrides, one after the other.
 func Read(files ...iter.Seq2[stream.Object, error]) (*Set, error) {
-	var lines []dated
+	set := &Set{byThread: map[string]decisions{}}
 	for _, file := range files {
 		var latest time.Time
 		for object, err := range file {
-			line, err := decode(object, err)
+			var line Override
 			if err != nil {
 				return nil, err
 			}
-			// A line with no time comes after the lines above it in its file.
+			if err := object.Decode(&line); err != nil {
+				return nil, err
+			}
+			if misspelled := stream.MisspelledKeys[Override](stream.ParseFields(object.JSON)); len(misspelled) > 0 {
+				return nil, object.Errorf("%s", misspelled[0])
+			}
 			at, untimed := time.Parse(time.RFC3339, line.At)
-			if untimed != nil {
+			if untimed != nil { // it comes after the lines above it in its file
 				at = latest
 			} else if at.After(latest) {
 				latest = at
 			}
-			line.Name, line.At = cmp.Or(line.Name, line.digest()), at.Format(time.RFC3339Nano)
-			lines = append(lines, dated{line, at})
+			set.add(line, at)
 		}
 	}
-	slices.SortStableFunc(lines, func(a, b dated) int { return a.at.Compare(b.at) })
-	set := &Set{byThread: map[string]decisions{}}
-	for _, line := range lines {
-		set.add(line.Override)
+	slices.SortStableFunc(set.all, func(a, b *Decision) int { return a.at.Compare(b.at) })
+	for i, d := range set.all {
+		d.position = i
+		set.byThread[d.thread()] = append(set.byThread[d.thread()], d)
 	}
 	for _, d := range set.all {
 		d.takenBack = slices.ContainsFunc(set.byThread[d.thread()], d.isTakenBackBy)
@@ -69,33 +69,15 @@ func Read(files ...iter.Seq2[stream.Object, error]) (*Set, error) {
 	return set, nil
 }
 
-func decode(object stream.Object, err error) (Override, error) {
-	var line Override
-	if err == nil {
-		err = object.Decode(&line)
-	}
-	if err != nil {
-		return line, err
-	}
-	if misspelled := stream.MisspelledKeys[Override](stream.ParseFields(object.JSON)); len(misspelled) > 0 {
-		return line, object.Errorf("%s", misspelled[0])
-	}
-	return line, nil
-}
-
 // add splits a line into its undo and what it decides.
-func (s *Set) add(line Override) {
-	keep := func(matter string) {
-		d := &Decision{Override: line, Matter: matter, position: len(s.all)}
-		s.all = append(s.all, d)
-		s.byThread[d.thread()] = append(s.byThread[d.thread()], d)
-	}
+func (s *Set) add(line Override, at time.Time) {
+	line.Name, line.At = cmp.Or(line.Name, line.digest()), at.Format(time.RFC3339Nano)
 	if line.Undo != "" {
-		keep(line.Undo)
+		s.all = append(s.all, &Decision{Override: line, Matter: line.Undo, at: at})
 		line.Undo = ""
 	}
 	for _, matter := range line.matters() {
-		keep(matter)
+		s.all = append(s.all, &Decision{Override: line, Matter: matter, at: at})
 	}
 }
 
