@@ -2,7 +2,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -12,10 +11,6 @@ import (
 	"dokimi/internal/cli"
 	"dokimi/internal/cli/tasks"
 	"dokimi/internal/prose/text"
-	"dokimi/internal/record"
-	"dokimi/internal/replay/prepare"
-	"dokimi/internal/replay/taskdir"
-	"dokimi/internal/sys/parallel"
 )
 
 func main() { cli.Main(command()) }
@@ -36,49 +31,38 @@ func runCheck(call *cli.Call) error {
 	if err != nil {
 		return err
 	}
-	var (
-		ids            = taskdir.IDs{}
-		total, warned  int
-		firstWarning   string
-		brokenWarnings = call.Warnings()
-	)
-	err = parallel.Map(call.Ctx, call.Jobs(), tasks.Read(call),
-		func(_ context.Context, input tasks.Input) (any, error) {
-			switch {
-			case input.Foreign != nil:
-				return *input.Foreign, nil
-			case input.NotWritten() != nil:
-				return tasks.Broken(input.Dir, input.NotWritten()), nil
-			}
-			result, _ := prepare.Check(repo, input.Dir)
-			return result, nil
-		},
-		func(output any) error {
-			result, isCheck := output.(record.Check)
-			if !isCheck {
-				return call.Write(output)
-			}
-			if err := ids.Claim(result.Task, result.Dir); err != nil {
-				result.OK, result.Problems = false, append(result.Problems, err.Error())
-			}
-			if !result.OK {
-				brokenWarnings.Add("%s: %s", result.Task, strings.Join(result.Problems, "; "))
-			}
-			if len(result.Warnings) > 0 && firstWarning == "" {
-				firstWarning = "; the first is of " + result.Task + ": " + result.Warnings[0]
-			}
-			total, warned = total+1, warned+min(len(result.Warnings), 1)
+	total, broken := 0, call.Warnings()
+	var warnings []string // the first of each task
+	for in, err := range tasks.Checked(call, repo, call.Jobs()) {
+		if err != nil {
+			return err
+		}
+		var output any = in.Check
+		if in.Foreign != nil {
+			output = *in.Foreign
+		} else {
+			total++
 			call.Progress(text.Count(total, "task") + " checked")
-			return call.Write(result)
-		})
-	switch broken := brokenWarnings.Count; {
-	case err != nil:
-		return err
+		}
+		if len(in.Problems) > 0 {
+			broken.Add("%s: %s", in.Task, strings.Join(in.Problems, "; "))
+		}
+		if len(in.Warnings) > 0 {
+			warnings = append(warnings, in.Task+": "+in.Warnings[0])
+		}
+		if err := call.Write(output); err != nil {
+			return err
+		}
+	}
+	switch {
 	case total == 0:
 		return errors.New("there was no task to check: no task record, and no folder with a task.json")
-	case broken > 0:
-		return fmt.Errorf("%d of %s broken", broken, text.Count(total, "task"))
+	case broken.Count > 0:
+		return fmt.Errorf("%d of %s broken", broken.Count, text.Count(total, "task"))
+	case len(warnings) > 0:
+		call.Say("%s sound, %d with warnings; the first is of %s", text.Count(total, "task"), len(warnings), warnings[0])
+	default:
+		call.Say("%s sound, 0 with warnings", text.Count(total, "task"))
 	}
-	call.Say("%s sound, %d with warnings%s", text.Count(total, "task"), warned, firstWarning)
 	return nil
 }

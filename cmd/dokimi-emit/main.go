@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	urfave "github.com/urfave/cli/v2"
@@ -19,6 +20,7 @@ import (
 	"dokimi/internal/replay/prepare"
 	"dokimi/internal/replay/taskdir"
 	"dokimi/internal/stream"
+	"dokimi/internal/sys/disk"
 	"dokimi/internal/threads/overrides"
 )
 
@@ -67,38 +69,52 @@ func runEmit(call *cli.Call) error {
 	if err != nil {
 		return err
 	}
-	return cli.WithRepo(call, func(repo *git.Repo) error {
-		folder, err := prepare.OpenFolder(call.Ctx, out, func() {
-			call.Say("waiting for another run that writes to %s", out)
-		})
-		if err != nil {
-			return err
-		}
-		call.OnExit(folder.Close)
-		folder.Force = call.Flags.Bool("force")
-		e := emitter{
-			call: call, repo: repo, folder: folder, options: options, decisions: decisions,
-			statuses: text.Tally{}, leftOut: text.Tally{},
-			failures: call.Warnings(), removals: call.Warnings(),
-		}
-		if err := cli.EachPR(call, e.draft, e.write); err != nil {
-			return err
-		}
-		return e.finish()
-	})
+	e := emitter{
+		call: call, out: out, options: options, decisions: decisions, prOf: map[string]record.PRKey{},
+		statuses: text.Tally{}, leftOut: text.Tally{}, failures: call.Warnings(), removals: call.Warnings(),
+	}
+	return cli.WithRepo(call, e.run)
 }
 
 type emitter struct {
 	call      *cli.Call
 	repo      *git.Repo
-	folder    *prepare.Folder
+	out       string
 	options   prepare.Options
 	decisions *overrides.Set
 
+	// prOf has the tasks that this run has written.
+	prOf               map[string]record.PRKey
 	statuses, leftOut  text.Tally
-	cut                error
 	edits              int
 	failures, removals *cli.Warnings
+	// errs fail the command, once the other tasks are written.
+	errs []error
+}
+
+func (e *emitter) run(repo *git.Repo) error {
+	unlock, err := disk.Lock(e.call.Ctx, e.out, func() { e.call.Say("waiting for another run that writes to %s", e.out) })
+	if err != nil {
+		return err
+	}
+	e.call.OnExit(unlock)
+	if err := disk.Recover(e.out); err != nil {
+		return err
+	}
+	e.repo = repo
+	if err := cli.EachPR(e.call, e.draft, e.write); err != nil {
+		return err
+	}
+	e.call.Say("%s in %s: %s; %s kept; threads in no task: %s",
+		text.Count(e.statuses.Total(), "task"), e.out, e.statuses, text.Count(e.edits, "edit"), e.leftOut)
+	others, err := taskdir.Find(e.out)
+	others = slices.DeleteFunc(others, func(dir string) bool { return e.prOf[filepath.Base(dir)] != record.PRKey{} })
+	if len(others) > 0 {
+		e.call.Warn("%s also holds %s that this run did not write, such as %s; remove what should not be run",
+			e.out, text.Count(len(others), "task"), filepath.Base(others[0]))
+	}
+	verdicts.WarnOfUnused(e.call, e.decisions)
+	return errors.Join(append(e.errs, err)...)
 }
 
 // drafted is a pull request's tasks, ready to be written.
@@ -117,31 +133,30 @@ func (e *emitter) draft(_ context.Context, group stream.Group) (drafted, error) 
 	for i := range threads {
 		threads[i] = e.decisions.Thread(threads[i])
 	}
-	if group.Cut {
-		return drafted{group, threads, prepare.CutShort(group.Key, threads)}, nil
+	tasks := prepare.Drafts(e.repo, threads, e.options)
+	if group.Cut && len(tasks) == 0 { // the later stages learn of it by a failed task
+		tasks = make([]prepare.Draft, 1)
+		tasks[0].Spec.ID = record.TaskID(group.Key.Number)
 	}
-	return drafted{group, threads, prepare.Drafts(e.repo, threads, e.options)}, nil
+	return drafted{group, threads, tasks}, nil
 }
+
+var errCut = errors.New("the stream ends before the pull request's pr record, so it was cut short; run the earlier stages again")
 
 func (e *emitter) write(d drafted) error {
 	if d.group.Cut {
-		e.cut = fmt.Errorf("%s: %w", d.group.Key, prepare.ErrCut)
+		e.errs = append(e.errs, fmt.Errorf("%s: %w", d.group.Key, errCut))
 	}
 	for _, thread := range d.threads {
 		if thread.Task == nil && thread.Skip == "" {
 			e.leftOut[cmp.Or(string(thread.LeftOut), "with no reason")]++
 		}
 	}
-	if err := e.call.Write(d.group.Foreign()...); err != nil {
-		return err
-	}
+	records := d.group.Foreign()
 	for _, draft := range d.tasks {
-		task, err := e.folder.Write(draft)
+		task, err := e.writeTask(draft, d.group)
 		if err != nil {
 			return err
-		}
-		if draft.Err != nil && !d.group.Cut {
-			e.failures.Add("%s: %v", task.ID, draft.Err)
 		}
 		if task.Removed > 0 {
 			e.removals.Add("%s: removed %s that the stream lacks; if that was cut short rather than filtered, run again with all of it",
@@ -149,21 +164,31 @@ func (e *emitter) write(d drafted) error {
 		}
 		e.statuses[task.Status]++
 		e.edits += task.Edits
-		if err := e.call.Write(task); err != nil {
-			return err
-		}
+		records = append(records, task)
 	}
-	return nil
+	return e.call.Write(records...)
 }
 
-func (e *emitter) finish() error {
-	e.call.Say("%s in %s: %s; %s kept; threads in no task: %s",
-		text.Count(e.statuses.Total(), "task"), e.folder.Dir, e.statuses, text.Count(e.edits, "edit"), e.leftOut)
-	others, err := e.folder.Others()
-	if len(others) > 0 {
-		e.call.Warn("%s also holds %s that this run did not write, such as %s; remove what should not be run",
-			e.folder.Dir, text.Count(len(others), "task"), filepath.Base(others[0]))
+// writeTask makes or refreshes a directory. Trouble with that task alone goes into its record.
+func (e *emitter) writeTask(draft prepare.Draft, group stream.Group) (record.Task, error) {
+	id := draft.Spec.ID
+	task := record.Task{Type: record.TypeTask, ID: id, Dir: filepath.Join(e.out, id), Status: record.TaskFailed}
+	if other, taken := e.prOf[id]; taken {
+		return task, fmt.Errorf("the task %s of %s: the id is used twice, also by %s; give each repository its own --out", id, group.Key, other)
 	}
-	verdicts.WarnOfUnused(e.call, e.decisions)
-	return errors.Join(e.cut, e.folder.LeftAlone(), err)
+	e.prOf[id] = group.Key
+	switch {
+	case group.Cut:
+		task.Error = errCut.Error()
+	case draft.Err != nil:
+		task.Error = draft.Err.Error()
+		e.failures.Add("%s: %v", id, draft.Err)
+	default:
+		written, err := taskdir.Write(e.out, draft.Draft, e.call.Flags.Bool("force"))
+		if !errors.Is(err, taskdir.ErrLeftAlone) {
+			return written, err
+		}
+		task.Error, e.errs = err.Error(), append(e.errs, err)
+	}
+	return task, nil
 }

@@ -2,20 +2,15 @@
 package main
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"runtime"
 	"time"
 
 	urfave "github.com/urfave/cli/v2"
 
 	"dokimi/internal/cli"
-	"dokimi/internal/cli/tasks"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 	"dokimi/internal/replay/run"
-	"dokimi/internal/sys/parallel"
 )
 
 func main() { cli.Main(command()) }
@@ -60,87 +55,35 @@ func command() cli.Command {
 }
 
 func runRun(call *cli.Call) error {
-	shard, err := run.ParseShard(call.Flags.String("shard"))
-	if err != nil {
-		return cli.Misuse("--shard %w", err)
+	var index, shards int
+	spelled := call.Flags.String("shard")
+	if _, err := fmt.Sscanf(spelled+"\n", "%d/%d\n", &index, &shards); err != nil || index < 1 || index > shards {
+		return cli.Misuse("--shard must be I/N with I from 1 to N, not %q", spelled)
 	}
-	options, err := runOptions(call)
-	if err != nil {
-		return err
-	}
-	runner := run.New(options)
-	start := record.Estimate{Type: record.TypeEstimate}
-	plan, broken, err := readPlan(call, runner, &start)
+	runner, err := newRunner(call)
 	if err != nil {
 		return err
 	}
-	for _, warning := range plan.Warnings.Names() {
-		call.Warn("in %d of %s, %s", plan.Warnings[warning], text.Count(plan.Tasks, "task"), warning)
+	p, err := readPlan(call, runner)
+	if err != nil {
+		return err
 	}
-	for _, why := range plan.LeftOut.Names() {
-		leftOut := fmt.Sprintf("%s left out, since %s", text.Count(plan.LeftOut[why], "task"), why)
-		if plan.Tasks == 0 {
-			return errors.New(leftOut + ", and none remains; take more or later pull requests")
-		}
-		call.Say("%s", leftOut)
+	attempts := run.Shard(p.attempts, index, shards)
+	for i := range attempts {
+		attempts[i].DraftedFrom = p.leftOut[string(run.DraftedFrom)]
 	}
-	if plan.Tasks+broken == 0 {
-		call.Warn("the input holds no task; dokimi-emit writes them")
-	}
-	start.Tasks, start.Comments, start.Arms = plan.Tasks, plan.Comments, len(options.Arms)*len(options.Reviewers)
 	switch {
 	case call.Flags.Bool("probe") && call.Flags.Bool("dry-run"):
-		err = call.Write(record.Estimate{
-			Type: record.TypeEstimate, Tasks: min(plan.Tasks, 1), Calls: len(plan.Probes()),
-		})
+		err = call.Write(record.Estimate{Type: record.TypeEstimate, Tasks: min(p.Tasks, 1), Calls: len(run.Probes(p.attempts))})
 	case call.Flags.Bool("probe"):
-		err = probe(call, runner, plan.Probes())
+		err = probe(call, runner, run.Probes(p.attempts))
 	case call.Flags.Bool("dry-run"):
-		err = estimate(call, runner, start, plan.Part(shard))
+		err = estimate(call, runner, p.Estimate, attempts)
 	default:
-		err = answer(call, runner, plan.Part(shard))
+		err = answer(call, runner, attempts)
 	}
-	if err == nil && broken > 0 {
-		return fmt.Errorf("%s could not be run; dokimi-check says more", text.Count(broken, "task"))
+	if err == nil && p.broken > 0 {
+		return fmt.Errorf("%s could not be run; dokimi-check says more", text.Count(p.broken, "task"))
 	}
 	return err
-}
-
-// readPlan reads all the tasks before any call is paid for. It writes a check
-// record for each broken one, and passes on the records of other types, but for
-// the estimate of an earlier stage, which a dry run goes on from.
-func readPlan(call *cli.Call, runner *run.Runner, estimate *record.Estimate) (plan *run.Plan, broken int, err error) {
-	type planned struct {
-		tasks.Input
-		attempts []run.Attempt
-		problem  error
-	}
-	plan = run.NewPlan()
-	err = parallel.Map(call.Ctx, runtime.GOMAXPROCS(0), tasks.Read(call),
-		func(ctx context.Context, input tasks.Input) (planned, error) {
-			p := planned{Input: input, problem: input.Failure()}
-			if p.Foreign == nil && p.problem == nil {
-				p.attempts, p.problem = runner.Attempts(input.Dir)
-			}
-			return p, ctx.Err()
-		},
-		func(p planned) error {
-			var why run.LeftOut
-			switch {
-			case errors.As(p.problem, &why):
-				plan.LeftOut[string(why)]++
-				return nil
-			case p.Foreign != nil && p.Foreign.Type() == record.TypeEstimate && call.Flags.Bool("dry-run"):
-				return p.Foreign.Decode(estimate)
-			case p.Foreign != nil:
-				return call.Write(*p.Foreign)
-			case p.problem != nil:
-				broken++
-				check := tasks.Broken(p.Dir, p.problem)
-				call.Warn("%s is not run: %v", check.Task, p.problem)
-				return call.Write(check)
-			}
-			return plan.Add(p.attempts)
-		})
-	return plan, broken, err
 }

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"time"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
 
 	"dokimi/internal/cli"
 	"dokimi/internal/prose/text"
@@ -13,78 +15,87 @@ import (
 	"dokimi/internal/sys/parallel"
 )
 
-// progress counts what came of the attempts so far.
-type progress struct {
-	call                         *cli.Call
-	made, stored, storedFailures int
-	errors                       int
-	failures                     *cli.Warnings
-	cost                         float64
-	preparing                    time.Duration
-	// notStarted counts the attempts that the budget kept back, and why says so.
-	notStarted int
-	why        error
-}
-
-func (p *progress) add(outcome run.Outcome, of int) error {
-	switch {
-	case outcome.NotStarted != nil:
-		p.notStarted, p.why = p.notStarted+1, outcome.NotStarted
-		return nil
-	case outcome.Stored:
-		p.stored++
-	default:
-		p.made, p.preparing = p.made+1, p.preparing+outcome.Preparing
-		if outcome.CostUSD != nil {
-			p.cost += *outcome.CostUSD
+// answer makes the calls, or recalls their answers.
+func answer(call *cli.Call, runner *run.Runner, attempts []run.Attempt) error {
+	var (
+		answers, stored, storedFailures, errored int
+		cost                                     float64
+		notStarted                               error
+	)
+	failures := call.Warnings()
+	err := parallel.Map(call.Ctx, call.Jobs(), parallel.Each(runner.OutagesLast(attempts)), runner.Run, func(outcome run.Outcome) error {
+		switch {
+		case outcome.NotStarted != nil:
+			notStarted = outcome.NotStarted
+			return nil
+		case outcome.Stored:
+			stored++
+		case outcome.CostUSD != nil:
+			cost += *outcome.CostUSD
 		}
-	}
-	if failure := outcome.Failed(); failure != "" {
-		p.failures.Add("%s, %s: %s failed: %s", outcome.Task, outcome.Arm, outcome.Reviewer, failure)
-		if outcome.Stored {
-			p.storedFailures++
+		answers++
+		if failure := outcome.Failed(); failure != "" {
+			failures.Add("%s, %s: %s failed: %s", outcome.Task, outcome.Arm, outcome.Reviewer, failure)
+			if outcome.Stored {
+				storedFailures++
+			}
 		}
+		if outcome.Error != "" {
+			errored++
+		}
+		call.Progress(fmt.Sprintf("%d of %s, at %s", answers, text.Count(len(attempts), "answer"), outcome.Task))
+		return call.Write(outcome.Answer)
+	})
+	if err != nil {
+		return err
 	}
-	if outcome.Error != "" {
-		p.errors++
+	warnOfStoredFailures(call, storedFailures)
+	calls := text.Count(answers-stored, "reviewer call")
+	if cost > 0 {
+		calls += fmt.Sprintf(" for $%.2f", cost)
 	}
-	p.call.Progress(fmt.Sprintf("%d of %s, at %s", p.made+p.stored, text.Count(of, "answer"), outcome.Task))
-	return p.call.Write(outcome.Answer)
-}
-
-func (p *progress) finish(outage error) error {
-	warnOfStoredFailures(p.call, p.storedFailures)
-	spent := ""
-	if p.cost > 0 {
-		spent = fmt.Sprintf(" for $%.2f", p.cost)
-	}
-	p.call.Say("%s: %s%s, %d stored earlier, %d failed",
-		text.Count(p.made+p.stored, "answer"), text.Count(p.made, "reviewer call"), spent, p.stored, p.failures.Count)
-	if p.made > 0 {
-		p.call.Say("a workspace took %s to prepare", (p.preparing / time.Duration(p.made)).Round(time.Millisecond))
-	}
-	switch {
-	case p.notStarted > 0:
-		return fmt.Errorf("%s not made: %w; the same command goes on from here",
-			text.Count(p.notStarted, "call"), p.why)
+	call.Say("%s: %s, %d stored earlier, %d failed", text.Count(answers, "answer"), calls, stored, failures.Count)
+	switch outage := runner.Meter.Outage(); {
+	case notStarted != nil:
+		return fmt.Errorf("%s not made: %w; the same command goes on from here", text.Count(len(attempts)-answers, "call"), notStarted)
 	case outage != nil:
 		return fmt.Errorf("%w; the same command goes on from here", outage)
-	case p.errors > 0 && p.errors == p.made+p.stored:
+	case errored > 0 && errored == answers:
 		return errors.New("every call of the reviewer failed")
 	}
 	return nil
 }
 
-func answer(call *cli.Call, runner *run.Runner, attempts []run.Attempt) error {
-	p := progress{call: call, failures: call.Warnings()}
-	due := parallel.Each(runner.OutagesLast(attempts))
-	err := parallel.Map(call.Ctx, call.Jobs(), due, runner.Run, func(outcome run.Outcome) error {
-		return p.add(outcome, len(attempts))
-	})
-	if err != nil {
-		return err
+// estimate counts the calls that a run would make. Their cost is known if each reviewer has a stored answer with one.
+func estimate(call *cli.Call, runner *run.Runner, total record.Estimate, attempts []run.Attempt) error {
+	failures, due, costs := 0, text.Tally{}, map[string][]float64{}
+	for _, attempt := range attempts {
+		answer, stored, err := runner.Stored(attempt)
+		if err != nil {
+			return err
+		}
+		total.Pairings += attempt.Comments()
+		switch {
+		case !stored:
+			due[attempt.Reviewer]++
+		case answer.Failed() != "":
+			failures++
+		case answer.CostUSD != nil:
+			costs[attempt.Reviewer] = append(costs[attempt.Reviewer], *answer.CostUSD)
+		}
 	}
-	return p.finish(runner.Meter.Outage())
+	total.Calls, total.Stored = due.Total(), len(attempts)-due.Total()
+	warnOfStoredFailures(call, failures)
+	call.Say("%s to make, %d stored", text.Count(total.Calls, "reviewer call"), total.Stored)
+	cost := 0.0
+	for _, reviewer := range due.Names() {
+		cost += floats.Sum(costs[reviewer]) * float64(due[reviewer]) / float64(len(costs[reviewer]))
+	}
+	if total.Calls > 0 && !math.IsNaN(cost) {
+		total.CostUSD = &cost
+		call.Say("by the stored answers, that is about $%.2f", cost)
+	}
+	return call.Write(total)
 }
 
 func warnOfStoredFailures(call *cli.Call, failures int) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -13,35 +14,39 @@ import (
 	"dokimi/internal/sys/shell"
 )
 
-func runOptions(call *cli.Call) (options run.Options, err error) {
+func newRunner(call *cli.Call) (r *run.Runner, err error) {
 	flags := call.Flags
-	options = run.Options{
+	r = &run.Runner{
 		Reps: flags.Int("reps"), Timeout: call.Duration("timeout"), FixedTimeout: flags.IsSet("timeout"),
 		KeepWorkspaces: flags.Bool("keep-workspaces"), RetryFailed: flags.Bool("retry-failed"),
 		OnlyAddressed: flags.Bool("only-addressed"), PassEnv: call.List("pass-env"), Meter: call.Meter(),
 	}
-	if options.Reviewers, err = reviewers(call); err != nil {
-		return options, err
+	if r.Reviewers, err = reviewers(call); err != nil {
+		return nil, err
 	}
-	arms, err := armNames(call, options.Reviewers)
+	arms, err := armNames(call, r.Reviewers)
 	if err != nil {
-		return options, err
+		return nil, err
 	}
-	if options.Out, err = call.Required("out"); err != nil && !flags.Bool("probe") {
-		return options, err
+	if r.Out, err = call.Required("out"); err != nil && !flags.Bool("probe") {
+		return nil, err
 	}
-	if options.Repo, err = cli.OpenRepo(call); err != nil {
-		return options, err
+	if r.Repo, err = cli.OpenRepo(call); err != nil {
+		return nil, err
 	}
-	for _, name := range arms {
-		arm, err := workspace.ResolveArm(options.Repo, name)
-		if err != nil {
-			return options, err
+	r.Arms = make([]workspace.Arm, len(arms))
+	for i, name := range arms {
+		if r.Arms[i], err = workspace.ResolveArm(r.Repo, name); err != nil {
+			return nil, err
 		}
-		options.Arms = append(options.Arms, arm)
 	}
-	options.WorkDir, err = workDir(flags.String("work-dir"))
-	return options, err
+	// It is resolved as the reviewer will see it, so that the paths in its findings start with the workspace.
+	dir, err := filepath.Abs(cmp.Or(flags.String("work-dir"), os.TempDir()))
+	if err = errors.Join(err, os.MkdirAll(dir, 0o777)); err != nil {
+		return nil, err
+	}
+	r.WorkDir, err = filepath.EvalSymlinks(dir)
+	return r, err
 }
 
 // armNames by default varies one thing: the guidance, or else the reviewer.
@@ -80,19 +85,6 @@ func checkBaseline(baseline string, arms []string, reviewers []run.Reviewer) err
 		return cli.Misuse("--baseline %q is none of the arms and reviewers %q", baseline, names)
 	}
 	return nil
-}
-
-// workDir is resolved as the reviewer will see it, so that the paths in its
-// findings start with the workspace.
-func workDir(dir string) (string, error) {
-	if dir == "" {
-		dir = os.TempDir()
-	}
-	dir, err := filepath.Abs(dir)
-	if err = errors.Join(err, os.MkdirAll(dir, 0o777)); err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(dir)
 }
 
 func reviewers(call *cli.Call) ([]run.Reviewer, error) {

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"dokimi/internal/prose/text"
+	"dokimi/internal/sys/shell"
 )
 
 // maxAnswer is how much of the end of a model's output is searched for its answer.
@@ -20,7 +21,7 @@ var errCutOff = errors.New("the answer is cut off")
 // answerIn finds the answer among a model's thoughts, prose and fences: the last
 // JSON object. One that is begun and not ended voids any before it.
 func answerIn(output string) (gjson.Result, error) {
-	if envelope := gjson.Parse(output); envelope.Get("type").Str == "result" && json.Valid([]byte(output)) {
+	if envelope := shell.Envelope(output); envelope.Get("type").Str == "result" {
 		return answerInEnvelope(envelope)
 	}
 	if end := strings.LastIndex(output, "</think>"); end >= 0 {
@@ -47,7 +48,7 @@ func answerIn(output string) (gjson.Result, error) {
 		}
 		last, err, rest = gjson.ParseBytes(object), nil, rest[len(object):]
 	}
-	if last.Get("type").Str == "result" { // after other output, such as a stream of events
+	if last.Get("type").Str == "result" { // among other output
 		return answerInEnvelope(last)
 	}
 	return last, err

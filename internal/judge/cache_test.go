@@ -13,7 +13,7 @@ func TestAnAnswerOutlivesTheRewrappingOfItsQuestion(t *testing.T) {
 	}
 	j := New(Config{Command: `echo '{"yes": true}'`, Timeout: time.Minute, MaxCalls: 9, CacheDir: t.TempDir()})
 	stored := question("Was it\nstored earlier?\n", "a")
-	exactKey, _ := stored.cacheKey(stored.Task)
+	exactKey := stored.cacheKey(stored.Task)
 	j.writeCache(exactKey, gjson.Parse(`{"yes": true}`))
 	for _, c := range []struct {
 		Question[YesNo]

@@ -4,9 +4,7 @@ package judge
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -37,11 +35,9 @@ type Judge struct {
 	identity                             string
 	slots                                chan struct{}
 	calls, cached, failures, promptBytes atomic.Int64
-	// unmade counts the admitted calls that the meter refused.
-	unmade                atomic.Int64
-	refusesTemperature    atomic.Bool
-	firstFailure, refusal atomic.Pointer[error]
-	mask                  func(string) string
+	refusesTemperature                   atomic.Bool
+	firstFailure, refusal                atomic.Pointer[error]
+	mask                                 func(string) string
 }
 
 // New returns a judge.
@@ -51,14 +47,6 @@ func New(config Config) *Judge {
 	return &Judge{
 		Config: config, identity: identity, slots: make(chan struct{}, max(config.Jobs, 1)), mask: shell.Masker(config.Command),
 	}
-}
-
-// withoutKey is an error that may be shown.
-func (j *Judge) withoutKey(err error) error {
-	if j.Key == "" {
-		return err
-	}
-	return errors.New(strings.ReplaceAll(err.Error(), j.Key, "***"))
 }
 
 // Stopped says why the judge's calls have stopped, by an outage or the limit on cost. It is nil if they have not, or for no judge.
@@ -98,4 +86,4 @@ func (j *Judge) Summary() string {
 }
 
 // Calls counts those that it has made, or in a dry run would have.
-func (j *Judge) Calls() int { return int(j.calls.Load() - j.unmade.Load()) }
+func (j *Judge) Calls() int { return int(j.calls.Load()) }

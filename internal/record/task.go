@@ -3,6 +3,7 @@ package record
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"strings"
 )
 
@@ -44,6 +45,17 @@ type Check struct {
 	OK       bool     `json:"ok"`
 	Problems []string `json:"problems"`
 	Warnings []string `json:"warnings"`
+}
+
+// NewCheck is that of the task in dir, before anything is found wrong with it.
+func NewCheck(dir string) Check {
+	absolute, _ := filepath.Abs(dir) // so that "." has a name too
+	return Check{Type: TypeCheck, Task: filepath.Base(absolute), Dir: dir, OK: true, Problems: []string{}, Warnings: []string{}}
+}
+
+// Fail adds a problem.
+func (c *Check) Fail(format string, args ...any) {
+	c.OK, c.Problems = false, append(c.Problems, fmt.Sprintf(format, args...))
 }
 
 // ArmRaw is the arm that has the guidance of each task's base.

@@ -10,6 +10,9 @@ replay:
     GIT_DEPTH: "0"
     DOKIMI_JUDGE_CACHE: $CI_PROJECT_DIR/.replay-cache/judge
     DOKIMI_RECORD_CACHE: $CI_PROJECT_DIR/.replay-cache/record
+    REVIEWER: >-
+      claude -p --output-format json --strict-mcp-config --settings '{"disableAllHooks":true}'
+      --permission-mode dontAsk --tools Bash,Read,Grep,Glob
   cache:
     key: replay-$CI_MERGE_REQUEST_IID
     paths: [.replay/runs, .replay-cache]
@@ -24,9 +27,8 @@ replay:
     - >-
       dokimi-replay . --last 25 --fetch --per revision
       --arm guidance:none,guidance:rev:HEAD --overrides .agent-eval/overrides --max-cost 50 --retry-failed
-      --reviewer 'claude -p --output-format json --permission-mode dontAsk --tools Bash,Read,Grep,Glob --allowedTools "Bash(git show:*)"'
-      --judge-cmd 'claude -p --bare --tools ""'
-      --out .replay
+      --reviewer "$REVIEWER" --judge-cmd 'claude -p --output-format json --bare --tools ""'
+      --fail-under-same-point 0.2 --out .replay
   artifacts:
     when: always
     paths: [.replay/*.html]

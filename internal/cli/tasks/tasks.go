@@ -1,57 +1,63 @@
-// Package tasks reads the tasks that a command line names.
+// Package tasks reads and checks the tasks that a command line names.
 package tasks
 
 import (
 	"cmp"
-	"errors"
+	"context"
 	"iter"
 	"os"
-	"path/filepath"
 
 	"github.com/tidwall/gjson"
 
 	"dokimi/internal/cli"
+	"dokimi/internal/git"
 	"dokimi/internal/record"
+	"dokimi/internal/replay/prepare"
+	"dokimi/internal/replay/run/workspace"
 	"dokimi/internal/replay/taskdir"
 	"dokimi/internal/stream"
+	"dokimi/internal/sys/parallel"
 )
 
-// Input is a task named on the command line or in a record, or a record of
-// another type to pass on.
+// Input is a task with its check, or a record of another type to pass on.
 type Input struct {
-	record.Task
-	Foreign *stream.Object
-	// failedCheck holds the problems of a check record that is not ok.
-	failedCheck error
+	record.Check
+	// Source is the task with its patch applied, if it is sound.
+	Source *workspace.Source
+	// FailedEarlier is the first problem of the check record that named it, if that was not ok.
+	FailedEarlier string
+	Foreign       *stream.Object
 }
 
-// Failure says why an earlier stage found the task unusable.
-func (t Input) Failure() error { return cmp.Or(t.NotWritten(), t.failedCheck) }
-
-// NotWritten says why a task record stands for no directory.
-func (t Input) NotWritten() error {
-	if t.Status == record.TaskFailed {
-		return errors.New("dokimi-emit could not write it: " + t.Error)
+// Checked yields the tasks of the arguments: task directories, folders of them, and files of task or check records.
+func Checked(call *cli.Call, repo *git.Repo, jobs int) iter.Seq2[Input, error] {
+	check := func(_ context.Context, in Input) (Input, error) {
+		if in.Foreign == nil && in.Problems == nil {
+			in.Check, in.Source = prepare.Check(repo, in.Dir)
+		}
+		return in, nil
 	}
-	return nil
-}
-
-// Broken is the check record of a task that cannot be used.
-func Broken(dir string, problem error) record.Check {
-	return record.Check{
-		Type: record.TypeCheck, Task: filepath.Base(dir), Dir: dir,
-		Problems: []string{problem.Error()}, Warnings: []string{},
+	return func(yield func(Input, error) bool) {
+		dirOf := map[string]string{} // an id names a run folder, so no two tasks may share one
+		for in, err := range parallel.Results(call.Ctx, jobs, read(call), check) {
+			if other, taken := dirOf[in.Task]; taken && in.Foreign == nil {
+				in.Fail("the id is used twice, also by %s", other)
+			} else {
+				dirOf[in.Task] = in.Dir
+			}
+			if !yield(in, err) {
+				return
+			}
+		}
 	}
 }
 
-// Read yields the tasks of the arguments: task directories, folders of
-// them, and files of task or check records.
-func Read(call *cli.Call) iter.Seq2[Input, error] {
+func read(call *cli.Call) iter.Seq2[Input, error] {
 	return func(yield func(Input, error) bool) {
 		for _, name := range call.Inputs() {
 			if info, err := os.Stat(name); err != nil || !info.IsDir() {
 				for object, err := range call.Objects(name) {
-					if !yield(taskOf(object, err)) {
+					if !yield(inputOf(object, err)) {
 						return
 					}
 				}
@@ -63,7 +69,7 @@ func Read(call *cli.Call) iter.Seq2[Input, error] {
 				return
 			}
 			for _, dir := range dirs {
-				if !yield(Input{Task: record.Task{Dir: dir}}, nil) {
+				if !yield(Input{Check: record.Check{Dir: dir}}, nil) {
 					return
 				}
 			}
@@ -71,17 +77,19 @@ func Read(call *cli.Call) iter.Seq2[Input, error] {
 	}
 }
 
-func taskOf(object stream.Object, err error) (Input, error) {
-	if err != nil {
-		return Input{}, err
+func inputOf(object stream.Object, err error) (in Input, _ error) {
+	if kind := object.Type(); err != nil || kind != record.TypeTask && kind != record.TypeCheck {
+		return Input{Foreign: &object}, err
 	}
-	if kind := object.Type(); kind != record.TypeTask && kind != record.TypeCheck {
-		return Input{Foreign: &object}, nil
+	var task record.Task
+	err = object.Decode(&task)
+	in.Dir = task.Dir
+	if task.Status == record.TaskFailed {
+		in.Check = record.NewCheck(task.Dir)
+		in.Fail("dokimi-emit could not write it: %s", task.Error)
 	}
-	var input Input
 	if gjson.GetBytes(object.JSON, "ok").Type == gjson.False {
-		input.failedCheck = errors.New("it failed its check: " + gjson.GetBytes(object.JSON, "problems.0").Str)
+		in.FailedEarlier = cmp.Or(gjson.GetBytes(object.JSON, "problems.0").Str, "its record says so")
 	}
-	err = object.Decode(&input.Task)
-	return input, err
+	return in, err
 }

@@ -17,12 +17,8 @@ func chance(gold []record.GoldThread, places []record.Finding, n, window int) *r
 		reach[p.finding] = append(reach[p.finding], p)
 	}
 	random := rand.New(rand.NewPCG(1, uint64(n)))
-	var (
-		hits, addressedHits int
-		pairs               []pair
-		byThread            = make([]int, len(gold))
-		drawn               = make([]int, len(places))
-	)
+	hits, drawn := make([]float64, len(gold)), make([]int, len(places))
+	var pairs []pair
 	for trial := 0; trial < chanceTrials && len(places) > 0; trial++ {
 		pairs = pairs[:0]
 		clear(drawn)
@@ -37,17 +33,14 @@ func chance(gold []record.GoldThread, places []record.Finding, n, window int) *r
 				pairs = append(pairs, pair{finding, p.thread, p.distance})
 			}
 		}
-		taken := oneToOne(gold, pairs)
-		for _, p := range taken {
-			byThread[p.thread]++
+		for _, p := range oneToOne(gold, pairs) {
+			hits[p.thread]++
 		}
-		all, addressed := count(gold, taken)
-		hits, addressedHits = hits+all, addressedHits+addressed
 	}
 	floor := record.Chance{ByThread: map[string]float64{}}
 	for i, thread := range gold {
-		floor.ByThread[thread.ID] = float64(byThread[i]) / chanceTrials
+		floor.ByThread[thread.ID] = hits[i] / chanceTrials
 	}
-	floor.Recall, floor.RecallAddressed = recalls(gold, float64(hits)/chanceTrials, float64(addressedHits)/chanceTrials)
+	floor.Recall, floor.RecallAddressed = recalls(gold, hits, chanceTrials)
 	return &floor
 }

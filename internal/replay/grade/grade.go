@@ -41,13 +41,13 @@ func Grade(source *Source, answer record.Answer, options Options) Provisional {
 	}
 	g.Gold, g.Dropped = options.Overrides.Gold(threads)
 	found := []record.Finding{}
-	switch report, err := source.read(answer, options); {
+	switch report, warning, err := source.read(answer, options); {
 	case answer.Error != "", errors.Is(err, findings.ErrFailedRun):
 		g.Failure = record.FailureReviewer
 	case err != nil:
 		g.Failure = record.FailureNoFindings
 	default:
-		found, g.Partial, g.Warning = report.Records(), report.Gap(), source.unplaced(report)
+		found, g.Partial, g.Warning = report.Records(), report.Gap(), warning
 	}
 	if options.Strict && g.Failure != record.FailureReviewer {
 		g.Warning = source.lostByStrictness(answer, found)
@@ -82,60 +82,41 @@ func (s Provisional) Finish(answers []judge.Answer[Choice]) record.Grading {
 		}
 	}
 	s.overrides.Credit(&g)
-	metrics := *g.Metrics
-	metrics.RecallSamePoint = recallSamePoint(g.Gold, g.Points)
-	g.Metrics = &metrics
+	hits := make([]float64, len(g.Gold))
+	for i, thread := range g.Gold {
+		if record.PointOn(g.Points, thread.ID) != nil {
+			hits[i] = 1
+		}
+	}
+	_, g.Metrics.RecallSamePoint = recalls(g.Gold, hits, 1)
 	return g
 }
 
-func recallSamePoint(gold []record.GoldThread, points []record.Point) *float64 {
-	hits := 0.0
-	for _, thread := range gold {
-		if thread.Addressed && slices.ContainsFunc(points, func(p record.Point) bool { return p.Thread == thread.ID }) {
-			hits++
-		}
-	}
-	_, addressed := recalls(gold, 0, hits)
-	return addressed
-}
-
-// read returns an answer's findings. Unless strict, it puts right a path that has one reading.
-func (s *Source) read(answer record.Answer, options Options) (findings.Report, error) {
+// read returns an answer's findings. Unless strict, it puts right a path that has one reading, and warns
+// of one that may mean a changed file and could not be put right.
+func (s *Source) read(answer record.Answer, options Options) (report findings.Report, warning string, err error) {
 	reader := findings.Reader{Roots: []string{answer.Workspace}, Strict: options.Strict, Format: options.Format}
-	report, err := reader.Read(answer.Answer)
-	if options.Strict {
-		return report, err
+	if report, err = reader.Read(answer.Answer); options.Strict {
+		return report, "", err
 	}
-	tree := s.tree()
-	for i, finding := range report.Findings {
-		report.Findings[i].File, _ = tree.Find(finding)
-	}
-	return report, err
-}
-
-func (s *Source) tree() findings.Tree {
 	paths := slices.Collect(maps.Keys(s.lines))
 	for _, thread := range s.Threads {
 		paths = append(paths, thread.File)
 	}
-	return findings.NewPartialTree(paths)
-}
-
-// unplaced describes the findings whose path may mean a changed file, and could not be put right.
-func (s *Source) unplaced(report findings.Report) string {
-	tree := s.tree()
-	for _, finding := range report.Findings {
-		if tree.MayMean(finding) {
-			return fmt.Sprintf("the path %q is of no changed file, though it may mean one",
-				text.OneLine(finding.File, 200))
+	tree := findings.NewPartialTree(paths)
+	for i := range report.Findings {
+		finding := &report.Findings[i]
+		finding.File, _ = tree.Find(*finding)
+		if warning == "" && tree.MayMean(*finding) {
+			warning = fmt.Sprintf("the path %q is of no changed file, though it may mean one", text.OneLine(finding.File, 200))
 		}
 	}
-	return ""
+	return report, warning, err
 }
 
 // lostByStrictness describes the findings whose place only the other reading sees.
 func (s *Source) lostByStrictness(answer record.Answer, strict []record.Finding) string {
-	lenient, _ := s.read(answer, Options{}) // an answer that has no findings either way loses none
+	lenient, _, _ := s.read(answer, Options{}) // an answer that has no findings either way loses none
 	lost := 0
 	for i, finding := range lenient.Records() {
 		if i >= len(strict) || finding.File != strict[i].File || finding.Line != strict[i].Line {

@@ -82,7 +82,13 @@ func TestWhatTextIsCredited(t *testing.T) {
 
 func TestTheSamePointCountsOnlyForItsComment(t *testing.T) {
 	gold := []record.GoldThread{{ID: "t1", Addressed: true}, {ID: "t2", Addressed: true}, {ID: "t3", Addressed: true}, {ID: "t4"}}
-	if got := *recallSamePoint(gold, []record.Point{{Thread: "t1"}, {Thread: "t4"}}); got != 0.333 {
+	named := []scored{{}}
+	provisional := Provisional{
+		grading:  record.Grading{Gold: gold, Metrics: &record.Metrics{}},
+		contests: []contest{{gold[0], named}, {gold[3], named}},
+	}
+	first := judge.Answer[Choice]{Value: Choice{Number: 1}}
+	if got := *provisional.Finish([]judge.Answer[Choice]{first, first}).Metrics.RecallSamePoint; got != 0.333 {
 		t.Errorf("got %v", got)
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"dokimi/internal/record"
 )
 
@@ -17,16 +19,15 @@ func Score(gold []record.GoldThread, found []record.Finding, window int) (record
 	for _, p := range pairs {
 		near[p.finding] = true
 	}
-	taken := oneToOne(gold, pairs)
-	matches := make([]record.Match, len(taken))
-	for i, p := range taken {
-		matches[i] = record.Match{Thread: gold[p.thread].ID, Distance: p.distance, Finding: found[p.finding]}
+	matches, hits := []record.Match{}, make([]float64, len(gold))
+	for _, p := range oneToOne(gold, pairs) {
+		matches = append(matches, record.Match{Thread: gold[p.thread].ID, Distance: p.distance, Finding: found[p.finding]})
+		hits[p.thread] = 1
 	}
 	metrics := record.Metrics{
 		PrecisionProxy: ratio(float64(len(near)), len(found)), Findings: len(found), Threads: len(gold),
 	}
-	hits, addressedHits := count(gold, taken)
-	metrics.Recall, metrics.RecallAddressed = recalls(gold, float64(hits), float64(addressedHits))
+	metrics.Recall, metrics.RecallAddressed = recalls(gold, hits, 1)
 	for _, finding := range found {
 		if severity := strings.ToLower(finding.Severity); severity == "blocker" || severity == "major" {
 			metrics.Severe++
@@ -75,26 +76,18 @@ func compareIDs(a, b string) int {
 	return cmp.Compare(a, b)
 }
 
-func count(gold []record.GoldThread, taken []pair) (hits, addressedHits int) {
-	for _, p := range taken {
-		if gold[p.thread].Addressed {
-			addressedHits++
-		}
-	}
-	return len(taken), addressedHits
-}
-
-func recalls(gold []record.GoldThread, hits, addressedHits float64) (all float64, addressed *float64) {
-	n := 0
-	for _, thread := range gold {
+// recalls are of the hits on each thread in some trials.
+func recalls(gold []record.GoldThread, hits []float64, trials float64) (all float64, addressed *float64) {
+	n, addressedHits := 0, 0.0
+	for i, thread := range gold {
 		if thread.Addressed {
-			n++
+			n, addressedHits = n+1, addressedHits+hits[i]
 		}
 	}
 	if n > 0 {
-		addressed = new(ratio(addressedHits, n))
+		addressed = new(ratio(addressedHits/trials, n))
 	}
-	return ratio(hits, len(gold)), addressed
+	return ratio(floats.Sum(hits)/trials, len(gold)), addressed
 }
 
 // ratio is part over whole to three decimals, or 0 of nothing. It rounds as

@@ -1,14 +1,13 @@
 package prepare
 
 import (
-	"encoding/json"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"dokimi/internal/diff"
-	"dokimi/internal/findings"
 	"dokimi/internal/git"
 	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
@@ -18,20 +17,13 @@ import (
 	"dokimi/internal/stream"
 )
 
-// Check examines the task in dir. It returns the task with its patch applied, if it is sound.
+// Check examines the task in dir. It returns the task with its patch applied, which is of use only if it is sound.
 func Check(repo *git.Repo, dir string) (record.Check, *workspace.Source) {
-	c := checker{repo: repo, Check: record.Check{
-		Type: record.TypeCheck, Task: filepath.Base(dir), Dir: dir, Problems: []string{}, Warnings: []string{},
-	}}
-	if absolute, err := filepath.Abs(dir); err == nil {
-		c.Task = filepath.Base(absolute)
-	}
+	c := checker{repo: repo, Check: record.NewCheck(dir)}
 	if err := c.run(); err != nil {
-		c.Problems = append(c.Problems, strings.Split(err.Error(), "\n")...)
-	}
-	c.OK = len(c.Problems) == 0
-	if !c.OK {
-		return c.Check, nil
+		for problem := range strings.SplitSeq(err.Error(), "\n") {
+			c.Fail("%s", problem)
+		}
 	}
 	return c.Check, c.source
 }
@@ -40,10 +32,6 @@ type checker struct {
 	record.Check
 	repo   *git.Repo
 	source *workspace.Source
-}
-
-func (c *checker) problem(format string, args ...any) {
-	c.Problems = append(c.Problems, fmt.Sprintf(format, args...))
 }
 
 func (c *checker) warn(format string, args ...any) {
@@ -58,12 +46,12 @@ func (c *checker) run() error {
 	}
 	c.Warnings = append(c.Warnings, task.MisspelledKeys()...)
 	if task.ID != c.Task {
-		c.problem("the id %q is not the directory's name", task.ID)
+		c.Fail("the id %q is not the directory's name", task.ID)
 	}
 	seen := map[string]bool{}
 	for _, thread := range task.Threads {
 		if seen[thread.ID] {
-			c.problem("the gold id %q is used twice", thread.ID)
+			c.Fail("the gold id %q is used twice", thread.ID)
 		}
 		seen[thread.ID] = true
 	}
@@ -84,57 +72,38 @@ func (c *checker) run() error {
 	}
 	for _, thread := range task.Threads {
 		if err := c.goldLine(source, thread); err != nil {
-			c.problem("gold %s: %v", thread.ID, err)
+			c.Fail("gold %s: %v", thread.ID, err)
 		}
 	}
 	return c.reviewedTree(source)
 }
 
-// scores grades an empty and a perfect answer, the way any answer is graded.
+// scores grades an empty and a perfect answer.
 func (c *checker) scores(task *taskdir.Task) error {
-	best, err := task.Score.Max.Float64()
-	if err != nil {
-		return err
-	}
 	var perfect []record.Finding
 	for _, thread := range task.Threads {
 		perfect = append(perfect, record.Finding{File: thread.File, Line: record.Line(thread.Line)})
 	}
-	low, err := score(task, []record.Finding{})
-	if err != nil {
-		return err
-	}
-	high, err := score(task, perfect)
-	if low >= best {
-		c.problem("an empty answer scores %v, which is not below score.max", low)
-	}
-	if high < best {
-		c.problem("one finding on each anchor scores %v, which is below score.max", high)
+	empty, high := score(task, nil), score(task, perfect)
+	best, err := task.Score.Max.Float64()
+	switch {
+	case !high.Exists():
+		return fmt.Errorf("score.metric %q is none that the grader gives", task.Score.Metric)
+	case empty.Num >= best:
+		c.Fail("an empty answer scores %v, which is not below score.max", empty.Num)
+	case high.Num < best:
+		c.Fail("one finding on each anchor scores %v, which is below score.max", high.Num)
 	}
 	return err
 }
 
-func score(task *taskdir.Task, answer []record.Finding) (float64, error) {
-	block, err := json.Marshal(answer)
-	if err != nil {
-		return 0, err
-	}
-	found, err := findings.Reader{Strict: true}.Read("```json\n" + string(block) + "\n```")
-	if err != nil {
-		return 0, err
-	}
-	metrics, _ := grade.Score(task.Threads, found.Records(), task.Window)
+// score is the task's own metric of an answer. A null one counts as 0.
+func score(task *taskdir.Task, answer []record.Finding) gjson.Result {
+	metrics, _ := grade.Score(task.Threads, answer, task.Window)
 	metrics.RecallSamePoint = metrics.RecallAddressed // a perfect answer makes each point too
-	byName, err := stream.FieldsOf(metrics)
-	if err != nil {
-		return 0, err
-	}
-	byName.Set("recall_all", byName.Get("recall")) // its name in the format's own harness
-	var value float64                              // a null metric counts as 0
-	if json.Unmarshal(byName.Get(task.Score.Metric), &value) != nil {
-		return 0, fmt.Errorf("score.metric %q is none that the grader gives", task.Score.Metric)
-	}
-	return value, nil
+	byName, _ := stream.FieldsOf(metrics)             // numbers never fail
+	byName.Set("recall_all", byName.Get("recall"))    // its name in the format's own harness
+	return gjson.ParseBytes(byName.Get(task.Score.Metric))
 }
 
 func (c *checker) goldLine(source *workspace.Source, thread record.GoldThread) error {

@@ -32,22 +32,9 @@ type Options struct {
 	Stored string
 }
 
-// promptAndScope returns those of a task that may exist already.
-func (o Options) promptAndScope(id string, scope guidance.Scope) (string, guidance.Scope) {
-	var stored taskdir.Spec
-	if o.Stored != "" {
-		stored = taskdir.GeneratedSpec(filepath.Join(o.Stored, id))
-	}
-	if guidance.IsDefault(scope.Globs) && guidance.IsDefault(stored.GuidanceGlobs) {
-		scope.Globs = stored.GuidanceGlobs
-	}
-	return cmp.Or(o.Prompt, stored.Prompt, defaultPrompt), scope
-}
-
 // Draft is a task that is ready to be written, or why there is none.
 type Draft struct {
 	taskdir.Draft
-	PR  record.PRKey
 	Err error
 }
 
@@ -63,27 +50,7 @@ func Drafts(repo *git.Repo, threads []record.Thread, options Options) []Draft {
 	for _, own := range byTask(threads) {
 		made, err := draftOf(repo, own, options)
 		made.Spec.ID, made.Spec.AddressedLeftOut = own[0].Task.ID, leftOut
-		drafts = append(drafts, Draft{made, own[0].PR.Key(), err})
-	}
-	return drafts
-}
-
-// ErrCut says that a stream ends within a pull request.
-var ErrCut = errors.New("the stream ends before the pull request's pr record, so it was cut short; run the earlier stages again")
-
-// CutShort returns the failed tasks of a pull request that a stream ends within.
-// There is at least one, so that the later stages learn of it.
-func CutShort(pr record.PRKey, threads []record.Thread) []Draft {
-	var ids []string
-	for _, own := range byTask(threads) {
-		ids = append(ids, own[0].Task.ID)
-	}
-	if len(ids) == 0 {
-		ids = append(ids, record.TaskID(pr.Number))
-	}
-	drafts := make([]Draft, len(ids))
-	for i, id := range ids {
-		drafts[i].Spec.ID, drafts[i].PR, drafts[i].Err = id, pr, ErrCut
+		drafts = append(drafts, Draft{made, err})
 	}
 	return drafts
 }
@@ -114,7 +81,14 @@ func draftOf(repo *git.Repo, threads []record.Thread, options Options) (taskdir.
 	if err := scope.Validate(); err != nil {
 		return taskdir.Draft{}, err
 	}
-	prompt, scope := options.promptAndScope(place.ID, scope)
+	var stored taskdir.Spec
+	if options.Stored != "" {
+		stored = taskdir.GeneratedSpec(filepath.Join(options.Stored, place.ID))
+	}
+	if guidance.IsDefault(scope.Globs) && guidance.IsDefault(stored.GuidanceGlobs) {
+		scope.Globs = stored.GuidanceGlobs
+	}
+	prompt := cmp.Or(options.Prompt, stored.Prompt, defaultPrompt)
 	patched, leftOut, err := scope.Split(repo, base, reviewed)
 	if err != nil {
 		return taskdir.Draft{}, err

@@ -5,19 +5,14 @@ package run
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"dokimi/internal/git"
-	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
-	"dokimi/internal/replay/prepare"
 	"dokimi/internal/replay/run/workspace"
-	"dokimi/internal/replay/taskdir"
 )
 
 // Attempt is one run of the reviewer, still to be made or recalled.
@@ -32,21 +27,6 @@ type Attempt struct {
 // Comments counts those of its task.
 func (a Attempt) Comments() int { return len(a.source.Task.Threads) }
 
-// Plan is the attempts of a whole run.
-type Plan struct {
-	Attempts []Attempt
-	// Tasks counts those that have attempts, and Warnings the tasks of which each holds.
-	Tasks    int
-	Warnings text.Tally
-
-	// Comments counts those of the tasks.
-	Comments int
-	// LeftOut counts the sound tasks that have no attempts, by the reason.
-	LeftOut text.Tally
-
-	ids taskdir.IDs
-}
-
 // LeftOut is why a sound task is not run.
 type LeftOut string
 
@@ -58,55 +38,26 @@ const (
 	Unaddressed LeftOut = "they hold no addressed comment"
 )
 
-// NewPlan returns an empty plan.
-func NewPlan() *Plan { return &Plan{Warnings: text.Tally{}, LeftOut: text.Tally{}, ids: taskdir.IDs{}} }
-
-// Add appends the attempts of one task.
-func (p *Plan) Add(attempts []Attempt) error {
-	first := attempts[0]
-	if err := p.ids.Claim(first.Task, first.Dir); err != nil {
-		return fmt.Errorf("%s: %w", first.Dir, err)
-	}
-	p.Tasks, p.Comments = p.Tasks+1, p.Comments+first.Comments()
-	p.Attempts = append(p.Attempts, attempts...)
-	for _, warning := range first.Warnings {
-		p.Warnings[warning]++
-	}
-	return nil
-}
-
-// numbered has each attempt of a run say how many there are, so that a report notices the missing ones.
-func numbered(attempts []Attempt) []Attempt {
+// Shard returns one of several equal parts of a run, counted from 1. Each attempt says how many the
+// whole run has, so that a report notices the missing ones.
+func Shard(all []Attempt, index, count int) []Attempt {
 	var names []string
-	for _, a := range attempts {
-		names = append(names, quoted(a.Task, a.Reviewer, a.Arm, strconv.Itoa(a.Rep)))
+	for _, a := range all {
+		names = append(names, fmt.Sprintf(`%q %q %q "%d"`, a.Task, a.Reviewer, a.Arm, a.Rep))
 	}
 	slices.Sort(names)
 	sum := sha256.Sum256([]byte(strings.Join(names, "\n")))
-	for i := range attempts {
-		attempts[i].Planned, attempts[i].Run = len(attempts), hex.EncodeToString(sum[:6])
-	}
-	return attempts
-}
-
-// Part returns one shard's attempts.
-func (p *Plan) Part(shard Shard) []Attempt {
 	var part []Attempt
-	for position, a := range numbered(p.Attempts) {
-		if shard.Has(position) {
-			a.DraftedFrom = p.LeftOut[string(DraftedFrom)]
-			part = append(part, a)
-		}
+	for i := index - 1; i < len(all); i += count {
+		a := all[i]
+		a.Planned, a.Run = len(all), hex.EncodeToString(sum[:6])
+		part = append(part, a)
 	}
 	return part
 }
 
-// Attempts lists those of the task in dir, arm by arm. It fails for a task that is not sound, or is LeftOut.
-func (r *Runner) Attempts(dir string) ([]Attempt, error) {
-	result, source := prepare.Check(r.Repo, dir)
-	if !result.OK {
-		return nil, errors.New(strings.Join(result.Problems, "; "))
-	}
+// Attempts lists those of a sound task, arm by arm. It fails for one that is LeftOut.
+func (r *Runner) Attempts(source *workspace.Source) ([]Attempt, error) {
 	isSource := func(arm workspace.Arm) bool { return arm.Provenance.Has(source.Task.SourceRepo, source.Task.SourcePR) }
 	if slices.ContainsFunc(r.Arms, isSource) {
 		return nil, DraftedFrom
@@ -130,7 +81,7 @@ func (r *Runner) Attempts(dir string) ([]Attempt, error) {
 				reviewer: reviewer, source: source, guidance: given[i], key: key(reviewer, source, given[i].Files),
 			}
 			attempt.Answer = record.Answer{
-				Type: record.TypeAnswer, Attempt: record.Attempt{Task: source.Task.ID, Dir: dir, Arm: arm.Name},
+				Type: record.TypeAnswer, Attempt: record.Attempt{Task: source.Task.ID, Dir: source.Task.Dir, Arm: arm.Name},
 				ArmIndex:       n*len(r.Arms) + i,
 				GuidanceCommit: string(arm.Commit), Headings: given[i].RuleNames(),
 				ListHeadings: given[i].ListHeadings(),

@@ -14,16 +14,16 @@ import (
 )
 
 // Probes returns one attempt for each arm, on the task that has the most guidance.
-func (p *Plan) Probes() []Attempt {
+func Probes(all []Attempt) []Attempt {
 	files := map[string]int{}
 	var best string
-	for _, a := range p.Attempts {
+	for _, a := range all {
 		files[a.Task] += len(a.guidance.Texts)
 		if best == "" || files[a.Task] > files[best] {
 			best = a.Task
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(p.Attempts), func(a Attempt) bool { return a.Task != best || a.Rep != 1 })
+	return slices.DeleteFunc(slices.Clone(all), func(a Attempt) bool { return a.Task != best || a.Rep != 1 })
 }
 
 // Probe makes an attempt with a marker word planted in each guidance file, and
@@ -45,10 +45,10 @@ func (r *Runner) Probe(ctx context.Context, a Attempt) (record.Probe, error) {
 		// The last change to a path stands.
 		a.guidance.Files = append(a.guidance.Files, git.Change{Path: text.Path, New: entry})
 	}
-	outcome, _, err := r.call(ctx, a)
-	probe.Error = outcome.Error
+	answer, _, err := r.call(ctx, a)
+	probe.Error = answer.Error
 	for _, text := range texts {
-		reached := strings.Contains(outcome.Answer.Answer, markerWord(text.Path))
+		reached := strings.Contains(answer.Answer, markerWord(text.Path))
 		probe.Files = append(probe.Files, record.ProbedFile{Path: text.Path, Reached: reached})
 	}
 	return probe, err

@@ -1,10 +1,9 @@
 package run
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"dokimi/internal/findings"
 	"dokimi/internal/prose/text"
@@ -26,51 +25,31 @@ func NewReviewer(name, command, label string) Reviewer {
 	return Reviewer{name, command, shell.Identity(command, filepath.IsAbs) + label, shell.Masker(command)}
 }
 
-// whyUnreadable says what an answer holds in place of a list of findings, or is empty.
-func whyUnreadable(answer string) string {
-	if _, err := (findings.Reader{}).Read(answer); err == nil {
-		return ""
-	} else if strings.TrimSpace(answer) == "" {
-		return "it printed nothing"
-	} else if cause := findings.Cause(err); cause != "" {
-		return cause
-	}
-	said := answer
-	if result := shell.Envelope(answer).Get("result"); result.Type == gjson.String {
-		said = result.Str
-	}
-	return "it printed no list of findings: " + text.OneLine(text.Cut(said, 1000), 200)
-}
-
-// usageIn reads what an answer says that it took.
-func usageIn(answer string) record.Usage {
-	usage := record.Usage{CostUSD: shell.CostIn(answer)}
-	if tokens := shell.Envelope(answer).Get("usage"); tokens.Get("input_tokens").Exists() {
+// interpret sets what can be read from an answer's text, so that one stored by any version has it.
+func interpret(answer *record.Answer, seconds *float64) {
+	envelope := shell.Envelope(answer.Answer)
+	answer.Usage = record.Usage{CostUSD: shell.CostIn(answer.Answer), Seconds: seconds}
+	if tokens := envelope.Get("usage"); tokens.Get("input_tokens").Exists() {
 		cached := tokens.Get("cache_read_input_tokens").Int() + tokens.Get("cache_creation_input_tokens").Int()
-		usage.InputTokens = new(int(tokens.Get("input_tokens").Int() + cached))
-		usage.OutputTokens = new(int(tokens.Get("output_tokens").Int()))
+		answer.InputTokens = new(int(tokens.Get("input_tokens").Int() + cached))
+		answer.OutputTokens = new(int(tokens.Get("output_tokens").Int()))
 	}
-	return usage
-}
-
-// modelIn reads which model an answer says that it is from. Of several, the one that cost most did the review.
-func modelIn(answer string) string {
-	envelope := shell.Envelope(answer)
+	// Of several models, the one that cost most did the review.
 	model, dearest := envelope.Get("model").Str, -1.0
 	for name, usage := range envelope.Get("modelUsage").ForEach {
 		if cost := usage.Get("costUSD").Num; cost > dearest {
 			model, dearest = name.Str, cost
 		}
 	}
-	return text.OneLine(model, 80)
-}
-
-// interpret sets what can be read from an answer's text, so that one stored by any version has it.
-func interpret(answer *record.Answer, seconds *float64) {
-	answer.Usage = usageIn(answer.Answer)
-	answer.Seconds = seconds
-	answer.Model = modelIn(answer.Answer)
-	if answer.Error == "" {
-		answer.Unreadable = whyUnreadable(answer.Answer)
+	answer.Model = text.OneLine(model, 80)
+	if answer.Error != "" {
+		return
+	}
+	if _, err := (findings.Reader{}).Read(answer.Answer); err != nil {
+		said := text.OneLine(text.Cut(cmp.Or(envelope.Get("result").Str, answer.Answer), 1000), 200)
+		answer.Unreadable = cmp.Or(findings.Cause(err), "it printed no list of findings: "+said)
+		if strings.TrimSpace(answer.Answer) == "" {
+			answer.Unreadable = "it printed nothing"
+		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"dokimi/internal/git"
@@ -13,8 +14,8 @@ import (
 	"dokimi/internal/sys/shell"
 )
 
-// Options describe a run.
-type Options struct {
+// Runner makes the calls of a run. It is safe for concurrent use.
+type Runner struct {
 	Repo      *git.Repo
 	Arms      []workspace.Arm
 	Reps      int
@@ -32,17 +33,14 @@ type Options struct {
 	RetryFailed    bool
 	// PassEnv names the withheld variables that the reviewer gets all the same.
 	PassEnv []string
-}
 
-// Runner is safe for concurrent use.
-type Runner struct {
-	Options
-	budget budget
-}
-
-// New returns a runner.
-func New(options Options) *Runner {
-	return &Runner{Options: options, budget: budget{Meter: options.Meter, failing: map[string][]string{}}}
+	// mu guards what follows.
+	mu      sync.Mutex
+	dearest float64
+	// silent names a reviewer that does not say what it costs, and so could spend any amount.
+	silent string
+	// failing has, for each reviewer, the folders of its latest failed answers.
+	failing map[string][]string
 }
 
 // Outcome is an attempt's answer, and what it took.
@@ -52,7 +50,6 @@ type Outcome struct {
 	Stored bool
 	// NotStarted says why there is no answer.
 	NotStarted error
-	Preparing  time.Duration
 }
 
 // Run recalls an attempt or makes it. A reviewer's failure is an answer too.
@@ -68,50 +65,45 @@ func (r *Runner) Run(ctx context.Context, a Attempt) (outcome Outcome, err error
 		return outcome, err
 	}
 
-	if why := r.budget.refusal(); why != nil {
+	if why := r.refusal(); why != nil {
 		return Outcome{NotStarted: why}, nil
 	}
-	outcome, stderr, err := r.call(ctx, a)
+	answer, stderr, err := r.call(ctx, a)
 	if err != nil {
 		return outcome, err
 	}
-	r.budget.charge(outcome.Answer)
-	if err := r.store(a, outcome.Answer, stderr); err != nil {
+	r.charge(answer)
+	if err := r.store(a, answer, stderr); err != nil {
 		return outcome, err
 	}
-	return outcome, setAside(r.budget.lostToOutage(outcome.Answer, r.folder(a)))
-}
-
-func (r *Runner) timeout(a Attempt) time.Duration {
-	if seconds := a.source.Task.TimeoutSeconds; seconds > 0 && !r.FixedTimeout {
-		return time.Duration(seconds * float64(time.Second))
-	}
-	return r.Timeout
+	return Outcome{Answer: answer}, r.noteOutage(answer, r.folder(a))
 }
 
 // call has the reviewer answer in a fresh workspace.
-func (r *Runner) call(ctx context.Context, a Attempt) (outcome Outcome, stderr string, err error) {
-	started := time.Now()
+func (r *Runner) call(ctx context.Context, a Attempt) (answer record.Answer, stderr string, err error) {
 	dir, release, err := r.prepare(a)
 	if err != nil {
-		return outcome, "", fmt.Errorf("preparing the workspace of %s: %w", a.Task, err)
+		return answer, "", fmt.Errorf("preparing the workspace of %s: %w", a.Task, err)
 	}
 	defer release()
-	outcome = Outcome{Answer: a.Answer, Preparing: time.Since(started)}
 	reviewer := shell.Command{
-		Line: a.reviewer.Command, Dir: dir, Env: r.environment(a, dir), Timeout: r.timeout(a), Mask: a.reviewer.mask,
+		Line: a.reviewer.Command, Dir: dir, Env: r.environment(a, dir), Timeout: r.Timeout, Mask: a.reviewer.mask,
 	}
-	started = time.Now()
+	if seconds := a.source.Task.TimeoutSeconds; seconds > 0 && !r.FixedTimeout {
+		reviewer.Timeout = time.Duration(seconds * float64(time.Second))
+	}
+	started := time.Now()
 	stdout, stderr, failure := reviewer.Run(ctx, a.source.Task.Prompt)
-	outcome.Workspace, outcome.Answer.Answer = dir, stdout
+	answer = a.Answer
+	answer.Workspace, answer.Answer = dir, stdout
 	switch {
 	case failure != nil && ctx.Err() != nil:
-		return outcome, "", ctx.Err()
+		return answer, "", ctx.Err()
 	case errors.Is(failure, shell.ErrNotFound):
-		outcome.Error = failure.Error() + "; the reviewer runs in the workspace, so name a script by its absolute path"
+		answer.Error = failure.Error() + "; the reviewer runs in the workspace, so name a script by its absolute path"
 	case failure != nil:
-		outcome.Error = failure.Error()
+		answer.Error = failure.Error()
 	}
-	interpret(&outcome.Answer, new(time.Since(started).Round(10*time.Millisecond).Seconds()))
-	return outcome, stderr, nil
+	interpret(&answer, new(time.Since(started).Round(10*time.Millisecond).Seconds()))
+	return answer, stderr, nil
 }

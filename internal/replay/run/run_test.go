@@ -51,7 +51,7 @@ func TestWhenTheBudgetStops(t *testing.T) {
 		{new(1.0), []record.Answer{costs(0.5), {Error: "exit status 137: Killed"}}, "this run has spent $1.00"},
 		{new(1.0), []record.Answer{costs(0.5), {Error: "exit status 13: no"}}, ""},
 	} {
-		b := budget{Meter: &shell.Meter{Limit: c.limit}}
+		b := Runner{Meter: &shell.Meter{Limit: c.limit}}
 		for _, answer := range c.answers {
 			b.charge(answer)
 		}
@@ -77,14 +77,14 @@ func TestWhichValuesLeadToAPath(t *testing.T) {
 }
 
 func TestShardsShareOutARunThatEachKnowsWhole(t *testing.T) {
-	var plan Plan
+	var all []Attempt
 	for _, task := range []string{"a", "b", "c"} {
-		plan.Attempts = append(plan.Attempts, Attempt{Answer: record.Answer{Attempt: record.Attempt{Task: task}}})
+		all = append(all, Attempt{Answer: record.Answer{Attempt: record.Attempt{Task: task}}})
 	}
-	name := plan.Part(Shard{1, 1})[0].Run
-	for shard, want := range map[Shard]string{{1, 2}: "ac", {2, 2}: "b", {1, 1}: "abc"} {
+	name := Shard(all, 1, 1)[0].Run
+	for shard, want := range map[[2]int]string{{1, 2}: "ac", {2, 2}: "b", {1, 1}: "abc"} {
 		got := ""
-		for _, a := range plan.Part(shard) {
+		for _, a := range Shard(all, shard[0], shard[1]) {
 			if got += a.Task; a.Planned != 3 || a.Run != name {
 				t.Errorf("%s is one of %d in the run %s", a.Task, a.Planned, a.Run)
 			}

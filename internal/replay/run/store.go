@@ -12,7 +12,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"dokimi/internal/git"
@@ -30,7 +29,7 @@ const answerFile, stderrFile, outageFile = "answer.json", "stderr.txt", "outage.
 func key(reviewer Reviewer, source *workspace.Source, given []git.Change) string {
 	files := make([]string, len(given))
 	for i, file := range given {
-		files[i] = braces(quoted(file.Path), braces(quoted("", "")), braces(quoted(file.New.Mode, string(file.New.ID))))
+		files[i] = fmt.Sprintf(`{%q {"" ""} {%q %q}}`, file.Path, file.New.Mode, string(file.New.ID))
 	}
 	task, scope := source.Task, source.Task.Scope()
 	// A task that is built anew has more globs. Where they match no more files, its answers stand.
@@ -39,27 +38,10 @@ func key(reviewer Reviewer, source *workspace.Source, given []git.Change) string
 			scope.Globs = edition
 		}
 	}
-	parts := []string{
-		quoted(reviewer.identity, task.Base, string(source.Patched), task.Prompt),
-		braces(brackets(quoted(scope.Globs...)), quoted(scope.EvalDir)),
-		brackets(files...),
-		brackets(quoted(source.Missing...)),
-	}
-	sum := sha256.Sum256([]byte(strings.Join(parts, " ")))
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q {%q %q} %s %q",
+		reviewer.identity, task.Base, string(source.Patched), task.Prompt, scope.Globs, scope.EvalDir, files, source.Missing))
 	return hex.EncodeToString(sum[:10])
 }
-
-func quoted(values ...string) string {
-	parts := make([]string, len(values))
-	for i, value := range values {
-		parts[i] = strconv.Quote(value)
-	}
-	return strings.Join(parts, " ")
-}
-
-func braces(parts ...string) string { return "{" + strings.Join(parts, " ") + "}" }
-
-func brackets(parts ...string) string { return "[" + strings.Join(parts, " ") + "]" }
 
 // folder is where an attempt is stored.
 func (r *Runner) folder(a Attempt) string {
@@ -101,17 +83,6 @@ func (r *Runner) store(a Attempt, answer record.Answer, stderr string) error {
 		err = disk.WriteFile(filepath.Join(r.folder(a), stderrFile), []byte(stderr))
 	}
 	return err
-}
-
-// setAside keeps the failures of an outage from standing as answers, so that the same command makes those calls again.
-func setAside(folders []string) error {
-	for _, folder := range folders {
-		err := os.Rename(filepath.Join(folder, answerFile), filepath.Join(folder, outageFile))
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-	}
-	return nil
 }
 
 // OutagesLast puts off the attempts that were set aside and are still due. If they

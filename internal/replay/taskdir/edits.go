@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/tidwall/gjson"
+
 	"dokimi/internal/stream"
 )
 
@@ -82,38 +84,39 @@ type contents struct {
 
 // merge lays the edits in old over what was freshly generated.
 func merge(old contents, fresh generated, carry Carrier) (contents, error) {
-	m := merger{old: old, carry: carry, from: old.generated.Task.Value.String("reviewed_commit")}
-	m.moved = m.from != fresh.Task.Value.String("reviewed_commit")
+	m := merger{current: old.gold, from: old.generated.Task.Value.String("reviewed_commit")}
+	if m.from != fresh.Task.Value.String("reviewed_commit") {
+		m.carry = carry
+	}
 	task := tracked{fresh.Task.Value, old.generated.Task.editsIn(old.spec)}
-	m.result = contents{
-		spec:      task.apply(old.spec),
-		generated: generated{Version: generatedVersion, Task: task}, edits: len(task.Edited),
-	}
-	m.result.gold = []stream.Fields{}
+	m.spec, m.gold, m.edits = task.apply(old.spec), []stream.Fields{}, len(task.Edited)
+	m.generated = generated{Version: generatedVersion, Task: task}
 
+	var known []*storedEntry
 	for _, last := range old.generated.Gold {
-		m.known = append(m.known, storedEntry{last, m.takeCurrent(last.Value)})
+		known = append(known, &storedEntry{last, m.takeCurrent(last.Value)})
 	}
-	for i, known := range m.takeKnown(fresh.Gold) {
-		if err := m.refresh(fresh.Gold[i].Value, known); err != nil {
-			return contents{}, err
+	// An id is only a position, so it is the last resort.
+	partners := make([]*storedEntry, len(fresh.Gold))
+	for _, keys := range [][]string{{"id", "comment"}, {"comment"}, {"id"}} {
+		for i, entry := range fresh.Gold {
+			if partners[i] == nil {
+				partners[i] = take(&known, func(k *storedEntry) bool { return sameComment(k.last.Value, entry.Value, keys...) })
+			}
 		}
+	}
+	for i, entry := range fresh.Gold {
+		m.refresh(entry.Value, partners[i])
 	}
 	// What is left is not in this stream, which may have been filtered.
-	for _, known := range m.known {
-		if err := m.keepIfEdited(known.last, known.current); err != nil {
-			return contents{}, err
-		}
+	for _, entry := range known {
+		m.keepIfEdited(entry.last, entry.current)
 	}
-	for _, handWritten := range m.old.gold {
-		if err := m.move(&handWritten); err != nil {
-			return contents{}, err
-		}
-		handWritten.Set("id", m.freeID(handWritten.String("id")))
-		m.result.gold = append(m.result.gold, handWritten)
-		m.result.edits++
+	for _, handWritten := range m.current {
+		m.keep(&handWritten)
+		m.edits++
 	}
-	return m.result, nil
+	return m.contents, m.err
 }
 
 // storedEntry is an entry as last generated, and as it is now, or nil if it was deleted.
@@ -122,124 +125,99 @@ type storedEntry struct {
 	current stream.Fields
 }
 
-// merger takes entries out of old as it deals with them.
+// merger builds the new contents. It takes entries out of current as it deals with them.
 type merger struct {
-	old, result contents
-	known       []storedEntry
-	carry       Carrier
-	from        string
-	moved       bool
+	contents
+	current []stream.Fields
+	// carry is nil unless the task will show another revision than from. err is its first failure.
+	carry Carrier
+	from  string
+	err   error
+}
+
+// take removes the first item that fits from a list, and returns it, or else nil.
+func take[T any](items *[]T, fits func(T) bool) (item T) {
+	if i := slices.IndexFunc(*items, fits); i >= 0 {
+		item = (*items)[i]
+		*items = slices.Delete(*items, i, i+1)
+	}
+	return item
 }
 
 func (m *merger) takeCurrent(like stream.Fields) stream.Fields {
-	i := slices.IndexFunc(m.old.gold, func(entry stream.Fields) bool { return sameComment(entry, like, "id") })
-	if i < 0 {
-		return nil
-	}
-	current := m.old.gold[i]
-	m.old.gold = slices.Delete(m.old.gold, i, i+1)
-	return current
+	return take(&m.current, func(entry stream.Fields) bool { return sameComment(entry, like, "id") })
 }
 
-// takeKnown finds the storedEntry of each fresh entry, or nil. An id is only a
-// position, so it is the last resort.
-func (m *merger) takeKnown(fresh []tracked) []*storedEntry {
-	found := make([]*storedEntry, len(fresh))
-	for _, keys := range [][]string{{"id", "comment"}, {"comment"}, {"id"}} {
-		for n, entry := range fresh {
-			i := slices.IndexFunc(m.known, func(k storedEntry) bool {
-				return found[n] == nil && sameComment(k.last.Value, entry.Value, keys...)
-			})
-			if i >= 0 {
-				found[n] = new(m.known[i])
-				m.known = slices.Delete(m.known, i, i+1)
-			}
-		}
-	}
-	return found
-}
-
-// freeID returns id as JSON, changed if another entry has moved to that position.
-func (m *merger) freeID(id string) json.RawMessage {
-	hasID := func(entry tracked) bool { return entry.Value.String("id") == id }
-	for slices.ContainsFunc(m.result.generated.Gold, hasID) {
+// freeID changes an entry's id if another entry has moved to that position.
+func (m *merger) freeID(entry *stream.Fields) {
+	id := entry.String("id")
+	for slices.ContainsFunc(m.generated.Gold, func(other tracked) bool { return other.Value.String("id") == id }) {
 		id += "-kept"
 	}
-	encoded, _ := stream.Marshal(id) // a string never fails
-	return encoded
+	entry.Set("id", gjson.AppendJSONString(nil, id))
 }
 
-func (m *merger) refresh(fresh stream.Fields, known *storedEntry) error {
-	isNew := known == nil
-	if isNew { // though somebody may have written it by hand
+func (m *merger) refresh(fresh stream.Fields, known *storedEntry) {
+	if known == nil { // it is new, though somebody may have written it by hand
 		known = &storedEntry{tracked{Value: fresh}, m.takeCurrent(fresh)}
-	}
-	last, current := known.last, known.current
-	next := tracked{Value: fresh}
-	switch {
-	case current != nil:
-		next.Edited = last.editsIn(current)
-		if slices.Contains(next.Edited, "line") || slices.Contains(next.Edited, "file") {
-			if err := m.move(&current); err != nil {
-				return err
-			}
+		if known.current == nil {
+			known.current = fresh
 		}
-		m.result.gold = append(m.result.gold, next.apply(current))
-		m.result.edits += len(next.Edited)
-	case !isNew: // deleted
-		m.result.edits++
-	default:
-		m.result.gold = append(m.result.gold, fresh)
 	}
-	m.result.generated.Gold = append(m.result.generated.Gold, next)
-	return nil
+	next := tracked{Value: fresh}
+	if known.current == nil { // deleted
+		m.edits++
+	} else {
+		next.Edited = known.last.editsIn(known.current)
+		if slices.Contains(next.Edited, "line") || slices.Contains(next.Edited, "file") {
+			m.move(&known.current)
+		}
+		m.gold = append(m.gold, next.apply(known.current))
+		m.edits += len(next.Edited)
+	}
+	m.generated.Gold = append(m.generated.Gold, next)
 }
 
-func (m *merger) keepIfEdited(last tracked, current stream.Fields) error {
-	if current != nil {
+func (m *merger) keepIfEdited(last tracked, current stream.Fields) {
+	if current == nil { // a deleted entry must not claim the id of another
+		m.freeID(&last.Value)
+	} else {
 		last.Edited = last.editsIn(current)
 		if len(last.Edited) == 0 {
-			m.result.removed++
-			return nil
+			m.removed++
+			return
 		}
-		if err := m.move(&current); err != nil {
-			return err
-		}
-		current.Set("id", m.freeID(current.String("id")))
+		m.keep(&current)
 		for _, name := range []string{"id", "file", "line", "start_line"} {
 			if !slices.Contains(last.Edited, name) {
 				last.Value.Set(name, current.Get(name))
 			}
 		}
-		m.result.gold = append(m.result.gold, current)
-	} else { // a deleted entry must not claim the id of another
-		last.Value.Set("id", m.freeID(last.Value.String("id")))
 	}
-	m.result.edits += max(len(last.Edited), 1)
-	m.result.generated.Gold = append(m.result.generated.Gold, last)
-	return nil
+	m.edits += max(len(last.Edited), 1)
+	m.generated.Gold = append(m.generated.Gold, last)
+}
+
+// keep adds an entry that the stream lacks.
+func (m *merger) keep(entry *stream.Fields) {
+	m.move(entry)
+	m.freeID(entry)
+	m.gold = append(m.gold, *entry)
 }
 
 // move takes an entry's place along when the task shows another revision.
-func (m *merger) move(entry *stream.Fields) error {
-	if !m.moved {
-		return nil
+func (m *merger) move(entry *stream.Fields) {
+	if m.carry == nil || m.err != nil {
+		return
 	}
-	parsed, err := parseEntry(*entry)
-	if err != nil {
-		return err
-	}
-	thread := parsed.thread
+	thread, _ := parseEntry(entry) // readGold has let it pass
 	file, line, err := m.carry(m.from, thread.File, thread.Line)
 	if err != nil {
-		return fmt.Errorf("the task would show another revision, where the edited entry %q has no place: %w",
-			thread.ID, err)
+		m.err = fmt.Errorf("the task would show another revision, where the edited entry %q has no place: %w", thread.ID, err)
 	}
-	name, err := stream.Marshal(file)
-	entry.Set("file", name)
+	entry.Set("file", gjson.AppendJSONString(nil, file))
 	entry.Set("line", []byte(strconv.Itoa(line)))
-	if start, err := strconv.Atoi(string(entry.Get("start_line"))); err == nil {
-		entry.Set("start_line", []byte(strconv.Itoa(max(start+line-thread.Line, 1))))
+	if thread.StartLine > 0 {
+		entry.Set("start_line", []byte(strconv.Itoa(max(thread.StartLine+line-thread.Line, 1))))
 	}
-	return err
 }

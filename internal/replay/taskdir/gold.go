@@ -11,53 +11,41 @@ import (
 	"dokimi/internal/stream"
 )
 
-// goldEntry is an entry of gold.json with all its keys, known or not.
-type goldEntry struct {
-	fields stream.Fields
-	thread record.GoldThread
-}
-
-func readGold(path string) ([]goldEntry, error) {
-	var objects []stream.Fields
-	if err := readJSON(path, &objects); err != nil {
-		return nil, err
+// readGold returns each entry of a gold file twice: with all its keys, known or not, and as grading needs it.
+func readGold(path string) (entries []stream.Fields, threads []record.GoldThread, err error) {
+	if err := readJSON(path, &entries); err != nil {
+		return nil, nil, err
 	}
-	entries := make([]goldEntry, len(objects))
-	for i, fields := range objects {
-		var err error
-		if entries[i], err = parseEntry(fields); err != nil {
-			return nil, fmt.Errorf("%s: entry %d: %w", path, i+1, err)
+	threads = make([]record.GoldThread, len(entries))
+	for i := range entries {
+		if threads[i], err = parseEntry(&entries[i]); err != nil {
+			return nil, nil, fmt.Errorf("%s: entry %d: %w", path, i+1, err)
 		}
 	}
-	return entries, nil
+	return entries, threads, nil
 }
 
-func parseEntry(fields stream.Fields) (goldEntry, error) {
-	// The format's own grader needs a kind, also of an entry that a maintainer has added.
-	if kind := string(fields.Get("kind")); kind == "" || kind == "null" || kind == `""` {
-		fields.Set("kind", gjson.AppendJSONString(nil, record.UnknownKind))
+// parseEntry also gives an entry a kind if it has none, since the format's own grader needs one.
+func parseEntry(entry *stream.Fields) (thread record.GoldThread, err error) {
+	isEmpty := func(name string) bool { return slices.Contains([]string{"", "null", `""`}, string(entry.Get(name))) }
+	if isEmpty("kind") {
+		entry.Set("kind", gjson.AppendJSONString(nil, record.UnknownKind))
 	}
-	entry := goldEntry{fields: fields}
 	for _, name := range []string{"id", "file", "line", "addressed"} {
-		value := string(fields.Get(name))
-		isMissing := value == "" && name != "addressed"
-		if isMissing || value == "null" || value == `""` {
-			return entry, fmt.Errorf("field %q is missing or empty", name)
+		if mayBeAbsent := name == "addressed" && entry.Get(name) == nil; isEmpty(name) && !mayBeAbsent {
+			return thread, fmt.Errorf("field %q is missing or empty", name)
 		}
 	}
+	fields := slices.Clone(*entry)
 	if id := gjson.ParseBytes(fields.Get("id")); id.Type == gjson.Number {
-		fields = slices.Clone(fields)
 		fields.Set("id", gjson.AppendJSONString(nil, id.Raw))
 	}
 	encoded, _ := fields.MarshalJSON() // never fails
-	if err := stream.Unmarshal(encoded, &entry.thread); err != nil {
-		return entry, err
+	if err = stream.Unmarshal(encoded, &thread); err == nil && thread.Line <= 0 {
+		err = fmt.Errorf(`field "line" must be 1 or more, found %d`, thread.Line)
 	}
-	if entry.thread.Line <= 0 {
-		return entry, fmt.Errorf(`field "line" must be 1 or more, found %d`, entry.thread.Line)
-	}
-	entry.thread.File = strings.TrimPrefix(entry.thread.File, "./")
-	return entry, nil
+	thread.File = strings.TrimPrefix(thread.File, "./")
+	return thread, err
 }
 
 // sameComment reports whether two entries are about one comment. Where neither a

@@ -32,40 +32,42 @@ var ErrLeftAlone = errors.New("the directory is left as it is: mend that and run
 // it unless force is set. The caller holds the lock of out.
 func Write(out string, draft Draft, force bool) (record.Task, error) {
 	dir := filepath.Join(out, draft.Spec.ID)
-	result := record.Task{Type: record.TypeTask, ID: draft.Spec.ID, Dir: dir, Status: record.TaskFailed}
-	fresh, err := draft.generated()
-	if err != nil {
-		return result, err
-	}
-	status, old := record.TaskCreated, untouched(fresh)
+	status := record.TaskCreated
 	if _, err := os.Lstat(dir); err == nil {
 		status = record.TaskUpdated
 	}
+	fresh := draft.generated()
+	old := contents{spec: fresh.Task.Value, generated: generated{Task: fresh.Task}}
 	if status == record.TaskUpdated && !force {
-		old, err = readContents(dir, fresh)
+		if err := old.read(dir); err != nil {
+			return record.Task{}, fmt.Errorf("%w; %w", err, ErrLeftAlone)
+		}
 	}
-	var merged contents
-	if err == nil {
-		merged, err = merge(old, fresh, draft.Carry)
-	}
+	merged, err := merge(old, fresh, draft.Carry)
 	if err != nil {
-		return result, fmt.Errorf("%w; %w", err, ErrLeftAlone)
+		return record.Task{}, fmt.Errorf("%w; %w", err, ErrLeftAlone)
 	}
-	files, err := merged.files(draft.Mail)
-	if err != nil {
-		return result, err
+	files := []disk.File{
+		indented(SpecFile, merged.spec), indented(GoldFile, merged.gold),
+		indented(generatedFile, merged.generated), {Name: PatchFile, Content: draft.Mail},
 	}
-	if !slices.ContainsFunc(files, func(file disk.File) bool { return !holds(dir, file) }) {
+	differs := func(file disk.File) bool {
+		content, err := os.ReadFile(filepath.Join(dir, file.Name))
+		return err != nil || !bytes.Equal(content, file.Content)
+	}
+	if slices.ContainsFunc(files, differs) {
+		err = disk.UpdateDir(dir, files)
+	} else {
 		status = record.TaskUnchanged
-	} else if err := disk.UpdateDir(dir, files); err != nil {
-		return result, err
 	}
-	result.Status, result.Threads, result.Edits, result.Removed = status, len(merged.gold), merged.edits, merged.removed
-	return result, nil
+	return record.Task{
+		Type: record.TypeTask, ID: draft.Spec.ID, Dir: dir, Status: status,
+		Threads: len(merged.gold), Edits: merged.edits, Removed: merged.removed,
+	}, err
 }
 
-func (d Draft) generated() (generated, error) {
-	spec, err := stream.FieldsOf(d.Spec)
+func (d Draft) generated() generated {
+	spec, _ := stream.FieldsOf(d.Spec) // plain structs never fail
 	// Readers may count on these keys, so an unknown value is null, not absent.
 	for _, name := range []string{"source_url", "merge_commit", "public_at"} {
 		if spec.Get(name) == nil {
@@ -74,72 +76,48 @@ func (d Draft) generated() (generated, error) {
 	}
 	fresh := generated{Version: generatedVersion, Task: tracked{Value: spec}}
 	for _, entry := range d.Gold {
-		fields, failure := stream.FieldsOf(entry)
-		err = errors.Join(err, failure)
+		fields, _ := stream.FieldsOf(entry)
 		fresh.Gold = append(fresh.Gold, tracked{Value: fields})
 	}
-	return fresh, err
+	return fresh
 }
 
-// untouched is the contents of a directory in which there is nothing to keep.
-func untouched(fresh generated) contents {
-	return contents{spec: fresh.Task.Value, generated: generated{Task: fresh.Task}}
-}
-
-func readContents(dir string, fresh generated) (contents, error) {
-	old := untouched(fresh)
-	if err := readJSON(filepath.Join(dir, SpecFile), &old.spec); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return old, err
+// read replaces fresh contents with those of a directory, as far as it has them.
+func (c *contents) read(dir string) error {
+	fresh := slices.Clone(c.spec)
+	specErr := readJSON(filepath.Join(dir, SpecFile), &c.spec)
+	if specErr != nil && !errors.Is(specErr, fs.ErrNotExist) {
+		return specErr
 	}
-	had, has := old.spec.String("source_repo"), fresh.Task.Value.String("source_repo")
+	had, has := c.spec.String("source_repo"), fresh.String("source_repo")
 	if had != "" && has != "" && !strings.EqualFold(had, has) {
-		return old, fmt.Errorf("%s holds a task of %s, not of %s; give each repository its own --out", dir, had, has)
+		return fmt.Errorf("%s holds a task of %s, not of %s; give each repository its own --out", dir, had, has)
 	}
 	var last generated
 	if err := readJSON(filepath.Join(dir, generatedFile), &last); errors.Is(err, fs.ErrNotExist) {
 		// With nothing to compare to, every difference may be an edit. The
 		// revision is none, since the patch must go with it.
-		last.Task.Value = slices.Clone(fresh.Task.Value)
+		last.Task.Value = fresh
 		for _, name := range []string{"base", "reviewed_commit", "left_out_files"} {
-			last.Task.Value.Set(name, old.spec.Get(name))
+			last.Task.Value.Set(name, c.spec.Get(name))
 		}
 	} else if err != nil {
-		return old, err
+		return err
 	}
-	if _, err := os.Stat(filepath.Join(dir, SpecFile)); err != nil {
-		old.spec = last.Task.Value
+	if specErr != nil {
+		c.spec = last.Task.Value
 	}
-	entries, err := readGold(filepath.Join(dir, GoldFile))
+	gold, _, err := readGold(filepath.Join(dir, GoldFile))
 	if errors.Is(err, fs.ErrNotExist) { // a removed file asks for a new one
 		last.Gold, err = nil, nil
 	}
-	for _, entry := range entries {
-		old.gold = append(old.gold, entry.fields)
-	}
-	old.generated = last
-	return old, err
+	c.gold, c.generated = gold, last
+	return err
 }
 
-func (c contents) files(mail []byte) ([]disk.File, error) {
-	spec, specErr := indented(c.spec)
-	gold, goldErr := indented(c.gold)
-	last, lastErr := indented(c.generated)
-	return []disk.File{
-		{Name: SpecFile, Content: spec}, {Name: GoldFile, Content: gold},
-		{Name: generatedFile, Content: last}, {Name: PatchFile, Content: mail},
-	}, errors.Join(specErr, goldErr, lastErr)
-}
-
-func indented(value any) ([]byte, error) {
+func indented(name string, value any) disk.File {
 	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	err := encoder.Encode(value)
-	return out.Bytes(), err
-}
-
-func holds(dir string, file disk.File) bool {
-	content, err := os.ReadFile(filepath.Join(dir, file.Name))
-	return err == nil && bytes.Equal(content, file.Content)
+	encoded, _ := stream.Marshal(value) // all of it was valid JSON when it was read
+	_ = json.Indent(&out, encoded, "", "  ")
+	return disk.File{Name: name, Content: append(out.Bytes(), '\n')}
 }

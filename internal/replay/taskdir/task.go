@@ -53,7 +53,7 @@ type Task struct {
 	Mail []byte
 
 	specFields stream.Fields
-	entries    []goldEntry
+	entries    []stream.Fields
 }
 
 // Load reads a task directory. An error names the file and the field.
@@ -62,17 +62,13 @@ func Load(dir string) (*Task, error) {
 	if err := readJSON(filepath.Join(dir, SpecFile), &task.Spec, &task.specFields); err != nil {
 		return nil, err
 	}
-	entries, err := readGold(filepath.Join(dir, task.Gold))
-	if err != nil {
+	var err error
+	gold := filepath.Join(dir, task.Gold)
+	if task.entries, task.Threads, err = readGold(gold); err != nil {
 		return nil, err
 	}
-	if len(entries) == 0 {
-		return nil, fmt.Errorf("%s has no entry; remove the directory if the task is not wanted",
-			filepath.Join(dir, task.Gold))
-	}
-	task.entries = entries
-	for _, entry := range entries {
-		task.Threads = append(task.Threads, entry.thread)
+	if len(task.entries) == 0 {
+		return nil, fmt.Errorf("%s has no entry; remove the directory if the task is not wanted", gold)
 	}
 	task.Mail, err = os.ReadFile(filepath.Join(dir, task.ReviewPatch))
 	return task, err
@@ -84,9 +80,9 @@ func (t *Task) MisspelledKeys() []string {
 	for _, hint := range stream.MisspelledKeys[Spec](t.specFields) {
 		found = append(found, SpecFile+": "+hint)
 	}
-	for _, entry := range t.entries {
-		for _, hint := range stream.MisspelledKeys[Entry](entry.fields) {
-			found = append(found, "gold "+entry.thread.ID+": "+hint)
+	for i, entry := range t.entries {
+		for _, hint := range stream.MisspelledKeys[Entry](entry) {
+			found = append(found, "gold "+t.Threads[i].ID+": "+hint)
 		}
 	}
 	return found
