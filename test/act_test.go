@@ -183,3 +183,15 @@ func TestTheExampleWorkflowsRunUnderAct(t *testing.T) {
 	log, passed = r.pullRequest(released, "acme/shop")
 	check("a damaged release", log, !passed && strings.Contains(log, "does not have the checksum"))
 }
+
+// With these options Claude Code runs no hook or server of the checkout, and reads nothing outside it.
+func TestTheExampleReviewerIsConfined(t *testing.T) {
+	workflow := gittest.Read(t, "../docs/workflows/ai-review.yml")
+	for _, want := range []string{
+		"persist-credentials: false", "--safe-mode --restricted --permission-mode dontAsk --tools Read,Grep,Glob\n", `--bare --tools ""`,
+	} {
+		if !strings.Contains(workflow, want) {
+			t.Errorf("the workflow lacks %s", want)
+		}
+	}
+}

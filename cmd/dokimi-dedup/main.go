@@ -2,7 +2,9 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -16,7 +18,10 @@ import (
 	"dokimi/internal/record"
 )
 
-func main() { cli.Main(command()) }
+func main() {
+	debug.SetGCPercent(400) // the findings are needed until the end, so an early collection frees little
+	cli.Main(command())
+}
 
 func command() cli.Command {
 	return cli.Command{
@@ -95,12 +100,27 @@ func runDedup(call *cli.Call) error {
 
 func readOptions(call *cli.Call) (options plan.Options, err error) {
 	flags := call.Flags
+	choice := func(flag string, allowed ...string) string {
+		if !flags.IsSet(flag) {
+			return ""
+		}
+		chosen, failure := call.Choice(flag, allowed...)
+		err = cmp.Or(err, failure)
+		return chosen
+	}
+	severity := func(flag string) string {
+		if parsed, known := record.ParseSeverity(flags.String(flag)); known {
+			return parsed
+		}
+		return choice(flag, record.Severities...)
+	}
 	options = plan.Options{
-		Name: flags.String("name"), Exhaustive: flags.Bool("exhaustive"), Distance: flags.Int("distance"),
-		Resolve: flags.Bool("auto-resolve-threads"),
-		Reply:   flags.Bool("post-fixed-reply"), Summary: flags.Bool("summary"),
-		MaxResolves: flags.Int("max-resolves"),
-		MaxComments: flags.Int("max-comments"), MaxRepinned: flags.Int("max-repinned"),
+		Name: flags.String("name"), Exhaustive: flags.Bool("exhaustive"),
+		Only:        choice("only", plan.OnlyNew, plan.OnlyAdded, plan.OnlyDiff, plan.OnlyFiles),
+		MinSeverity: severity("min-severity"), FailOn: severity("fail-on"),
+		Distance: flags.Int("distance"), AlwaysSameLine: choice("same-line", "alike", "always") == "always",
+		Resolve: flags.Bool("auto-resolve-threads"), Reply: flags.Bool("post-fixed-reply"), Summary: flags.Bool("summary"),
+		MaxResolves: flags.Int("max-resolves"), MaxComments: flags.Int("max-comments"), MaxRepinned: flags.Int("max-repinned"),
 	}
 	files := flags.StringSlice("findings")
 	switch {
@@ -108,40 +128,15 @@ func readOptions(call *cli.Call) (options plan.Options, err error) {
 		return options, cli.Misuse("give --run or --findings, not both")
 	case strings.TrimSpace(flags.String("run")) == "" && len(files) == 0, slices.Contains(files, ""):
 		return options, cli.Misuse("--run or --findings is required")
-	case flags.String("only") == plan.OnlyNew && len(files) > 0:
+	case options.Only == plan.OnlyNew && len(files) > 0:
 		return options, cli.Misuse("--only new runs the tool on the base too, and so needs --run in place of --findings")
 	case slices.Contains(files, "-") && slices.Contains(call.Inputs(), "-"):
 		return options, cli.Misuse("the records and --findings cannot both come from standard input")
 	case options.Exhaustive && options.Name == "":
 		return options, cli.Misuse("--exhaustive needs --name, or it would resolve the comments of every tool that posts as this account")
-	}
-	if flags.IsSet("only") {
-		if options.Only, err = call.Choice("only", plan.OnlyNew, plan.OnlyAdded, plan.OnlyDiff, plan.OnlyFiles); err != nil {
-			return options, err
-		}
-	}
-	sameLine, err := call.Choice("same-line", "alike", "always")
-	if err != nil {
-		return options, err
-	}
-	options.AlwaysSameLine = sameLine == "always"
-	if options.MinSeverity, err = severity(call, "min-severity"); err != nil {
-		return options, err
-	}
-	if options.FailOn, err = severity(call, "fail-on"); err != nil {
+	case err != nil:
 		return options, err
 	}
 	options.Judge, err = judging.New(call)
 	return options, err
-}
-
-// severity returns the value of a flag that names one, or "" if it is not given.
-func severity(call *cli.Call, flag string) (string, error) {
-	if !call.Flags.IsSet(flag) {
-		return "", nil
-	}
-	if parsed, known := record.ParseSeverity(call.Flags.String(flag)); known {
-		return parsed, nil
-	}
-	return call.Choice(flag, record.Severities...)
 }

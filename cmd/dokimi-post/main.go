@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -77,10 +78,7 @@ func runPost(call *cli.Call) error {
 	if inWorkflow {
 		err = errors.Join(err, appendTo(os.Getenv("GITHUB_OUTPUT"), outcome.Outputs))
 	}
-	if failure := conclude(call, outcome); failure != nil {
-		return failure
-	}
-	return err
+	return cmp.Or(conclude(call, outcome), err)
 }
 
 func carryOut(call *cli.Call, outcome workflow.Outcome) ([]record.Result, error) {

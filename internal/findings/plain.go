@@ -2,7 +2,6 @@ package findings
 
 import (
 	"cmp"
-	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -55,7 +54,14 @@ func readPlain(item members) (Finding, error) {
 	if note := item["note"].Str; note != "" {
 		f.notes = []string{note}
 	}
-	for _, key := range slices.Sorted(maps.Keys(item)) {
+	var others []string
+	for key := range item {
+		if !slices.Contains(plainKeys, key) {
+			others = append(others, key)
+		}
+	}
+	slices.Sort(others)
+	for _, key := range others {
 		if field := f.lackingFieldLike(key, item[key]); field != "" {
 			return f, unreadable("a finding has %q and no %q", key, field)
 		}
@@ -78,13 +84,12 @@ var (
 
 // lackingFieldLike returns a field that the finding lacks, if a key may be that field by another name.
 func (f *Finding) lackingFieldLike(key string, value gjson.Result) string {
-	if slices.Contains(plainKeys, key) || value.String() == "" {
-		return ""
-	}
 	isWord := !strings.Contains(value.String(), " ")
 	_, isLevel := record.ParseSeverity(value.Str)
 	looksLikeSeverity := namesSeverity.MatchString(key) || isWord && isLevel && !namesRating.MatchString(key)
 	switch {
+	case value.String() == "":
+		return ""
 	case f.Message == "" && (value.Type == gjson.String || value.IsObject()):
 		return "message"
 	case f.Severity == "" && looksLikeSeverity:

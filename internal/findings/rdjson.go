@@ -2,6 +2,7 @@ package findings
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -53,7 +54,15 @@ func readDiagnostic(diagnostic, result members) Finding {
 }
 
 func rangeOf(r gjson.Result) (start, end Position) {
-	return position(r.Get("start"), "line", "column"), position(r.Get("end"), "line", "column")
+	for key, value := range r.ForEach {
+		switch key.Str {
+		case "start":
+			start = position(value, "line", "column")
+		case "end":
+			end = position(value, "line", "column")
+		}
+	}
+	return start, end
 }
 
 // levelName reads a severity by its name or its number, and gives "" for an unknown one.
@@ -77,10 +86,6 @@ func isDiagnostic(item members) bool {
 	if path := item["location"].Get("path"); path.Exists() {
 		return path.Type == gjson.String && !item["location"].Get("span").Exists()
 	}
-	for key := range item {
-		if !slices.Contains(diagnosticKeys, key) {
-			return false
-		}
-	}
-	return len(item) > 0
+	isForeign := func(key string) bool { return !slices.Contains(diagnosticKeys, key) }
+	return len(item) > 0 && !slices.ContainsFunc(slices.Collect(maps.Keys(item)), isForeign)
 }

@@ -66,8 +66,9 @@ func isProblem(result members) bool {
 
 // sarifRun is what the results of one run refer to.
 type sarifRun struct {
-	driver     component
-	extensions []component
+	// components are the driver, and then its extensions.
+	components []component
+	rulesByID  map[string]members
 	artifacts  []gjson.Result
 	bases      members
 	tool       string
@@ -75,14 +76,12 @@ type sarifRun struct {
 }
 
 func newSARIFRun(run members) sarifRun {
-	r := sarifRun{
-		driver:    newComponent(run["tool"].Get("driver")),
-		artifacts: run["artifacts"].Array(), bases: run["originalUriBaseIds"].Map(),
-	}
+	r := sarifRun{rulesByID: map[string]members{}, artifacts: run["artifacts"].Array(), bases: run["originalUriBaseIds"].Map()}
+	r.addComponent(run["tool"].Get("driver"))
 	for _, extension := range run["tool"].Get("extensions").Array() {
-		r.extensions = append(r.extensions, newComponent(extension))
+		r.addComponent(extension)
 	}
-	r.tool = strings.ToLower(r.driver.name)
+	r.tool = strings.ToLower(r.components[0].name)
 	r.emptyFix = formatsFix(r.tool, UTF16)
 	if run["columnKind"].Str == "unicodeCodePoints" {
 		r.emptyFix.Unit = Characters

@@ -2,6 +2,7 @@ package findings
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -11,54 +12,41 @@ import (
 type component struct {
 	name, guid string
 	rules      []members
-	byID       map[string]members
 	messages   members
 }
 
-func newComponent(object gjson.Result) component {
+// addComponent reads one. An id that several have means the first one's rule.
+func (r *sarifRun) addComponent(object gjson.Result) {
 	fields := object.Map()
-	c := component{
-		name: fields["name"].Str, guid: fields["guid"].Str,
-		byID: map[string]members{}, messages: fields["globalMessageStrings"].Map(),
-	}
+	c := component{name: fields["name"].Str, guid: fields["guid"].Str, messages: fields["globalMessageStrings"].Map()}
 	for _, object := range fields["rules"].Array() {
 		rule := object.Map()
 		c.rules = append(c.rules, rule)
-		c.byID[rule["id"].Str] = rule
+		if id := rule["id"].Str; r.rulesByID[id] == nil {
+			r.rulesByID[id] = rule
+		}
 	}
-	return c
+	r.components = append(r.components, c)
 }
 
 // rule finds a result's rule, which is nil if the log does not describe it.
-func (r sarifRun) rule(result members) (component, members) {
-	reference := result["rule"]
-	owner := r.component(reference.Get("toolComponent"))
-	for _, index := range []gjson.Result{result["ruleIndex"], reference.Get("index")} {
-		if rule := at(owner.rules, index); rule != nil {
+func (r sarifRun) rule(result members) (owner component, rule members) {
+	reference := result["rule"].Get("toolComponent")
+	owner = r.components[0]
+	for i, extension := range r.components[1:] {
+		is := func(key, value string) bool { return value != "" && reference.Get(key).String() == value }
+		if is("index", strconv.Itoa(i)) || is("name", extension.name) || is("guid", extension.guid) {
+			owner = extension
+		}
+	}
+	id := cmp.Or(result["ruleId"].Str, result["rule"].Get("id").Str)
+	parent, _, _ := strings.Cut(id, "/") // an id may name a part of a rule
+	for _, rule := range []members{
+		at(owner.rules, result["ruleIndex"]), at(owner.rules, result["rule"].Get("index")), r.rulesByID[id], r.rulesByID[parent],
+	} {
+		if rule != nil {
 			return owner, rule
 		}
 	}
-	id := cmp.Or(result["ruleId"].Str, reference.Get("id").Str)
-	parent, _, _ := strings.Cut(id, "/") // an id may name a part of a rule
-	for _, candidate := range append([]component{owner}, r.extensions...) {
-		for _, name := range []string{id, parent} {
-			if rule := candidate.byID[name]; rule != nil {
-				return candidate, rule
-			}
-		}
-	}
 	return owner, nil
-}
-
-func (r sarifRun) component(reference gjson.Result) component {
-	if indexed := at(r.extensions, reference.Get("index")); indexed.byID != nil {
-		return indexed
-	}
-	name, guid := reference.Get("name").Str, reference.Get("guid").Str
-	for _, extension := range r.extensions {
-		if name != "" && extension.name == name || guid != "" && extension.guid == guid {
-			return extension
-		}
-	}
-	return r.driver
 }

@@ -26,6 +26,16 @@ var quotedSpan = regexp.MustCompile("`[^`]+`|\\B'[^']+'\\B|\"[^\"]+\"|‘[^’]+
 // counted matches a word after which a number names a thing, and is no measure.
 var counted = regexp.MustCompile(`(?i)^(?:arg|argument|param|parameter|item|entry|element|index|operand|position|field|key|step)$`)
 
+// differences returns the places, within the shorter text, at which the two have words that are not the same.
+func (p Pair) differences(areSame func(a, b string) bool) (places []int) {
+	for i := range min(len(p.A.frame), len(p.B.frame)) {
+		if !areSame(p.A.frame[i], p.B.frame[i]) {
+			places = append(places, i)
+		}
+	}
+	return places
+}
+
 // Wording compares the sentences of a pair, since a linter says one of many places.
 func (p Pair) Wording() Wording {
 	frameA, frameB := p.A.frame, p.B.frame
@@ -34,11 +44,11 @@ func (p Pair) Wording() Wording {
 	}
 	const mostFilledIn = 2
 	filledIn := 0
-	for i, word := range frameA {
-		other := frameB[i]
+	for _, i := range p.differences(strings.EqualFold) {
+		word, other := frameA[i], frameB[i]
 		areNumbers := isNumber(word) && isNumber(other)
 		areOrdinals := areNumbers && i > 0 && counted.MatchString(frameA[i-1])
-		if strings.EqualFold(word, other) || areNumbers && !areOrdinals {
+		if areNumbers && !areOrdinals {
 			continue
 		}
 		filledIn++
@@ -71,25 +81,14 @@ func isNumber(word string) bool { return strings.Trim(word, "0123456789") == "" 
 
 // SwapsAWord reports whether one text is the other with one word replaced, which may be what it is about.
 func (p Pair) SwapsAWord() bool {
-	a, b := p.A.frame, p.B.frame
-	swapped := 0
-	for i := range min(len(a), len(b)) {
-		if !strings.EqualFold(a[i], b[i]) && !isNumber(a[i]) {
-			swapped++
-		}
-	}
-	return len(a) == len(b) && swapped == 1
+	swapped := p.differences(func(a, b string) bool { return strings.EqualFold(a, b) || isNumber(a) })
+	return len(p.A.frame) == len(p.B.frame) && len(swapped) == 1
 }
 
 // IsNearCopy reports whether one text is the other with a word or two replaced, or with more at its end.
 func (p Pair) IsNearCopy() bool {
 	const mostReplaced = 2
 	a, b := p.A.frame, p.B.frame
-	replaced := 0
-	for i := range min(len(a), len(b)) {
-		if a[i] != b[i] {
-			replaced++
-		}
-	}
+	replaced := len(p.differences(func(a, b string) bool { return a == b }))
 	return min(len(a), len(b)) > 0 && (replaced == 0 || len(a) == len(b) && replaced <= mostReplaced)
 }

@@ -25,11 +25,11 @@ const (
 )
 
 // dateFindings sets the age of each finding.
-func (co *checkout) dateFindings(ctx context.Context, options Options) {
+func (co *checkout) dateFindings(ctx context.Context, all []*finding, options Options) {
 	if stored, found := options.StoredBase(co.base.ID); found {
 		// A newer tool, which the cache cannot always tell, finds more in files that nobody has touched.
 		isSuspect := func(f *finding) bool { return f.age == notInBase && !co.diff.changes(f.File) }
-		if doubt := co.compareWithBase(stored); doubt == "" && !slices.ContainsFunc(co.findings, isSuspect) {
+		if doubt := co.compareWithBase(all, stored); doubt == "" && !slices.ContainsFunc(all, isSuspect) {
 			return
 		}
 	}
@@ -37,16 +37,16 @@ func (co *checkout) dateFindings(ctx context.Context, options Options) {
 	if err != nil {
 		report.Run = record.PartialRun(err.Error())
 	}
-	co.baseDoubt = co.compareWithBase(report)
+	co.baseDoubt = co.compareWithBase(all, report)
 }
 
 // compareWithBase returns the reason, if the base's run leaves the age of some finding unknown.
-func (co *checkout) compareWithBase(report findings.Report) (doubt string) {
+func (co *checkout) compareWithBase(all []*finding, report findings.Report) (doubt string) {
 	if err := co.base.locate(report, co.tool.Dir, nil); err != nil {
 		return err.Error()
 	}
-	earlier, later := co.sightingsInBase(report), make([]*sighting, len(co.findings))
-	for i, f := range co.findings {
+	earlier, later := co.sightingsInBase(report), make([]*sighting, len(all))
+	for i, f := range all {
 		later[i] = sightingOf(f.read, co.checked)
 	}
 	pairSightings(earlier, later)
@@ -65,7 +65,7 @@ func (co *checkout) compareWithBase(report findings.Report) (doubt string) {
 	for file := range co.broken {
 		co.broken[file] = fileDoubts[file] != ""
 	}
-	for i, f := range co.findings {
+	for i, f := range all {
 		switch reason := cmp.Or(runDoubt, fileDoubts[f.read.File]); {
 		case later[i].paired:
 			f.age = inBase

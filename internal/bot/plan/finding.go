@@ -54,12 +54,12 @@ type finding struct {
 }
 
 func (co *checkout) readFindings(ctx context.Context, options Options) {
-	unknown := map[string]bool{}
+	all, unknown := make([]*finding, len(co.tool.Findings)), map[string]bool{}
 	for i := range co.tool.Findings {
 		read := &co.tool.Findings[i]
 		f := &finding{
 			Finding: read.Finding, read: read, head: co.head, position: i, rank: record.SeverityRank(read.Severity),
-			digest: marker.Digest(cmp.Or(read.Headline, said(read.Finding))), placeless: read.Line == 0,
+			placeless: read.Line == 0,
 		}
 		if read.InTree {
 			carried, exact := co.carry(read.Finding)
@@ -74,13 +74,19 @@ func (co *checkout) readFindings(ctx context.Context, options Options) {
 		}
 		f.span = diff.Span(f.Span())
 		f.isAdded = co.diff.adds(f.File, f.span)
-		co.findings = append(co.findings, f)
+		all[i] = f
 	}
-	if options.Only == OnlyNew && len(co.findings) > 0 {
-		co.dateFindings(ctx, options)
+	if options.Only == OnlyNew && len(all) > 0 {
+		co.dateFindings(ctx, all, options)
 	}
-	for _, f := range co.findings {
+	// Most of a flood does not count, and then matters only where it may keep a comment open or its file is not as committed.
+	commentsIn := groupBy(co.comments, func(c *comment) string { return c.file })
+	for _, f := range all {
 		f.counts = options.counts(f, &co.diff)
+		if f.counts || commentsIn[f.File] != nil || co.tool.Uncommitted[f.File] {
+			f.digest = marker.Digest(cmp.Or(f.read.Headline, said(f.read.Finding)))
+			co.findings = append(co.findings, f)
+		}
 	}
 	slices.SortFunc(co.findings, func(a, b *finding) int {
 		return cmp.Or(b.rank-a.rank, falseFirst(b.isAdded, a.isAdded), a.position-b.position)

@@ -16,7 +16,6 @@ func (p *planner) placeNew(repeats matcher) (actions []record.Action) {
 	postedIn := map[string][]*finding{}
 	for _, f := range p.findings {
 		if !f.counts {
-			p.Uncounted++
 			continue
 		}
 		if f.repeats == nil && p.Judge == nil {
@@ -37,6 +36,7 @@ func (p *planner) placeNew(repeats matcher) (actions []record.Action) {
 			}
 		}
 	}
+	p.Uncounted = len(p.tool.Findings) - len(posted) - len(p.Duplicates) - len(p.Unplaced)
 	slices.SortFunc(posted, func(a, b *finding) int { return cmp.Or(b.rank-a.rank, a.position-b.position) })
 	for _, f := range posted {
 		actions = append(actions, p.commentOn(f))

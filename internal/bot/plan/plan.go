@@ -74,9 +74,6 @@ type Push struct {
 	threads []record.Thread
 	pr      *history.PR
 	dialect forge.Dialect
-	// diff is needed only if there are findings, and so diffErr waits for them.
-	diff    pullDiff
-	diffErr error
 }
 
 // ReadPush reads what a plan needs of the clone.
@@ -94,9 +91,7 @@ func ReadPush(repo *git.Repo, pull *record.PR, threads []record.Thread) (Push, e
 	if pr.Head != git.ParseID(ref.Head) {
 		return Push{}, fmt.Errorf("%s: the head %s is %w", pull.Key(), ref.Head, git.ErrMissing)
 	}
-	push := Push{pull: pull, threads: threads, pr: pr, dialect: host.Dialect}
-	push.diff, push.diffErr = readDiff(pr, host.Dialect)
-	return push, nil
+	return Push{pull: pull, threads: threads, pr: pr, dialect: host.Dialect}, nil
 }
 
 // Make plans one push.
