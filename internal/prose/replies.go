@@ -5,9 +5,11 @@ package prose
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
+	"dokimi/internal/marker"
 	"dokimi/internal/record"
 )
 
@@ -36,6 +38,8 @@ type Exchange struct {
 	Stance Stance
 	// Quote is the reply that gives the stance.
 	Quote string
+	// Answered says that somebody other than the reviewer replied.
+	Answered bool
 	// Accepted says that the reviewer assented, after an answer that promised nothing.
 	Accepted bool
 	// Disputed says that the reviewer did not find a change that was said to be made.
@@ -68,7 +72,7 @@ func ReadReplies(thread *record.Mined) Exchange {
 			e.Stance, e.Commits = Done, sha.FindAllString(e.Quote, -1)
 		}
 	}
-	for _, reply := range RepliesOf(thread) {
+	for _, reply := range Conversation(thread) {
 		e.read(reply.Body, record.SameLogin(reply.Author, thread.Reviewer), thread.PR.Number)
 	}
 	return e
@@ -82,6 +86,14 @@ func RepliesOf(thread *record.Mined) []record.Reply {
 	return thread.Replies
 }
 
+// Conversation is RepliesOf less what dokimi-post wrote, which is no person's word, whoever's token it had.
+func Conversation(thread *record.Mined) []record.Reply {
+	return slices.DeleteFunc(slices.Clone(RepliesOf(thread)), func(reply record.Reply) bool {
+		_, _, isOurs := marker.Parse(reply.Body)
+		return isOurs
+	})
+}
+
 func (e *Exchange) read(reply string, byReviewer bool, pr int) {
 	b := Parse(reply)
 	text := clauses(b.spoken())
@@ -93,7 +105,7 @@ func (e *Exchange) read(reply string, byReviewer bool, pr int) {
 		stance = e.rejoinder(text)
 		e.Layout = e.Layout || asksLayout.in(text)
 	} else {
-		stance = readAnswer(reply, b, text)
+		stance, e.Answered = readAnswer(reply, b, text), true
 	}
 	if !byReviewer && stance > Discussed {
 		e.Accepted, e.Disputed = false, false

@@ -60,7 +60,7 @@ func isMadeAsAsked(found evidence.List) bool {
 // whyNot is the outcome of a thread that was not addressed.
 func whyNot(t *evidence.Thread, thread *record.Mined) record.Outcome {
 	request, stance := t.Request, t.Exchange.Stance
-	replies := len(prose.RepliesOf(thread))
+	replies := len(prose.Conversation(thread))
 	accepts := stance.Acts() || stance == prose.Agreed && !request.Asks
 	onlyAsks := request.Tone == prose.Question && !request.Complains && !thread.Bot
 	switch {
@@ -78,7 +78,7 @@ func whyNot(t *evidence.Thread, thread *record.Mined) record.Outcome {
 		return record.Ignored
 	case onlyAsks:
 		return record.NoRequest
-	case stance == prose.Silent:
+	case !t.Exchange.Answered: // a reviewer's own words are no refusal
 		return record.Ignored
 	}
 	return record.Declined

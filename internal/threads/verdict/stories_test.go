@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"dokimi/internal/gittest"
+	"dokimi/internal/marker"
 	"dokimi/internal/record"
 )
 
@@ -18,6 +19,9 @@ const (
 var (
 	content = gittest.Numbered(1, 40) + target + "\n" + gittest.Numbered(41, 80)
 	suggest = "```suggestion\n" + fixed + "\n```"
+
+	noLonger    = marker.Marker{Key: "a", Fixed: true}.Append("This was silenced in the code, and so is no longer reported as of 1234abcd.")
+	standsAgain = marker.Marker{Key: "b", Back: true}.Append("This stands again as of 5678abcd: it is reported again.")
 )
 
 // story is a review of one line, from the comment to just before the merge.
@@ -161,6 +165,11 @@ var stories = []story{
 	{"withdrawn", "Round this.", []string{"reviewer: Never mind, I misread."}, replace("step(41)", "other()"), record.Declined, "reviewer_withdrew"},
 	{"agreed, and forgotten", "Round this.", []string{"Good catch!"}, farAway, record.Ignored, "claim_without_change reply_wording"},
 	{"deferred", "Round this.", []string{"Good point, I'll do it in a follow-up."}, replace("step(41)", "other()"), record.Deferred, "reply_deferred"},
+	{"only the reviewer replies", "Round this.", []string{"reviewer: Fixed.", "reviewer: Fixed now."}, func(*gittest.PR, *record.Thread) {}, record.Ignored, "reply_done"},
+	{"only our bot replies, as another account", "Round this.", []string{noLonger, standsAgain}, byBot(farAway), record.Ignored, "-reply_discussed -reply_wording"},
+	{"only our bot replies, as the reviewer", "Round this.", []string{"reviewer: " + noLonger}, byBot(farAway), record.Ignored, "-reply_wording"},
+	{"a refusal after our bot's reply", "Round this.", []string{noLonger, "Won't fix."}, byBot(farAway), record.Declined, "reply_declined"},
+	{"a bot's claim in its own comment", "Round this.\n\n✅ Addressed in commit abc1234", nil, byBot(func(*gittest.PR, *record.Thread) {}), record.Ignored, "reply_done"},
 	{"praise", "Nice, I like this!", nil, replace(target, fixed), record.NoRequest, "remark"},
 
 	{"undone by a later commit", "This loses cents.", []string{"Done."}, func(p *gittest.PR, _ *record.Thread) {

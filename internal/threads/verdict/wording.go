@@ -17,7 +17,7 @@ func phrasesOf(thread *record.Mined) []string {
 	const maxWords, reviewers = 60, "reviewer: "
 	var phrases []string
 	repliesLeft := map[string]int{"": 2, reviewers: 1}
-	for _, reply := range slices.Backward(prose.RepliesOf(thread)) {
+	for _, reply := range slices.Backward(prose.Conversation(thread)) {
 		prefix := ""
 		if record.SameLogin(reply.Author, thread.Reviewer) {
 			prefix = reviewers
