@@ -97,9 +97,9 @@ func (o *output) write(group stream.Group) error {
 	return o.call.Write(group.Records()...)
 }
 
-func (o *output) summarise(asker *judge.Judge) {
+func (o *output) summarise(asker *judge.Judge, summary string) {
 	if asker != nil {
 		o.call.Say("%s", asker.Summary())
 	}
-	o.call.Say("%s: %s", text.Count(o.results.Total(), "thread"), o.results)
+	o.call.Say("%s", summary)
 }

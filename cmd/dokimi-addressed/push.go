@@ -10,6 +10,7 @@ import (
 	"dokimi/internal/cli"
 	"dokimi/internal/git"
 	"dokimi/internal/judge"
+	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 	"dokimi/internal/stream"
 )
@@ -53,7 +54,8 @@ func runPush(call *cli.Call, asker *judge.Judge) error {
 			return out.write(e.Group)
 		})
 	if err == nil {
-		out.summarise(asker)
+		open := text.Count(out.results.Total()-out.results[record.StatusResolved], "open thread")
+		out.summarise(asker, fmt.Sprintf("%s; the code shows the fix of %d", open, out.results[record.StatusFixed]))
 	}
 	return err
 }

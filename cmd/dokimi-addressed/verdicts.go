@@ -5,6 +5,7 @@ import (
 	"dokimi/internal/cli/verdicts"
 	"dokimi/internal/git"
 	"dokimi/internal/judge"
+	"dokimi/internal/prose/text"
 	"dokimi/internal/record"
 	"dokimi/internal/stream"
 	"dokimi/internal/threads/verdict"
@@ -37,7 +38,7 @@ func runVerdicts(call *cli.Call, asker *judge.Judge) error {
 			})
 		if err == nil {
 			verdicts.WarnOfUnused(call, options.Overrides)
-			out.summarise(asker)
+			out.summarise(asker, text.Count(out.results.Total(), "thread")+": "+out.results.String())
 		}
 		if err == nil && asker != nil && asker.DryRun {
 			err = call.Write(record.Estimate{Type: record.TypeEstimate, JudgeCalls: asker.Calls()})

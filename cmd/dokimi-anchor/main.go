@@ -68,9 +68,8 @@ func runAnchor(call *cli.Call) error {
 func anchorAll(call *cli.Call, repo *git.Repo, perRevision bool, scope func() (guidance.Scope, error)) error {
 	type result struct {
 		stream.Group
-		parts    []record.Anchoring
-		missing  []git.ID
-		isMerged bool
+		parts   []record.Anchoring
+		missing []git.ID
 	}
 	groups := call.Groups()
 	if call.Flags.Bool("fetch") {
@@ -81,23 +80,20 @@ func anchorAll(call *cli.Call, repo *git.Repo, perRevision bool, scope func() (g
 	err := parallel.Map(call.Ctx, call.Jobs(), groups,
 		func(_ context.Context, group stream.Group) (result, error) {
 			all, err := threads.Decode(group)
-			options, isMerged := anchor.Options{PerRevision: perRevision}, len(all) > 0 && !all[0].PR.Unmerged()
-			if err == nil && isMerged {
+			options := anchor.Options{PerRevision: perRevision}
+			if err == nil && len(all) > 0 && !all[0].PR.Unmerged() {
 				options.Scope, err = scope()
 			}
 			if err != nil {
 				return result{}, err
 			}
 			parts := anchor.Anchor(repo, all, options)
-			return result{group, parts, anchor.MissingCommits(repo, all), isMerged},
-				stream.Update(group, record.TypeThread, parts...)
+			err = stream.Update(group, record.TypeThread, parts...)
+			return result{group, parts, anchor.MissingCommits(repo, all)}, err
 		},
 		func(r result) error {
 			warnOfMissing(r.Group)
 			summary.add(r.Key, r.parts)
-			if r.isMerged {
-				summary.merged++
-			}
 			summary.missing += len(r.missing)
 			return call.Write(r.Records()...)
 		})
@@ -131,9 +127,9 @@ func newFetcher(call *cli.Call, repo *git.Repo) anchor.Fetcher {
 }
 
 type anchorSummary struct {
-	anchored, placed, tasks, missing, merged int
-	leftOut                                  text.Tally
-	failures                                 *cli.Warnings
+	anchored, placed, tasks, missing int
+	leftOut                          text.Tally
+	failures                         *cli.Warnings
 }
 
 func (s *anchorSummary) add(pr record.PRKey, parts []record.Anchoring) {
@@ -157,8 +153,8 @@ func (s *anchorSummary) add(pr record.PRKey, parts []record.Anchoring) {
 }
 
 func (s *anchorSummary) print(call *cli.Call) {
-	if s.merged == 0 { // as for the bot, which makes no task
-		call.Say("%s anchored, and no pull request is merged", text.Count(s.anchored, "thread"))
+	if s.placed == 0 && s.leftOut.Total() == s.leftOut[record.LeftNotMerged] { // as for the bot, which makes no task
+		call.Say("%s anchored", text.Count(s.anchored, "thread"))
 	} else {
 		call.Say("%s anchored, %d of them in %s; left out: %s",
 			text.Count(s.anchored, "thread"), s.placed, text.Count(s.tasks, "task"), s.leftOut)

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -17,26 +18,29 @@ import (
 // is known to be one's, and of another bot's those that change no word.
 func (p *PR) withoutBots(c *Change) (diff.Edits, error) {
 	commits, _, err := p.Since(c.From.Commit, c.To.Commit)
-	if err != nil || !slices.ContainsFunc(commits, p.IsByBot) {
+	if err != nil || !slices.ContainsFunc(commits, p.isByBot) {
 		return c.Branch, err
 	}
-	bots, reviewed := newChangedLines(), words.NewBag(c.Before.Lines())
-	// A line that a bot reformats is still the author's, if the author wrote it since.
-	isAuthors := func(line string) bool { return reviewed[line] == 0 && !bots.added[line] && !diff.IsTrivial(line) }
+	bots := formatted{words.NewBag(c.Before.Lines()), map[string]bool{}, map[string]bool{}}
 	for _, commit := range commits {
-		if !p.IsByBot(commit) || len(commit.Parents) == 0 {
+		if !p.isByBot(commit) || len(commit.Parents) == 0 {
 			continue
 		}
 		old, err := p.Follow(c.From, commit.Parents[0])
 		if err != nil {
 			return nil, err
 		}
-		updated, err := p.Follow(old, commit.ID)
-		if err == nil {
-			err = p.collect(bots, old, updated, isAuthors, !isHousekeeping(commit))
-		}
-		if err != nil {
+		updated, followErr := p.Follow(old, commit.ID)
+		change, err := p.Compare(old, updated)
+		if err := cmp.Or(followErr, err); err != nil {
 			return nil, err
+		}
+		formatsAll := isHousekeeping(commit)
+		for _, edit := range change.Edits {
+			removed, added := change.Before.Slice(edit.Old), change.After.Slice(edit.New)
+			if formatsAll || sameWords(removed, added) {
+				bots.add(removed, added)
+			}
 		}
 	}
 	return subtract(c, c.Branch,
@@ -45,8 +49,31 @@ func (p *PR) withoutBots(c *Change) (diff.Edits, error) {
 	), nil
 }
 
-// IsByBot reports whether a bot other than the pull request's author wrote a commit.
-func (p *PR) IsByBot(commit *git.Commit) bool {
+// formatted holds the lines that formatters removed from a reviewed file, and those that they added.
+type formatted struct {
+	reviewed       words.Bag
+	removed, added map[string]bool
+}
+
+func (f formatted) add(removed, added diff.Text) {
+	// A line that a bot reformats is still the author's, if the author wrote it since.
+	isAuthors := func(line string) bool { return f.reviewed[line] == 0 && !f.added[line] && !diff.IsTrivial(line) }
+	for i, line := range added {
+		sources := removed
+		if len(removed) == len(added) {
+			sources = removed[i : i+1]
+		}
+		if !slices.ContainsFunc(sources, isAuthors) {
+			f.added[line] = true
+		}
+	}
+	for _, line := range removed {
+		f.removed[line] = true
+	}
+}
+
+// isByBot reports whether a bot other than the pull request's author wrote a commit.
+func (p *PR) isByBot(commit *git.Commit) bool {
 	login, isBot := forge.CommitBot(commit.Author)
 	return isBot && !record.SameLogin(login, p.author)
 }

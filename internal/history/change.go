@@ -1,6 +1,8 @@
 package history
 
 import (
+	"cmp"
+
 	"dokimi/internal/diff"
 	"dokimi/internal/git"
 )
@@ -20,32 +22,38 @@ type changeKey struct {
 	to   git.ID
 }
 
-// Change follows a file to another revision and says what changed on the way.
-// The result is shared, and must not be modified.
-func (p *PR) Change(from File, to git.ID) (*Change, error) {
-	if known, ok := p.changes[changeKey{from, to}]; ok {
-		return known, nil
+// Compare sets two versions of a file side by side, and takes every edit for the pull request's own.
+func (p *PR) Compare(old, updated File) (*Change, error) {
+	before, beforeErr := p.Text(old)
+	after, afterErr := p.Text(updated)
+	edits, diffErr := p.Diff(old, updated)
+	if err := cmp.Or(beforeErr, afterErr, diffErr); err != nil {
+		return nil, err
 	}
-	change, err := p.compare(from, to)
-	if err == nil {
-		p.changes[changeKey{from, to}] = change
-	}
-	return change, err
+	return &Change{From: old, To: updated, Before: before, After: after, Edits: edits, Branch: edits, Own: edits}, nil
 }
 
-func (p *PR) compare(from File, to git.ID) (*Change, error) {
-	target, err := p.Follow(from, to)
+// Patch is all that the pull request has made of a file since its fork.
+func (p *PR) Patch(file File) (*Change, error) {
+	base, err := p.AtFork(file)
 	if err != nil {
 		return nil, err
 	}
-	c := &Change{From: from, To: target}
-	if c.Before, err = p.Text(from); err != nil {
+	return p.Compare(base, file)
+}
+
+// Change follows a file to another revision and says what changed on the way.
+// The result is shared, and must not be modified.
+func (p *PR) Change(from File, to git.ID) (*Change, error) {
+	return remember(p.changes, changeKey{from, to}, p.findChange)
+}
+
+func (p *PR) findChange(key changeKey) (*Change, error) {
+	target, err := p.Follow(key.from, key.to)
+	if err != nil {
 		return nil, err
 	}
-	if c.After, err = p.Text(target); err != nil {
-		return nil, err
-	}
-	c.Edits, err = p.Diff(from, target)
+	c, err := p.Compare(key.from, target)
 	if err != nil || len(c.Edits) == 0 {
 		return c, err
 	}
@@ -70,33 +78,27 @@ func (p *PR) Touches(from File, to git.ID, lines diff.Range, distance int) (bool
 // ChangedSince lists the pull request's files as one revision has them, less
 // those that an earlier one has just the same. The result is shared.
 func (p *PR) ChangedSince(from, to git.ID) ([]File, error) {
-	pair := [2]git.ID{from, to}
-	if files, known := p.changedSince[pair]; known {
-		return files, nil
-	}
-	all, err := p.ChangedFiles(to)
-	if err != nil {
-		return nil, err
-	}
-	var files []File
-	for _, file := range all {
-		earlier, err := p.Repo.File(from, file.Path)
-		if err != nil {
-			return nil, err
-		}
-		last := git.Entry{ID: file.Blob}
-		if to == p.Merge && p.Head != "" && earlier.ID != file.Blob {
-			if last, err = p.Repo.File(p.Head, file.Path); err != nil {
+	return remember(p.changedSince, between{from, to}, func(between) (files []File, err error) {
+		all, err := p.ChangedFiles(to)
+		for _, file := range all {
+			if changed, err := p.changedAfter(from, file); err != nil {
 				return nil, err
+			} else if changed {
+				files = append(files, file)
 			}
 		}
-		// What the head has as it was, only the base branch has changed since.
-		if earlier.ID != file.Blob && (earlier.ID != last.ID || !last.Exists()) {
-			files = append(files, file)
-		}
+		return files, err
+	})
+}
+
+func (p *PR) changedAfter(commit git.ID, file File) (bool, error) {
+	earlier, err := p.Repo.File(commit, file.Path)
+	if err != nil || earlier.ID == file.Blob {
+		return false, err
 	}
-	p.changedSince[pair] = files
-	return files, nil
+	// What the head has as it was, only the base branch has changed since.
+	last, err := p.Repo.File(p.tip(file.Commit), file.Path)
+	return earlier.ID != last.ID || !last.Exists(), err
 }
 
 // ChangeInto is Change for a file that is known by its later version.
@@ -111,22 +113,17 @@ func (p *PR) ChangeInto(from git.ID, file File) (*Change, error) {
 // ChangedFiles lists the files that a commit has added or changed since its fork.
 // The result is shared.
 func (p *PR) ChangedFiles(commit git.ID) ([]File, error) {
-	if files, known := p.changedFiles[commit]; known {
-		return files, nil
-	}
 	fork, err := p.Fork(commit)
 	if err != nil || fork == "" {
 		return nil, err
 	}
-	changes, err := p.Repo.Changes(fork, commit)
-	var files []File
-	for _, change := range changes {
-		if change.New.IsBlob() {
-			files = append(files, File{commit, change.Path, change.New.ID})
+	return remember(p.changedFiles, commit, func(git.ID) (files []File, err error) {
+		changes, err := p.Repo.Changes(fork, commit)
+		for _, change := range changes {
+			if change.New.IsBlob() {
+				files = append(files, File{commit, change.Path, change.New.ID})
+			}
 		}
-	}
-	if err == nil {
-		p.changedFiles[commit] = files
-	}
-	return files, err
+		return files, err
+	})
 }

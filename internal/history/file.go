@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -34,14 +35,15 @@ func (f File) Exists() bool { return f.Blob != "" }
 
 // File looks a path up in a commit.
 func (p *PR) File(commit git.ID, path string) (File, error) {
-	entry, err := p.Repo.File(commit, path)
-	if err == nil && entry.IsSubmodule() {
-		err = fmt.Errorf("%s is a submodule, %w", path, ErrNotText)
-	}
-	if !entry.IsBlob() {
-		entry.ID = ""
-	}
-	return File{commit, path, entry.ID}, err
+	return remember(p.files, File{Commit: commit, Path: path}, func(file File) (File, error) {
+		entry, err := p.Repo.File(commit, path)
+		if entry.IsSubmodule() {
+			err = fmt.Errorf("%s is a submodule, %w", path, ErrNotText)
+		} else if entry.IsBlob() {
+			file.Blob = entry.ID
+		}
+		return file, err
+	})
 }
 
 // Text returns a file's lines, or none if it does not exist.
@@ -63,6 +65,7 @@ func (p *PR) Text(file File) (*diff.File, error) {
 	text := diff.NewFile(content)
 	p.heldBytes += len(content)
 	if p.heldBytes > maxHeldBytes {
+		clear(p.files)
 		clear(p.texts)
 		clear(p.changes)
 		clear(p.added)
@@ -102,42 +105,33 @@ func (p *PR) Follow(file File, to git.ID) (File, error) {
 }
 
 func (p *PR) followRename(file File, to git.ID) (File, error) {
-	pair := [2]git.ID{file.Commit, to}
-	renames, known := p.renames[pair]
-	if !known {
-		found, err := p.Repo.Renames(file.Commit, to)
-		if err != nil {
-			return File{}, err
+	newNames, err := remember(p.renames, between{file.Commit, to}, func(b between) (map[string]string, error) {
+		renames, err := p.Repo.Renames(b.from, b.to)
+		names := make(map[string]string, len(renames))
+		for _, rename := range renames {
+			names[rename.From] = rename.To
 		}
-		renames = make(map[string]string, len(found))
-		for _, rename := range found {
-			renames[rename.From] = rename.To
-		}
-		p.renames[pair] = renames
-	}
-	if name, renamed := renames[file.Path]; renamed {
+		return names, err
+	})
+	if name, renamed := newNames[file.Path]; renamed && err == nil {
 		return p.File(to, name)
 	}
-	return File{Commit: to, Path: file.Path}, nil
+	return File{Commit: to, Path: file.Path}, err
 }
 
-// Diff returns the edits from one version of a file to another.
+// Diff returns the edits from one version of a file to another. It reads them only if it must.
 func (p *PR) Diff(old, updated File) (diff.Edits, error) {
-	pair := [2]git.ID{old.Blob, updated.Blob}
-	if edits, known := p.diffs[pair]; known || old.Blob == updated.Blob {
-		return edits, nil
+	if old.Blob == updated.Blob {
+		return nil, nil
 	}
-	before, err := p.Text(old)
-	if err != nil {
-		return nil, err
-	}
-	after, err := p.Text(updated)
-	if err != nil {
-		return nil, err
-	}
-	edits := diff.Compare(before, after)
-	p.diffs[pair] = edits
-	return edits, nil
+	return remember(p.diffs, between{old.Blob, updated.Blob}, func(between) (diff.Edits, error) {
+		before, beforeErr := p.Text(old)
+		after, afterErr := p.Text(updated)
+		if err := cmp.Or(beforeErr, afterErr); err != nil {
+			return nil, err
+		}
+		return diff.Compare(before, after), nil
+	})
 }
 
 // AtFork returns a file as it was where its commit left the base branch. If

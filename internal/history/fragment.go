@@ -15,30 +15,55 @@ const (
 	drift = 12
 )
 
-// restoration is a text with a hunk's new side put back into it: a guess at the
-// version that the hunk was cut from.
+// fragment is the last lines of a hunk or a passage, by which it is known in another version of its file.
+type fragment struct {
+	// rows have no line endings, and keys are their matchKeys.
+	rows, keys []string
+	// end is the line at which it is expected to end.
+	end int
+}
+
+func newFragment(lines []string, end int) fragment {
+	f := fragment{end: end}
+	for _, line := range lines[max(len(lines)-fragmentSize, 0):] {
+		row := diff.TrimEnding(line)
+		f.rows, f.keys = append(f.rows, row), append(f.keys, matchKey(row))
+	}
+	return f
+}
+
+func fragmentOf(h diff.Hunk) fragment {
+	var lines []string
+	for _, row := range h.NewSide() {
+		lines = append(lines, row.Text)
+	}
+	return newFragment(lines, h.LastLine())
+}
+
+// restoration is a text with a fragment put back into it: a guess at the
+// version that the fragment was cut from.
 type restoration struct {
 	File *diff.File
-	// Fragment is the lines that come from the hunk.
+	// Fragment is the lines that come from the fragment.
 	Fragment diff.Range
 	// Support is about the number of telling rows that the text still had,
-	// with those near the hunk's end counting most. At 0 the place is a guess.
+	// with those near the fragment's end counting most. At 0 the place is a guess.
 	Support float64
 }
 
-// restoreHunk finds where the hunk's new side best fits in a later version of its
+// restore finds where the fragment best fits in a later version of its
 // file, and puts it there. A hunk does not show what followed the commented
 // line, so the restored text is the later one from there on.
-func restoreHunk(h diff.Hunk, file *diff.File) restoration {
+func (f fragment) restore(file *diff.File) restoration {
 	later := file.Lines()
-	rows, keys := fragment(h)
-	end, support := bestEnd(keys, later, h.LastLine(), true)
-	window := endingAt(end, len(rows)).Grow(drift).Intersect(later.All())
-	if support == 0 {
-		window = endingAt(end, len(rows)).Intersect(later.All())
+	end, support := f.editedEnd(later)
+	window := endingAt(end, len(f.rows))
+	if support > 0 {
+		window = window.Grow(drift)
 	}
+	window = window.Intersect(later.All())
 	candidates := later.Slice(window)
-	twins := align(keys, candidates)
+	twins := align(f.keys, candidates)
 
 	// The fragment replaces the lines from its first twin to its last, and as
 	// many before and after as it has rows without one.
@@ -52,71 +77,46 @@ func restoreHunk(h diff.Hunk, file *diff.File) restoration {
 		replaced = diff.Range{Start: start, End: end}.Intersect(later.All())
 	}
 	replaced.Start = min(replaced.Start, len(later)+1)
-	restored := diff.Text{strings.TrimSuffix(file.Content(), file.From(replaced.Start))}
-	for i, row := range rows {
-		if twins[i] >= 0 && sameAsRecorded(candidates[twins[i]], row.Text) {
-			restored = append(restored, candidates[twins[i]])
+	pieces := diff.Text{strings.TrimSuffix(file.Content(), file.From(replaced.Start))}
+	for i, row := range f.rows {
+		if twins[i] >= 0 && sameAsRecorded(candidates[twins[i]], row) {
+			pieces = append(pieces, candidates[twins[i]])
 		} else {
-			restored = append(restored, row.Text+"\n")
+			pieces = append(pieces, row+"\n")
 		}
 	}
-	// Only a file's last line may lack an ending.
-	restored = append(restored, file.From(replaced.End))
-	for i, piece := range restored {
-		unended := piece != "" && !strings.HasSuffix(piece, "\n")
-		if unended && slices.ContainsFunc(restored[i+1:], func(s string) bool { return s != "" }) {
-			restored[i] += "\n"
+	pieces = slices.DeleteFunc(append(pieces, file.From(replaced.End)), func(piece string) bool { return piece == "" })
+	for i := range len(pieces) - 1 {
+		if !strings.HasSuffix(pieces[i], "\n") { // which only a file's last line may lack
+			pieces[i] += "\n"
 		}
 	}
-	return restoration{
-		diff.NewFile(restored.String()), diff.Range{Start: replaced.Start, End: replaced.Start + len(rows)}, support,
-	}
-}
-
-// supportOf is a restoration's support, from unedited rows alone, at less cost.
-func supportOf(h diff.Hunk, file *diff.File) float64 {
-	_, keys := fragment(h)
-	_, support := bestEnd(keys, file.Lines(), h.LastLine(), false)
-	return support
-}
-
-func fragment(h diff.Hunk) (rows []diff.Row, keys []string) {
-	rows = h.NewSide()
-	rows = rows[max(len(rows)-fragmentSize, 0):]
-	for _, row := range rows {
-		keys = append(keys, matchKey(row.Text))
-	}
-	return rows, keys
+	place := diff.Range{Start: replaced.Start, End: replaced.Start + len(f.rows)}
+	return restoration{diff.NewFile(pieces.String()), place, support}
 }
 
 // matchKey lets a line be recognised after a change of indentation.
 func matchKey(line string) string { return strings.TrimSpace(recordedForm(line)) }
 
-// bestEnd returns the line of text at which a fragment most likely ends. Each
-// row found in the text votes for the end that its place implies.
-func bestEnd(keys []string, text diff.Text, counted int, allowEdits bool) (end int, support float64) {
-	places := placesOf(keys, text)
-	const tooCommon = 50
-	var votes []vote
-	for row, key := range keys {
-		found, below := places[key], len(keys)-1-row
-		for _, line := range found[:min(len(found), tooCommon)] {
-			votes = append(votes, vote{row, line + below, nearness(below) / math.Sqrt(float64(len(found)))})
-		}
-	}
-	end, support = elect(votes, text.Clamp(counted), counted)
-	if !allowEdits {
-		return end, support
-	}
-	// The last rows may have been edited. With a firm place, they are sought only there.
+// exactEnd returns the line of text at which the fragment most likely ends, by its unedited rows.
+func (f fragment) exactEnd(text diff.Text, expected int) (end int, support float64) {
+	return elect(f.votes(placesOf(f.keys, text)), text.Clamp(expected), expected)
+}
+
+// editedEnd is exactEnd that allows for edits of the last rows.
+func (f fragment) editedEnd(text diff.Text) (end int, support float64) {
+	places := placesOf(f.keys, text)
+	votes := f.votes(places)
+	end, support = elect(votes, text.Clamp(f.end), f.end)
+	// With a firm place, the edited rows are sought only there.
 	const firm = 1.5
 	sought := text.All()
 	if support >= firm {
 		sought = sought.Intersect(diff.Span(end, end).Grow(2 * drift))
 	}
 	exact := len(votes)
-	for row := max(len(keys)-3, 0); row < len(keys); row++ {
-		if key, below := keys[row], len(keys)-1-row; len(places[key]) == 0 && !diff.IsTrivial(key) {
+	for row := max(len(f.keys)-3, 0); row < len(f.keys); row++ {
+		if key, below := f.keys[row], len(f.keys)-1-row; len(places[key]) == 0 && !diff.IsTrivial(key) {
 			if line, likeness := mostAlike(key, text.Slice(sought)); likeness >= alike {
 				votes = append(votes, vote{row, sought.Start - 1 + line + below, likeness * likeness * nearness(below)})
 			}
@@ -125,7 +125,19 @@ func bestEnd(keys []string, text diff.Text, counted int, allowEdits bool) (end i
 	if len(votes) == exact {
 		return end, support
 	}
-	return elect(votes, end, counted)
+	return elect(votes, end, f.end)
+}
+
+// votes has each row that is found in a text vote for the end that its place implies.
+func (f fragment) votes(places map[string][]int) (votes []vote) {
+	const tooCommon = 50
+	for row, key := range f.keys {
+		found, below := places[key], len(f.keys)-1-row
+		for _, line := range found[:min(len(found), tooCommon)] {
+			votes = append(votes, vote{row, line + below, nearness(below) / math.Sqrt(float64(len(found)))})
+		}
+	}
+	return votes
 }
 
 // vote is a row's opinion of where its fragment ends.
@@ -187,19 +199,3 @@ func placesOf(keys []string, text diff.Text) map[string][]int {
 }
 
 func nearness(rowsBelow int) float64 { return 1 / (1 + float64(rowsBelow)/4) }
-
-// placeHunk returns the line of a text at which a hunk most likely ends, and the support for that.
-func placeHunk(h diff.Hunk, text diff.Text) (end int, support float64) {
-	_, keys := fragment(h)
-	if len(text) == 0 {
-		return 0, 0
-	}
-	return bestEnd(keys, text, len(text), false)
-}
-
-// mayBeIn is a quick test that some lines, less their indentation, have one of a hunk's telling rows.
-func mayBeIn(h diff.Hunk, lines map[string]bool) bool {
-	return slices.ContainsFunc(h.Rows, func(row diff.Row) bool {
-		return lines[strings.TrimSpace(row.Text)] && !diff.IsTrivial(row.Text)
-	})
-}

@@ -23,16 +23,32 @@ type PR struct {
 	recordedBase, landedOn git.ID
 
 	forks, likelyForks map[git.ID]git.ID
-	renames            map[[2]git.ID]map[string]string
-	diffs              map[[2]git.ID]diff.Edits
-	steps              map[[2]git.ID][]*git.Commit
+	files              map[File]File
+	renames            map[between]map[string]string
+	diffs              map[between]diff.Edits
+	steps              map[between][]*git.Commit
 	changes            map[changeKey]*Change
 	added              map[changeKey]map[string]bool
 	changedFiles       map[git.ID][]File
-	changedSince       map[[2]git.ID][]File
+	changedSince       map[between][]File
 	texts              map[git.ID]*diff.File
 	// heldBytes is the size of texts.
 	heldBytes int
+}
+
+// between is two commits, or two versions of a file.
+type between struct{ from, to git.ID }
+
+// remember returns what a cache has, or else loads and keeps it. Errors are not kept.
+func remember[K comparable, V any](cache map[K]V, key K, load func(K) (V, error)) (V, error) {
+	if value, known := cache[key]; known {
+		return value, nil
+	}
+	value, err := load(key)
+	if err == nil {
+		cache[key] = value
+	}
+	return value, err
 }
 
 // Load finds a pull request's commits. The reviewed ones, if given, help where
@@ -40,10 +56,10 @@ type PR struct {
 func Load(repo *git.Repo, ref record.PRRef, reviewed ...git.ID) (*PR, error) {
 	p := &PR{
 		Repo: repo, author: ref.Author,
-		forks: map[git.ID]git.ID{}, likelyForks: map[git.ID]git.ID{}, steps: map[[2]git.ID][]*git.Commit{},
-		texts: map[git.ID]*diff.File{}, diffs: map[[2]git.ID]diff.Edits{}, renames: map[[2]git.ID]map[string]string{},
+		forks: map[git.ID]git.ID{}, likelyForks: map[git.ID]git.ID{}, steps: map[between][]*git.Commit{},
+		texts: map[git.ID]*diff.File{}, diffs: map[between]diff.Edits{}, renames: map[between]map[string]string{},
 		changes: map[changeKey]*Change{}, added: map[changeKey]map[string]bool{},
-		changedFiles: map[git.ID][]File{}, changedSince: map[[2]git.ID][]File{},
+		files: map[File]File{}, changedFiles: map[git.ID][]File{}, changedSince: map[between][]File{},
 	}
 	p.recordedBase, p.Head = p.Present(ref.Base), p.Present(ref.Head)
 	if !ref.Unmerged() {
@@ -67,8 +83,11 @@ func Load(repo *git.Repo, ref record.PRRef, reviewed ...git.ID) (*PR, error) {
 	return p, p.findOnBranch(ref, reviewed[len(reviewed)-1])
 }
 
-// LoadThreads is Load for the pull request of some threads.
+// LoadThreads is Load for the pull request of some threads. It returns nil if all are skipped.
 func LoadThreads(repo *git.Repo, threads []record.Thread) (*PR, error) {
+	if !slices.ContainsFunc(threads, func(t record.Thread) bool { return t.Skip == "" }) {
+		return nil, nil
+	}
 	var reviewed []git.ID
 	for _, thread := range threads {
 		if id := git.ParseID(thread.Commit); !slices.Contains(reviewed, id) {
@@ -76,12 +95,15 @@ func LoadThreads(repo *git.Repo, threads []record.Thread) (*PR, error) {
 		}
 	}
 	p, err := Load(repo, threads[0].PR, reviewed...)
+	if err != nil {
+		return nil, err
+	}
 	for _, thread := range threads {
-		if task := thread.Task; task != nil && err == nil && p.Present(record.Optional(task.Base)) != "" {
+		if task := thread.Task; task != nil && p.Present(record.Optional(task.Base)) != "" {
 			p.likelyForks[git.ParseID(task.Reviewed)] = git.ParseID(task.Base)
 		}
 	}
-	return p, err
+	return p, nil
 }
 
 // Present returns a recorded SHA as an ID if the clone has that commit, or "".
@@ -101,10 +123,10 @@ func (p *PR) Fork(commit git.ID) (git.ID, error) {
 	if commit == p.Merge && commit != p.Head && p.landedOn != "" {
 		return p.landedOn, nil
 	}
-	if fork, known := p.forks[commit]; known {
-		return fork, nil
-	}
-	var fork git.ID
+	return remember(p.forks, commit, p.findFork)
+}
+
+func (p *PR) findFork(commit git.ID) (fork git.ID, err error) {
 	// A side that already holds the commit, as after a fast-forward or when
 	// another pull request brought it in first, says nothing.
 	for _, sides := range [][]git.ID{{p.landedOn, p.recordedBase}, {p.recordedBase}, {p.landedOn}} {
@@ -112,14 +134,11 @@ func (p *PR) Fork(commit git.ID) (git.ID, error) {
 		if err != nil {
 			return "", err
 		}
-		if found != "" {
-			fork = found
-			if fork != commit {
-				break
-			}
+		fork = cmp.Or(found, fork)
+		if fork != "" && fork != commit {
+			break
 		}
 	}
-	p.forks[commit] = fork
 	return fork, nil
 }
 

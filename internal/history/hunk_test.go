@@ -14,7 +14,7 @@ func FuzzCommentHunk(f *testing.F) {
 		if line, found := FindHunk(recorded, file, 2); found && !file.All().Contains(line) {
 			t.Fatalf("found at line %d of %d", line, file.Len())
 		}
-		if restored := restoreHunk(recorded, file); restored.Fragment.Last() > restored.File.Len() {
+		if restored := fragmentOf(recorded).restore(file); restored.Fragment.Last() > restored.File.Len() {
 			t.Fatalf("restored to %v of %d lines", restored.Fragment, restored.File.Len())
 		}
 	})

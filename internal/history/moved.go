@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -24,33 +25,34 @@ const (
 // lines as they were against what they have become there. It is nil if they
 // are still at their place, or are found nowhere.
 func (p *PR) Relocate(change *Change, lines diff.Range) (*ThreadChange, error) {
-	passage, gone := passageAround(change, lines)
-	if len(gone.Rows) == 0 {
+	passage := passageAround(change, lines)
+	gone := newFragment(change.Before.Slice(passage), passage.Last())
+	if len(gone.rows) == 0 {
 		return nil, nil
 	}
-	home, err := p.destination(change, gone, change.Edits.CarryRange(lines))
+	home, end, err := p.destination(change, gone, change.Edits.CarryRange(lines))
 	if home == nil {
 		return nil, err
 	}
-	restored := restoreHunk(asHunk(change.Before.Slice(passage), home.line), home.change.After)
+	gone.end = end
+	restored := gone.restore(home.After)
 	shift := restored.Fragment.End - passage.End
-	moved := &Change{From: change.From, To: home.change.To, Before: restored.File, After: home.change.After}
-	moved.Edits = diff.Compare(moved.Before, moved.After)
-	moved.Branch, moved.Own = moved.Edits, moved.Edits
 	span := diff.Range{Start: lines.Start + shift, End: lines.End + shift}.Intersect(restored.Fragment)
-	if span.Len() == 0 || restored.Fragment.Distance(diff.Span(0, home.line)) > passageAbove {
+	if span.Len() == 0 || restored.Fragment.Distance(diff.Span(0, end)) > passageAbove {
 		return nil, nil
 	}
+	moved := &Change{From: change.From, To: home.To, Before: restored.File, After: home.After}
+	moved.Edits = diff.Compare(moved.Before, moved.After)
+	moved.Branch, moved.Own = moved.Edits, moved.Edits
 	return &ThreadChange{Change: moved, Range: span, Known: restored.Fragment}, nil
 }
 
-// passageAround returns the lines around some that went with them, as a range and
-// as a hunk. The hunk is empty if the lines, or a likeness of them, have stayed.
-func passageAround(change *Change, lines diff.Range) (diff.Range, diff.Hunk) {
+// passageAround returns the lines around some that went with them.
+// It is empty if the lines, or a likeness of them, have stayed.
+func passageAround(change *Change, lines diff.Range) diff.Range {
 	const longest = 25
-	touching := change.Edits.Within(lines, 0)
-	if len(touching) == 0 {
-		return diff.Range{}, diff.Hunk{}
+	if len(change.Edits.Within(lines, 0)) == 0 {
+		return diff.Range{}
 	}
 	// A diff leaves the blank lines and braces of a moved passage behind.
 	near := change.Edits.Within(lines, 2)
@@ -64,91 +66,69 @@ func passageAround(change *Change, lines diff.Range) (diff.Range, diff.Hunk) {
 	old := change.Before.Slice(passage)
 	inPlace := change.After.Slice(change.Edits.CarryRange(passage))
 	if len(inPlace) < 4*longest && words.Similarity(words.Split(old.String()), words.Split(inPlace.String())) >= 0.5 {
-		return diff.Range{}, diff.Hunk{}
+		return diff.Range{}
 	}
-	return passage, asHunk(old, passage.Last())
+	return passage
 }
 
-// asHunk returns lines as a hunk that is expected to end at a line.
-func asHunk(lines diff.Text, last int) diff.Hunk {
-	h := diff.Hunk{New: diff.Range{Start: last + 1 - len(lines), End: last + 1}}
-	for _, line := range lines {
-		h.Rows = append(h.Rows, diff.Row{Mark: diff.Context, Text: diff.TrimEnding(line)})
+// destination returns the change that brings a passage, and the line at which that ends. It is nil if none does.
+func (p *PR) destination(from *Change, passage fragment, oldPlace diff.Range) (home *Change, end int, err error) {
+	files, err := p.ChangedSince(from.From.Commit, from.To.Commit)
+	if err != nil {
+		return nil, 0, err
 	}
-	return h
-}
-
-// home is the line of a file at which a moved passage ends.
-type home struct {
-	change  *Change
-	line    int
-	support float64
-}
-
-func (p *PR) destination(from *Change, passage diff.Hunk, oldPlace diff.Range) (*home, error) {
-	best := &home{support: movedSupport}
-	consider := func(change *Change) {
+	files = slices.DeleteFunc(slices.Clone(nearestFirst(files, from.From.Path, maxDestinations)),
+		func(file File) bool { return file.Path == from.To.Path })
+	others, err := p.Gaining(from.From.Commit, files, slices.DeleteFunc(slices.Clone(passage.rows), diff.IsTrivial))
+	if err != nil {
+		return nil, 0, err
+	}
+	best := movedSupport
+	for _, change := range append([]*Change{from}, others...) {
 		// Only new lines count, so that a look-alike which was there before is passed over.
 		for _, edit := range change.Branch {
 			isInPlace := change == from && edit.New.Distance(oldPlace) <= 1
-			if isInPlace && edit.New.Len() < 4*len(passage.Rows) {
+			if isInPlace && edit.New.Len() < 4*len(passage.rows) {
 				continue
 			}
-			if end, support := placeHunk(passage, change.After.Slice(edit.New)); support > best.support {
-				best = &home{change, edit.New.Start - 1 + end, support}
+			added := change.After.Slice(edit.New)
+			if line, support := passage.exactEnd(added, len(added)); support > best {
+				home, end, best = change, edit.New.Start-1+line, support
 			}
 		}
 	}
-	consider(from)
-	files, err := p.ChangedSince(from.From.Commit, from.To.Commit)
-	if err != nil {
-		return nil, err
-	}
-	for _, file := range nearestFirst(files, from.From.Path, maxDestinations) {
-		if file.Path == from.To.Path {
-			continue
-		}
-		added, err := p.AddedSince(from.From.Commit, file)
-		if err != nil && !IsUnreadable(err) {
-			return nil, err
-		} else if !mayBeIn(passage, added) {
-			continue
-		}
-		change, err := p.ChangeInto(from.From.Commit, file)
-		if err != nil && !IsUnreadable(err) {
-			return nil, err
-		} else if err == nil {
-			consider(change)
-		}
-	}
-	if best.change == nil {
-		return nil, nil
-	}
-	return best, nil
+	return home, end, nil
 }
 
-// AddedSince returns the lines of a file that an earlier commit lacks, less their indentation.
-func (p *PR) AddedSince(from git.ID, file File) (map[string]bool, error) {
-	if added, known := p.added[changeKey{file, from}]; known {
-		return added, nil
+// Gaining returns the changes of those files that have gained any of some lines since
+// a commit, at any indentation. It passes over the files that cannot be read.
+func (p *PR) Gaining(since git.ID, files []File, lines []string) (changes []*Change, err error) {
+	for _, file := range files {
+		added, err := remember(p.added, changeKey{file, since}, p.addedLines)
+		var change *Change
+		if slices.ContainsFunc(lines, func(line string) bool { return added[strings.TrimSpace(line)] }) {
+			change, err = p.ChangeInto(since, file)
+		}
+		if err != nil && !IsUnreadable(err) {
+			return nil, err
+		} else if err == nil && change != nil {
+			changes = append(changes, change)
+		}
 	}
-	earlier, err := p.Follow(file, from)
-	if err != nil {
-		return nil, err
-	}
-	edits, err := p.Diff(earlier, file)
-	if err != nil {
-		return nil, err
-	}
-	text, err := p.Text(file)
-	if err != nil {
+	return changes, nil
+}
+
+// addedLines returns the lines of a file that an earlier commit lacks, less their indentation.
+func (p *PR) addedLines(key changeKey) (map[string]bool, error) {
+	earlier, followErr := p.Follow(key.from, key.to)
+	change, err := p.Compare(earlier, key.from)
+	if err := cmp.Or(followErr, err); err != nil {
 		return nil, err
 	}
 	added := map[string]bool{}
-	for _, line := range edits.Added(text) {
+	for _, line := range change.Edits.Added(change.After) {
 		added[strings.TrimSpace(line)] = true
 	}
-	p.added[changeKey{file, from}] = added
 	return added, nil
 }
 
@@ -159,15 +139,14 @@ func nearestFirst(files []File, like string, most int) []File {
 	}
 	var ranks [4][]File
 	for _, file := range files {
-		rank := 3
+		rank := 2
 		switch {
 		case path.Base(file.Path) == path.Base(like):
 			rank = 0
 		case path.Ext(file.Path) != path.Ext(like):
+			rank = 3
 		case path.Dir(file.Path) == path.Dir(like):
 			rank = 1
-		default:
-			rank = 2
 		}
 		if len(ranks[rank]) < most {
 			ranks[rank] = append(ranks[rank], file)

@@ -1,10 +1,12 @@
 package history
 
 import (
+	"cmp"
 	"slices"
 
 	"dokimi/internal/diff"
 	"dokimi/internal/git"
+	"dokimi/internal/prose/words"
 )
 
 // withoutUpstream returns the edits that the base branch does not account for.
@@ -14,12 +16,9 @@ func (p *PR) withoutUpstream(c *Change) (diff.Edits, error) {
 	if alone, err := p.changedAlone(c); err != nil || alone {
 		return c.Edits, err
 	}
-	oldFork, err := p.likelyFork(c.From.Commit)
-	if err != nil {
-		return nil, err
-	}
-	newFork, err := p.likelyFork(c.To.Commit)
-	if err != nil || oldFork == newFork || oldFork == "" || newFork == "" {
+	oldFork, oldErr := p.likelyFork(c.From.Commit)
+	newFork, newErr := p.likelyFork(c.To.Commit)
+	if err := cmp.Or(oldErr, newErr); err != nil || oldFork == newFork || oldFork == "" || newFork == "" {
 		return c.Edits, err
 	}
 	oldBase, err := p.Follow(c.From, oldFork)
@@ -30,21 +29,17 @@ func (p *PR) withoutUpstream(c *Change) (diff.Edits, error) {
 	if err != nil || oldBase.Blob == newBase.Blob {
 		return c.Edits, err
 	}
-	upstream := newChangedLines()
-	if err := p.collect(upstream, oldBase, newBase, nil, false); err != nil {
+	upstream, err := p.Compare(oldBase, newBase)
+	oldPatch, oldErr := p.Diff(oldBase, c.From)
+	newPatch, newErr := p.Diff(newBase, c.To)
+	if err := cmp.Or(err, oldErr, newErr); err != nil {
 		return nil, err
 	}
-	oldPatch, err := p.Diff(oldBase, c.From)
-	if err != nil {
-		return nil, err
-	}
-	newPatch, err := p.Diff(newBase, c.To)
-	if err != nil {
-		return nil, err
-	}
+	removed := words.NewBag(upstream.Edits.Removed(upstream.Before))
+	added := words.NewBag(upstream.Edits.Added(upstream.After))
 	return subtract(c, c.Edits,
-		func(line int, text string) bool { return upstream.removed[text] && !oldPatch.Adds(line) },
-		func(line int, text string) bool { return upstream.added[text] && !newPatch.Adds(line) },
+		func(line int, text string) bool { return removed[text] > 0 && !oldPatch.Adds(line) },
+		func(line int, text string) bool { return added[text] > 0 && !newPatch.Adds(line) },
 	), nil
 }
 
@@ -58,47 +53,6 @@ func (p *PR) changedAlone(c *Change) (bool, error) {
 	}
 	last, err := p.File(steps[len(steps)-1].ID, c.To.Path) // the head, where To is the merge
 	return last.Blob == c.To.Blob, err
-}
-
-// changedLines holds the lines that somebody else removed and added.
-type changedLines struct{ removed, added map[string]bool }
-
-func newChangedLines() changedLines { return changedLines{map[string]bool{}, map[string]bool{}} }
-
-// collect adds a change to l, less the lines that replace one for which
-// inherits holds. With onlyLayout, it leaves out the edits that change a word.
-func (p *PR) collect(l changedLines, old, updated File, inherits func(line string) bool, onlyLayout bool) error {
-	edits, err := p.Diff(old, updated)
-	if err != nil {
-		return err
-	}
-	before, err := p.Text(old)
-	if err != nil {
-		return err
-	}
-	after, err := p.Text(updated)
-	if err != nil {
-		return err
-	}
-	for _, edit := range edits {
-		removed := before.Slice(edit.Old)
-		if onlyLayout && !sameWords(removed, after.Slice(edit.New)) {
-			continue
-		}
-		for i, line := range after.Slice(edit.New) {
-			sources := removed
-			if len(removed) == edit.New.Len() {
-				sources = removed[i : i+1]
-			}
-			if inherits == nil || !slices.ContainsFunc(sources, inherits) {
-				l.added[line] = true
-			}
-		}
-		for _, line := range removed {
-			l.removed[line] = true
-		}
-	}
-	return nil
 }
 
 // lineTest is a test of a line, by its number and its text.

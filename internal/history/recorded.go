@@ -14,13 +14,7 @@ import (
 // control characters that gh rewrites as caret text.
 func sameAsRecorded(line, recorded string) bool {
 	line = diff.TrimEnding(line)
-	if line == recorded {
-		return true
-	}
-	if isPlain(line) {
-		return false
-	}
-	return asRecorded(line) == asRecorded(recorded)
+	return line == recorded || !isPlain(line) && asRecorded(line) == asRecorded(recorded)
 }
 
 func isPlain(line string) bool {

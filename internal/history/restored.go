@@ -24,7 +24,7 @@ func (p *PR) followByHunk(thread *record.Thread, to git.ID) (*ThreadChange, erro
 	if err != nil {
 		return nil, err
 	}
-	followed.Own, err = p.ownInRestored(followed)
+	followed.Own, err = p.ownInRestored(followed, diff.ParseHunk(string(thread.Hunk)))
 	followed.Branch = followed.Own
 	return followed, err
 }
@@ -48,39 +48,35 @@ func (p *PR) AnchorByHunk(thread *record.Thread, commit git.ID) (*record.Anchor,
 
 // restoreThread restores a thread's hunk into a revision, and leaves open whose the edits are.
 func (p *PR) restoreThread(thread *record.Thread, commit git.ID) (*ThreadChange, error) {
+	file, nameErr := p.finalName(thread.Path, commit)
+	text, err := p.Text(file)
+	if err := cmp.Or(nameErr, err); err != nil {
+		return nil, err
+	}
 	shown := diff.ParseHunk(string(thread.Hunk))
-	file, err := p.finalName(thread.Path, commit)
-	if err != nil {
-		return nil, err
-	}
 	if len(shown.Rows) == 0 {
-		text, err := p.Text(file)
-		if err != nil {
-			return nil, err
-		}
 		at := text.Clamp(int(cmp.Or(thread.CurrentLine, thread.Line)))
-		return &ThreadChange{
-			Change: &Change{To: file, Before: text, After: text}, Range: diff.Span(at, at), Restored: true, Blind: true,
-		}, nil
+		change := &Change{To: file, Before: text, After: text}
+		return &ThreadChange{Change: change, Range: diff.Span(at, at), Restored: true, Blind: true}, nil
 	}
-	followed, err := p.restore(shown, file)
-	if err != nil {
-		return nil, err
-	}
-	if followed.support < firmSupport {
-		elsewhere, err := p.Search(shown, commit)
-		if err != nil {
+	restored := fragmentOf(shown).restore(text)
+	if restored.Support < firmSupport {
+		if other, otherText, err := p.Search(shown, commit); err != nil {
 			return nil, err
-		}
-		if elsewhere != nil {
-			followed = elsewhere
+		} else if other.Exists() {
+			file, text, restored = other, otherText, fragmentOf(shown).restore(otherText)
 		}
 	}
-	if above := thread.LinesAbove(); above > 0 && !followed.Removed {
-		followed.Range.Start = max(followed.Range.Start-above, 1)
+	last := restored.Fragment.Last()
+	lines := diff.Span(last, last)
+	if shown.OnRemoved() {
+		lines = diff.Span(last+1, last+1)
+	} else if above := thread.LinesAbove(); above > 0 {
+		lines.Start = max(last-above, 1)
 	}
-	followed.Edits = diff.Compare(followed.Before, followed.After)
-	return followed, nil
+	change := &Change{From: File{Path: file.Path}, To: file, Before: restored.File, After: text}
+	change.Edits = diff.Compare(change.Before, change.After)
+	return &ThreadChange{Change: change, Range: lines, Removed: shown.OnRemoved(), Restored: true, Known: restored.Fragment}, nil
 }
 
 // finalName finds a path in a commit, or the name that the pull request gave it.
@@ -96,82 +92,53 @@ func (p *PR) finalName(path string, commit git.ID) (File, error) {
 	return p.Follow(atFork, commit)
 }
 
-func (p *PR) restore(shown diff.Hunk, file File) (*ThreadChange, error) {
-	text, err := p.Text(file)
-	if err != nil {
-		return nil, err
-	}
-	restored := restoreHunk(shown, text)
-	line := restored.Fragment.Last()
-	if shown.OnRemoved() {
-		line++
-	}
-	return &ThreadChange{
-		Change: &Change{From: File{Path: file.Path}, To: file, Before: restored.File, After: text},
-		Range:  diff.Span(line, line), Removed: shown.OnRemoved(), Restored: true,
-		Known: restored.Fragment, hunk: shown, support: restored.Support,
-	}, nil
-}
-
 // Search looks for a hunk in the files that the pull request has changed as of
-// a commit. It returns nil unless one clearly holds it.
-func (p *PR) Search(shown diff.Hunk, commit git.ID) (*ThreadChange, error) {
+// a commit. The result does not exist unless one clearly holds it.
+func (p *PR) Search(shown diff.Hunk, commit git.ID) (best File, bestText *diff.File, err error) {
 	files, err := p.ChangedFiles(commit)
 	if err != nil || len(shown.Rows) == 0 {
-		return nil, err
+		return File{}, nil, err
 	}
-	var best File
-	support := 0.0
+	sought, most := fragmentOf(shown), 0.0
 	for _, file := range files[:min(len(files), maxSearched)] {
 		text, err := p.Text(file)
 		if IsUnreadable(err) {
 			continue
 		} else if err != nil {
-			return nil, err
+			return File{}, nil, err
 		}
-		if found := supportOf(shown, text); found > support {
-			best, support = file, found
+		if _, support := sought.exactEnd(text.Lines(), sought.end); support > most && support >= foreignSupport {
+			best, bestText, most = file, text, support
 		}
 	}
-	if support < foreignSupport {
-		return nil, nil
-	}
-	return p.restore(shown, best)
+	return best, bestText, nil
 }
 
 // ownInRestored drops the edits that the base branch must have made: those that
 // replace lines which the hunk shows as context and the final base lacks, by
 // lines which the final base has.
-func (p *PR) ownInRestored(s *ThreadChange) (diff.Edits, error) {
+func (p *PR) ownInRestored(s *ThreadChange, shown diff.Hunk) (diff.Edits, error) {
 	if len(s.Edits) == 0 {
 		return nil, nil
 	}
-	base, err := p.AtFork(s.To)
-	if err != nil || !base.Exists() {
+	patch, err := p.Patch(s.To)
+	if err != nil || !patch.From.Exists() {
 		return s.Edits, err
 	}
-	baseText, err := p.Text(base)
-	if err != nil {
-		return nil, err
-	}
-	patch, err := p.Diff(base, s.To)
-	if err != nil {
-		return nil, err
-	}
 	hasRow := func(mark byte, line string) bool {
-		return slices.ContainsFunc(s.hunk.Rows, func(row diff.Row) bool {
+		return slices.ContainsFunc(shown.Rows, func(row diff.Row) bool {
 			return row.Mark == mark && sameAsRecorded(line, row.Text)
 		})
 	}
-	removedByPR := patch.Removed(baseText)
+	removedByPR := patch.Edits.Removed(patch.Before)
 	own := subtract(s.Change, s.Edits,
 		func(_ int, text string) bool {
 			return !hasRow(diff.Added, text) && !slices.Contains(removedByPR, text)
 		},
-		func(line int, text string) bool { return !patch.Adds(line) && !hasRow(diff.Removed, text) },
+		func(line int, text string) bool { return !patch.Edits.Adds(line) && !hasRow(diff.Removed, text) },
 	)
 	// Only the pull request can change a line that it added, however trivial.
-	if s.hunk.Rows[len(s.hunk.Rows)-1].Mark == diff.Added && len(own.Within(s.Range, 0)) == 0 {
+	if shown.Rows[len(shown.Rows)-1].Mark == diff.Added && len(own.Within(s.Range, 0)) == 0 {
 		own = append(own, s.Edits.Within(diff.Span(0, s.Range.Last()), 0)...)
 		slices.SortFunc(own, func(a, b diff.Edit) int { return cmp.Or(a.Old.Start-b.Old.Start, a.Old.End-b.Old.End) })
 	}

@@ -76,13 +76,10 @@ func (s stack) countLanded(previous, commit git.ID) (landedCount, error) {
 	}
 	var count landedCount
 	for _, change := range changes {
-		brought, err := s.changed(previous, commit, change.Path)
-		if err != nil {
-			return count, err
-		}
+		brought, broughtErr := s.changed(previous, commit, change.Path)
 		kept, keptErr := s.changed(s.fork, s.reviewed, change.Path)
 		landed, err := s.changed(s.fork, s.landed, change.Path)
-		if err := cmp.Or(keptErr, err); err != nil {
+		if err := cmp.Or(broughtErr, keptErr, err); err != nil {
 			return count, err
 		}
 		for line := range brought {
@@ -108,17 +105,15 @@ func (s stack) changedAlone(path string) (bool, error) {
 // those that it loses, each with its sign.
 func (s stack) changed(from, to git.ID, path string) (map[string]bool, error) {
 	old, oldErr := s.pr.File(from, path)
-	updated, err := s.pr.File(to, path)
-	if err := cmp.Or(oldErr, err); err != nil {
-		return nil, err
-	}
-	changed := newChangedLines()
-	if err := s.pr.collect(changed, old, updated, nil, false); err != nil {
+	updated, updatedErr := s.pr.File(to, path)
+	change, err := s.pr.Compare(old, updated)
+	if err := cmp.Or(oldErr, updatedErr, err); err != nil {
 		return nil, err
 	}
 	lines := map[string]bool{}
-	for sign, side := range map[string]map[string]bool{"+": changed.added, "-": changed.removed} {
-		for line := range side {
+	sides := map[string]diff.Text{"+": change.Edits.Added(change.After), "-": change.Edits.Removed(change.Before)}
+	for sign, side := range sides {
+		for _, line := range side {
 			if !diff.IsTrivial(line) {
 				lines[sign+strings.TrimSpace(line)] = true
 			}

@@ -20,10 +20,6 @@ type ThreadChange struct {
 	Known diff.Range
 	// Blind says that there is no hunk either, so that no edit can be seen.
 	Blind bool
-
-	// hunk and support are of a restored followed.
-	hunk    diff.Hunk
-	support float64
 }
 
 // FollowThread follows an anchored thread to a later revision. It returns nil for a

@@ -5,7 +5,6 @@ package anchor
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"unicode/utf8"
 
 	"dokimi/internal/git"
@@ -26,13 +25,7 @@ type Options struct {
 // its reason for being left out.
 func Anchor(repo *git.Repo, threads []record.Thread, options Options) []record.Anchoring {
 	results := make([]record.Anchoring, len(threads))
-	var (
-		p   *placer
-		err error
-	)
-	if slices.ContainsFunc(threads, func(t record.Thread) bool { return t.Skip == "" }) {
-		p, err = newPlacer(repo, threads, options)
-	}
+	p, err := newPlacer(repo, threads, options)
 	for i := range threads {
 		result, failure := &results[i], err
 		if threads[i].Skip != "" {
@@ -77,20 +70,10 @@ type placer struct {
 
 func newPlacer(repo *git.Repo, threads []record.Thread, options Options) (*placer, error) {
 	pr, err := history.LoadThreads(repo, threads)
-	if err != nil {
+	if pr == nil {
 		return nil, err
 	}
 	p := &placer{Options: options, pr: pr, bases: map[git.ID]git.ID{}}
-	for _, thread := range threads {
-		if thread.Skip == "" {
-			p.paths = append(p.paths, thread.Path)
-		}
-	}
-	p.chooseReviewed(threads)
-	return p, nil
-}
-
-func (p *placer) chooseReviewed(threads []record.Thread) {
 	type round struct {
 		threads     int
 		first, last record.Optional
@@ -98,19 +81,22 @@ func (p *placer) chooseReviewed(threads []record.Thread) {
 	rounds := map[git.ID]round{}
 	var best round
 	for _, thread := range threads {
-		commit := p.pr.Present(thread.Commit)
-		if thread.Skip != "" || commit == "" {
+		if thread.Skip != "" {
 			continue
 		}
-		r := rounds[commit]
-		r = round{
-			r.threads + 1, min(cmp.Or(r.first, thread.CreatedAt), thread.CreatedAt), max(r.last, thread.CreatedAt),
+		p.paths = append(p.paths, thread.Path)
+		commit := pr.Present(thread.Commit)
+		if commit == "" {
+			continue
 		}
+		r, at := rounds[commit], thread.CreatedAt
+		r = round{threads: r.threads + 1, first: min(cmp.Or(r.first, at), at), last: max(r.last, at)}
 		rounds[commit] = r
 		if cmp.Or(cmp.Compare(r.threads, best.threads), cmp.Compare(r.last, best.last)) >= 0 {
 			best, p.reviewed, p.reviewedAt = r, commit, r.first
 		}
 	}
+	return p, nil
 }
 
 func (p *placer) place(thread *record.Thread, result *record.Anchoring) (err error) {

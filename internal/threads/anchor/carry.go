@@ -80,12 +80,9 @@ func (p *placer) carry(
 	if base == "" {
 		return nil, refusal(record.LeftBaseMissing)
 	}
-	file, err := p.pr.File(commit, anchor.File)
-	if err != nil {
-		return nil, err
-	}
+	file, fileErr := p.pr.File(commit, anchor.File)
 	text, err := p.pr.Text(file)
-	if err != nil {
+	if err := cmp.Or(fileErr, err); err != nil {
 		return nil, err
 	}
 	if text.Len() == 0 {

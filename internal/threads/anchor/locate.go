@@ -65,10 +65,13 @@ func locate(pr *history.PR, thread *record.Thread, commit git.ID) (*record.Ancho
 	case len(shown.Rows) > 0:
 		anchor.Line, found = history.FindHunk(shown, text, line)
 	case onLeft:
-		place, unchanged, err := carryFromFork(pr, file, line)
+		patch, err := pr.Patch(file)
 		if err != nil {
 			return nil, err
+		} else if patch.From.Commit == "" {
+			return nil, refusal(record.LeftBaseMissing)
 		}
+		place, unchanged := patch.Edits.Carry(line)
 		anchor.Line, anchor.Removed = text.Clamp(place), !unchanged
 	default:
 		anchor.Line, found = line, text.All().Contains(line)
@@ -101,11 +104,8 @@ func findFile(pr *history.PR, commit git.ID, path string, shown diff.Hunk) (hist
 	if shown.OnRemoved() {
 		return file, nil
 	}
-	followed, err := pr.Search(shown, commit)
-	if followed == nil {
-		return file, err
-	}
-	return followed.To, err
+	found, _, err := pr.Search(shown, commit)
+	return cmp.Or(found, file), err
 }
 
 // locateDeleted anchors a comment on a file that the commit removes.
@@ -118,18 +118,4 @@ func locateDeleted(pr *history.PR, file history.File) (*record.Anchor, error) {
 		return nil, refusal(record.LeftFileMissing)
 	}
 	return &record.Anchor{Method: record.ByCommit, File: file.Path, Line: 1, Removed: true}, nil
-}
-
-// carryFromFork maps a line of the diff's left side to the right.
-func carryFromFork(pr *history.PR, file history.File, line int) (place int, unchanged bool, err error) {
-	atFork, err := pr.AtFork(file)
-	if err != nil {
-		return 0, false, err
-	}
-	if atFork.Commit == "" {
-		return 0, false, refusal(record.LeftBaseMissing)
-	}
-	edits, err := pr.Diff(atFork, file)
-	place, unchanged = edits.Carry(line)
-	return place, unchanged, err
 }

@@ -43,15 +43,13 @@ func lineBefore(pr *history.PR, thread *record.Thread, later, original history.F
 		later, laterErr = pr.AtFork(later)
 		original, originalErr = pr.AtFork(original)
 	}
-	edits, diffErr := pr.Diff(later, original)
-	now, nowErr := pr.Text(later)
-	then, thenErr := pr.Text(original)
-	if err := cmp.Or(laterErr, originalErr, diffErr, nowErr, thenErr); err != nil {
+	back, err := pr.Compare(later, original)
+	if err := cmp.Or(laterErr, originalErr, err); err != nil {
 		return 0, err
 	}
 	moved := int(thread.Moved.Line)
-	line, _ := edits.Carry(moved)
-	is, was := now.Slice(diff.Span(0, moved)), then.Slice(diff.Span(0, line))
+	line, _ := back.Edits.Carry(moved)
+	is, was := back.Before.Slice(diff.Span(0, moved)), back.After.Slice(diff.Span(0, line))
 	if len(was) == 0 || !diff.SameButForSpace(is.String(), was.String()) {
 		return 0, refusal(record.LeftLineNotFound)
 	}

@@ -122,6 +122,10 @@ var stories = []story{
 		t.Reply = record.Optional("Fixed in " + p.Commit(gittest.Files{"other.py": "import decimal\n"}))
 		p.Commit(gittest.Files{"other.py": "pass\n", "README": "a shop\n"})
 	}, record.Reverted, "fix_undone"},
+	{"cited, and no text in the merge", "This loses cents.", nil, func(p *gittest.PR, t *record.Thread) {
+		t.Reply = record.Optional("Fixed in " + p.Commit(gittest.Files{"other.py": "import decimal\n"}))
+		p.Commit(gittest.Files{"other.py": "\x00binary"})
+	}, record.Fixed, "reply_done -cited_fix_merged -fix_undone"},
 	{"amended, fixed and undone", "This loses cents.", nil, func(p *gittest.PR, _ *record.Thread) {
 		p.Replace(file, "step(2)\n", "", "--amend")
 		p.Replace(file, target, fixed)

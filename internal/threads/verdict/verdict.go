@@ -8,6 +8,7 @@ import (
 
 	"dokimi/internal/git"
 	"dokimi/internal/history"
+	"dokimi/internal/judge"
 	"dokimi/internal/record"
 	"dokimi/internal/threads/overrides"
 	"dokimi/internal/threads/verdict/evidence"
@@ -35,45 +36,68 @@ func unknown(kind, detail string) record.Verdict {
 	return record.NewVerdict(record.Unknown, record.Low, record.Evidence{Kind: kind, Detail: detail})
 }
 
-// result is a verdict, with the evidence that it was made of if there is any.
-type result struct {
-	record.Verdict
-	gathered *evidence.Thread
+// Provisional is a pull request's threads with their offline verdicts. Finish completes it.
+type Provisional struct {
+	// Questions are for a judge. The i-th is about the thread asked[i].
+	Questions []judge.Question[Ruling]
+	asked     []int
+	threads   []record.Thread
 }
 
-// decideAll gives a verdict on each thread of one pull request. Trouble with a
-// thread becomes its evidence.
-func decideAll(repo *git.Repo, threads []record.Thread, options Options) []result {
-	var (
-		pr       *history.PR
-		loadErr  error
-		gathered = make([]*evidence.Thread, len(threads))
-	)
-	if slices.ContainsFunc(threads, func(t record.Thread) bool { return t.Skip == "" }) {
-		pr, loadErr = history.LoadThreads(repo, threads)
+// Examine gives a verdict on each thread of one pull request. Trouble with a thread
+// becomes its evidence. A person's decision stands, and is not put to the judge.
+func Examine(repo *git.Repo, threads []record.Thread, options Options) Provisional {
+	var s Provisional
+	for _, thread := range threads {
+		s.threads = append(s.threads, options.Overrides.Restored(thread))
 	}
-	if pr != nil && loadErr == nil && options.Rule == RuleEvidence {
-		gathered = evidence.Gather(pr, threads, options.Window)
+	pr, loadErr := history.LoadThreads(repo, s.threads)
+	gathered := make([]*evidence.Thread, len(threads))
+	if pr != nil && options.Rule == RuleEvidence {
+		gathered = evidence.Gather(pr, s.threads, options.Window)
 	}
-	results := make([]result, len(threads))
-	for i, thread := range threads {
-		var verdict record.Verdict
-		err := loadErr
+	for i := range s.threads {
+		thread, err := &s.threads[i], loadErr
 		switch {
 		case thread.Skip != "":
-			verdict, err = unknown(evidence.Skipped, string(thread.Skip)), nil
+			thread.Verdict, err = unknown(evidence.Skipped, string(thread.Skip)), nil
 		case err != nil:
 		case options.Rule == RuleWindow:
-			verdict, err = byWindow(pr, &thread, options.Window)
+			thread.Verdict, err = byWindow(pr, thread, options.Window)
 		default:
-			verdict, err = byEvidence(gathered[i], &thread, options.Model)
+			thread.Verdict, err = byEvidence(gathered[i], thread, options.Model)
 		}
-		results[i] = result{verdict, gathered[i]}
 		if err != nil {
-			results[i] = result{Verdict: unknown(evidence.Unreadable, err.Error())}
+			thread.Verdict, gathered[i] = unknown(evidence.Unreadable, err.Error()), nil
+		}
+		*thread = options.Overrides.Thread(*thread)
+		if options.Judged && thread.Skip == "" && thread.Confidence == record.Low {
+			s.ask(i, askOutcome(thread, gathered[i]))
+		}
+		hasKind := thread.Kind != "" && thread.Kind != record.UnknownKind
+		if options.ProposeKinds && thread.Skip == "" && !hasKind {
+			s.ask(i, askKind(thread))
 		}
 	}
-	return results
+	return s
+}
+
+func (s *Provisional) ask(thread int, question judge.Question[Ruling]) {
+	s.asked, s.Questions = append(s.asked, thread), append(s.Questions, question)
+}
+
+// Finish returns the threads as the answers to its Questions leave them.
+func (s Provisional) Finish(answers []judge.Answer[Ruling]) []record.Thread {
+	threads := slices.Clone(s.threads)
+	for i, answer := range answers {
+		switch thread := &threads[s.asked[i]]; {
+		case s.Questions[i].Task != kindTask:
+			thread.Verdict = overrule(thread.Verdict, answer)
+		case answer.Err == nil:
+			thread.Kinded = record.Kinded{Kind: answer.Value.Kind, KindBy: record.ByJudge}
+		}
+	}
+	return threads
 }
 
 func byEvidence(gathered *evidence.Thread, thread *record.Thread, m *Model) (record.Verdict, error) {

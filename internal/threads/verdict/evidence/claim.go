@@ -54,9 +54,11 @@ func (t *Thread) observeCited(at place, cited git.ID) error {
 		}
 	}
 	for _, s := range steps {
-		if arrived, err := t.arrived(at, s); arrived || err != nil {
-			t.noteChange(CitedFixMerged, 1, cited, s.To.Path, excerptOfEdit(s.Change, s.edits[0]))
+		if arrived, err := t.arrived(at, s); err != nil {
 			return err
+		} else if arrived {
+			t.noteChange(CitedFixMerged, 1, cited, s.To.Path, excerptOfEdit(s.Change, s.edits[0]))
+			return nil
 		}
 	}
 	t.noteChange(FixMade, 1, cited, "", excerptOfEdit(steps[0].Change, steps[0].edits[0]))
@@ -82,12 +84,9 @@ func (t *Thread) stepsOf(id git.ID) ([]step, error) {
 	}
 	var steps []step
 	for _, file := range files {
-		before, err := t.pr.File(commit.Parents[0], file.Path)
-		if err != nil {
-			return nil, err
-		}
+		before, fileErr := t.pr.File(commit.Parents[0], file.Path)
 		change, err := t.pr.Change(before, id)
-		if err != nil {
+		if err := cmp.Or(fileErr, err); err != nil {
 			return nil, err
 		}
 		if len(change.Edits) > 0 {
@@ -103,12 +102,9 @@ func (t *Thread) arrived(at place, s step) (bool, error) {
 	if !file.Exists() {
 		file = s.From
 	}
-	mergedFile, err := t.pr.Follow(file, t.pr.Final())
-	if err != nil {
-		return false, err
-	}
+	mergedFile, followErr := t.pr.Follow(file, t.pr.Final())
 	merged, err := t.pr.Text(mergedFile)
-	if err != nil {
+	if err := cmp.Or(followErr, err); err != nil {
 		return false, err
 	}
 	before, after := diff.Squeeze(s.Before.Content()), diff.Squeeze(merged.Content())

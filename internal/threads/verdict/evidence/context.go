@@ -96,18 +96,12 @@ func (t *Thread) subjects(commits []*git.Commit) []string {
 func (t *Thread) addFinalDiff(c *Context) error {
 	c.Limits = "The reviewed commit is gone, so the hunk is all that is known of the reviewed code, and it ends at the commented line. " +
 		"The diff is against the base branch: it holds what was there at the review as well as what came after."
-	base, err := t.pr.AtFork(t.seen.To)
+	patch, err := t.pr.Patch(t.seen.To)
 	if err != nil {
 		return readable(err)
 	}
-	before, beforeErr := t.pr.Text(base)
-	edits, err := t.pr.Diff(base, t.seen.To)
-	if err := cmp.Or(beforeErr, err); err != nil {
-		return readable(err)
-	}
-	line, _ := edits.Reverse().Carry(t.mergedLine())
-	final := &history.Change{Before: before, After: t.seen.After}
-	c.FinalDiff = nearestDiff(final, edits, diff.Span(0, line), diffBudget)
+	line, _ := patch.Edits.Reverse().Carry(t.mergedLine())
+	c.FinalDiff = nearestDiff(patch, patch.Edits, diff.Span(0, line), diffBudget)
 	files, err := t.pr.ChangedFiles(t.pr.Final())
 	for _, file := range files[:min(len(files), maxListed)] {
 		c.AllFiles = append(c.AllFiles, file.Path)

@@ -145,24 +145,17 @@ func (t *Thread) movedTo() (string, error) {
 	if err != nil {
 		return "", readable(err)
 	}
+	files = slices.DeleteFunc(slices.Clone(files[:min(len(files), maxOtherFiles)]), func(file history.File) bool {
+		return file.Path == s.To.Path || path.Ext(file.Path) != path.Ext(s.From.Path)
+	})
 	longest := slices.MaxFunc(lines, func(a, b string) int { return len(a) - len(b) })
-	for _, file := range files[:min(len(files), maxOtherFiles)] {
-		if file.Path == s.To.Path || path.Ext(file.Path) != path.Ext(s.From.Path) {
-			continue
-		}
-		var change *history.Change
-		added, err := t.pr.AddedSince(s.From.Commit, file)
-		if added[strings.TrimSpace(longest)] {
-			change, err = t.pr.ChangeInto(s.From.Commit, file)
-		}
-		if readable(err) != nil {
-			return "", err
-		}
-		if change != nil && strings.Contains(diff.Squeeze(deltaOf(change, change.Own).added), commented) {
-			return file.Path, nil
+	changes, err := t.pr.Gaining(s.From.Commit, files, []string{longest})
+	for _, change := range changes {
+		if strings.Contains(diff.Squeeze(deltaOf(change, change.Own).added), commented) {
+			return change.To.Path, nil
 		}
 	}
-	return "", nil
+	return "", err
 }
 
 // observeExtent notes how much went together with the commented lines, from 0 to 1.

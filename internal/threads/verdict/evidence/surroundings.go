@@ -104,14 +104,9 @@ func (t *Thread) afterDeletion() (later *history.ThreadChange, note string, err 
 		return path.Base(f.Path) != path.Base(from.Path)
 	})
 	if len(namesakes) == 1 {
-		after, textErr := t.pr.Text(namesakes[0])
-		edits, err := t.pr.Diff(from, namesakes[0])
-		if err := cmp.Or(textErr, err); err != nil {
+		change, err := t.pr.Compare(from, namesakes[0])
+		if err != nil {
 			return nil, "", readable(err)
-		}
-		change := &history.Change{
-			From: from, To: namesakes[0], Before: t.inPlace.Before,
-			After: after, Edits: edits, Branch: edits, Own: edits,
 		}
 		return &history.ThreadChange{Change: change, Range: t.inPlace.Range},
 			"The diff leads to a file of the same name in another folder.", nil
