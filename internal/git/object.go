@@ -9,11 +9,11 @@ import (
 	"unsafe"
 )
 
-// maxBlobSize is the size of the largest file that is read and compared.
-const maxBlobSize = 16 << 20
+// MaxBlobSize is the size of the largest file that is read and compared.
+const MaxBlobSize = 16 << 20
 
 // ErrTooLarge says that a file is too large to be read.
-var ErrTooLarge = fmt.Errorf("larger than the limit of %d MiB", maxBlobSize>>20)
+var ErrTooLarge = fmt.Errorf("larger than the limit of %d MiB", MaxBlobSize>>20)
 
 // object is what cat-file says of a name. It has no kind if it is missing, and no content if it is too large.
 type object struct {
@@ -49,7 +49,7 @@ func (o *object) read(answers *bufio.Reader, command string) error {
 	if o.size, err = strconv.Atoi(fields[2]); err != nil || command == withoutContent {
 		return err
 	}
-	if o.size > maxBlobSize {
+	if o.size > MaxBlobSize {
 		_, err = answers.Discard(o.size + len("\n"))
 		return err
 	}
@@ -71,7 +71,7 @@ func (r *Repo) read(kind string, id ID, below string) (object, error) {
 		return object{}, err
 	case objects[0].kind != kind:
 		return object{}, fmt.Errorf("%s %s is %w", kind, id, ErrMissing)
-	case objects[0].size > maxBlobSize:
+	case objects[0].size > MaxBlobSize:
 		return object{}, fmt.Errorf("%s %s is %w", kind, id, ErrTooLarge)
 	}
 	return objects[0], nil
