@@ -13,9 +13,9 @@ import (
 
 // observeContent notes whether what changed at the thread is what the comment speaks of, and reports
 // whether any of it is.
-func (t *Thread) observeContent(at place) bool {
+func (t *Thread) observeContent(at place) (bool, error) {
 	if at.fate == movedAway && !t.hasMoved() {
-		return false
+		return false, nil
 	}
 	// Later work may have rewritten the fix, so both count: the merge, and the first change.
 	inBlock := []delta{deltaOf(t.seen.Change, t.edits)}
@@ -24,12 +24,14 @@ func (t *Thread) observeContent(at place) bool {
 		inBlock = append(inBlock, deltaOf(first.Change, t.substantial(first)))
 		near = append(near, deltaOf(first.Change, first.Own.Within(first.Range, t.window)))
 	}
+	below, err := t.addedBelow()
+	inBlock[0].added += below
 	bears := t.observeProposal(inBlock)
 	bears = t.observeQuotes(inBlock) || bears
 	if at.changedNear || at.fate.isChange() {
 		bears = t.observeEcho(at, near) || bears
 	}
-	return bears
+	return bears, err
 }
 
 // observeEcho goes by the thread's words and names.
@@ -89,6 +91,28 @@ func (t *Thread) reviewed(margin int) string {
 		lines = lines.Intersect(t.seen.Known)
 	}
 	return t.seen.Before.Slice(lines).String()
+}
+
+// addedBelow is what the pull request adds just below a thread whose commit is
+// gone. It may have been there at the review, or not.
+func (t *Thread) addedBelow() (string, error) {
+	const reach = 15
+	s := t.seen
+	if !s.Restored {
+		return "", nil
+	}
+	patch, err := t.pr.Patch(s.To)
+	if err != nil {
+		return "", readable(err)
+	}
+	var added strings.Builder
+	first := t.mergedLine() + 1
+	for i, line := range s.After.Slice(diff.Range{Start: first, End: first + reach}) {
+		if patch.Edits.Adds(first + i) {
+			added.WriteString(line)
+		}
+	}
+	return added.String(), nil
 }
 
 // readable drops an error that only says that one more file cannot be read.

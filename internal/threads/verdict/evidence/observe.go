@@ -31,8 +31,8 @@ func (t *Thread) observe() error {
 	if t.seen.Restored {
 		t.note(FromHunk, "the reviewed commit is gone")
 	}
-	bears := t.observeContent(at)
-	return cmp.Or(t.observeCommit(at), t.observeStanding(at, bears))
+	bears, contentErr := t.observeContent(at)
+	return cmp.Or(contentErr, t.observeCommit(at), t.observeStanding(at, bears))
 }
 
 var stanceKinds = map[prose.Stance]string{
