@@ -154,6 +154,7 @@ func TestImprove(t *testing.T) {
 	improve := replayLine + toy +
 		`--improve --hold-out 1 --mine.jq 'if .pr.number == 3 then .pr.merged_at = "2020-01-01T00:00:00Z" else . end' `
 	improve += `--judge-cmd "sh $PWD/judge.sh" `
+	s.says(improve+`--anchor.jq '.task = null' --out untasked`, "Rules cover 100%", "no reviewer is")
 	s.says(improve, "Rules cover 100%", "no reviewer is")
 	s.run("test -s replay/draft.diff && test -s replay/report.html && test ! -e replay/answers.ndjson")
 	s.says(improve+"--always-replay",

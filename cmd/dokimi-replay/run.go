@@ -82,7 +82,8 @@ func (j *job) anchorThreads() error {
 func (j *job) judgeThreads() error {
 	const unpaidFile = ".unpaid"
 	addressed := j.step("addressed")
-	if j.reviews && j.hasJudge() && !j.isDry && addressed.Script == "" {
+	needsTasks := j.reviews && !j.improves // a draft and its coverage need none
+	if needsTasks && j.hasJudge() && !j.isDry && addressed.Script == "" {
 		unpaid := j.step("addressed", "--judge-dry-run")
 		unpaid.Stderr = io.Discard // the paid run says it again
 		if j.save(unpaidFile, j.files(anchoredFile), unpaid) == nil {
@@ -92,7 +93,7 @@ func (j *job) judgeThreads() error {
 		}
 	}
 	err := j.save(verdictsFile, j.files(anchoredFile), addressed)
-	if err == nil && j.reviews {
+	if err == nil && needsTasks {
 		return j.requireAddressed(verdictsFile)
 	}
 	return err
