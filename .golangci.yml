@@ -15,7 +15,9 @@ linters:
     gocognit:
       min-complexity: 30
     misspell:
-      ignore-rules: [intencional] # Spanish and Portuguese
+      ignore-rules:
+        - intencional # Spanish and Portuguese
+        - noteable # a field of GitLab's
   exclusions:
     presets:
       - std-error-handling

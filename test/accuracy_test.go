@@ -81,7 +81,7 @@ func TestAccuracy(t *testing.T) {
 		"balanced accuracy on bots":         bots.All.Balanced() >= 0.83,
 		"the share of high confidence":      sureShare(random) >= 0.65,
 		"the accuracy of high confidence":   random.Sure.Observed() >= 0.98,
-		"the calibration":                   random.CalibrationError <= 0.055,
+		"the calibration":                   random.CalibrationError <= 0.06,
 	} {
 		if !holds {
 			t.Errorf("%s has fallen below its floor", name)

@@ -66,7 +66,7 @@ func TestHelpIsShortAndAWrongOptionGetsOneLine(t *testing.T) {
 func TestAReplayRecordsByItself(t *testing.T) {
 	s := withPipeline(t)
 	github := &standIn{t: t}
-	github.withRecording(s.run("cat threads.json"))
+	github.serveRecording(s.run("cat threads.json"))
 	s.env = append(append(s.env, github.serve()...), "DOKIMI_RECORD_CACHE="+t.TempDir())
 	s.says("dokimi-replay repo --project demo/shop --last 25 "+toy, "100% (2 of 2)")
 	s.says("dokimi-replay repo --threads replay/recording.ndjson "+toy, "100% (2 of 2)")

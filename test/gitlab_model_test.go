@@ -108,14 +108,13 @@ func (g *gitLab) tick() time.Time {
 	return g.now
 }
 
-// open makes a merge request into main, and returns its number.
-func (g *gitLab) open(head string) int {
+// open makes a merge request into main.
+func (g *gitLab) open(head string) {
 	g.Lock()
 	iid := len(g.mrs) + 1
 	g.mrs = append(g.mrs, &labMR{iid: iid, author: "author", state: "opened"})
 	g.Unlock()
 	g.push(iid, head)
-	return iid
 }
 
 func (g *gitLab) push(iid int, head string) {

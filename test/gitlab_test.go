@@ -81,11 +81,11 @@ func (l lab) wantThreads(want string) {
 	}
 }
 
-// review is a person's comment on a line of the head.
-func (l lab) review(path string, line int, body string) *labDiscussion {
+// review is a person's comment on a line of a.txt at the head.
+func (l lab) review(line int, body string) *labDiscussion {
 	l.Lock()
 	defer l.Unlock()
-	at := &labPosition{labRefs: l.mrs[0].versions[0].labRefs, Type: "text", NewPath: path, NewLine: &line}
+	at := &labPosition{labRefs: l.mrs[0].versions[0].labRefs, Type: "text", NewPath: "a.txt", NewLine: &line}
 	l.complete(at)
 	l.tick()
 	return l.discuss(l.mrs[0], "reviewer", body, at)
@@ -96,11 +96,11 @@ func TestGitLabsMovedThreadsAreAnchoredWhereTheyWereWritten(t *testing.T) {
 	body := gittest.Numbered(1, 10) + "open()\nread()\nparse()\n" + gittest.Numbered(11, 29) + gittest.Numbered(31, 40) + "last()\n"
 	reviewed := l.Commit(gittest.Files{"a.txt": body})
 	l.open(reviewed)
-	l.review("a.txt", 11, "```suggestion:-0+2\nopen()\nread_all()\nparse_strictly()\n```")
-	l.review("a.txt", 43, "This needs a lock.").position.Range = object{
+	l.review(11, "```suggestion:-0+2\nopen()\nread_all()\nparse_strictly()\n```")
+	l.review(43, "This needs a lock.").position.Range = object{
 		"start": object{"line_code": "c0de_39_41"}, "end": object{"line_code": "c0de_41_43"},
 	}
-	removed := l.review("a.txt", 1, "Why drop this?").position
+	removed := l.review(1, "Why drop this?").position
 	removed.NewLine, removed.OldLine = nil, new(30)
 	body = strings.Replace("one\ntwo\n"+body, "read()\nparse()", "read_all()\nparse_strictly()", 1)
 	l.push(1, l.Commit(gittest.Files{"a.txt": gittest.Gone, "b.txt": body}))
@@ -172,7 +172,7 @@ func TestANewTokenCarriesOnWithTheThreadsOfTheOld(t *testing.T) {
 	l.open(head)
 	const lint = labLint + " --exhaustive --summary"
 	l.pipeline(labBot, head).run(lint)
-	l.review("a.txt", 5, "Another bot's comment.").notes[0].author = "project_7_bot_other"
+	l.review(5, "Another bot's comment.").notes[0].author = "project_7_bot_other"
 
 	head = l.Replace("a.txt", "bad one", "good")
 	l.push(1, head)

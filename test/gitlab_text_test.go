@@ -86,7 +86,7 @@ func TestAScriptsPlanRunsNoQuickActionOnGitLabAndKeepsItsCode(t *testing.T) {
 	l := newLab(t, gittest.Files{"a.txt": "start\n"})
 	head := l.Commit(gittest.Files{"a.txt": "end\n"})
 	l.open(head)
-	thread := l.review("a.txt", 1, "Hello.")
+	thread := l.review(1, "Hello.")
 	const body = "/merge\n\n````suggestion\n/close\n  ```\n\n    x\n````"
 	var plan []string
 	for _, kind := range []string{"comment", "reply", "summary"} {

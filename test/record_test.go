@@ -49,7 +49,7 @@ func numbersIn(records string) string { return gjson.Get(records, `..#(type=="pr
 func TestARecordingIsMinedLikeOneOfGh(t *testing.T) {
 	g, s := recording(t)
 	saved, _ := filepath.Abs("../testdata/demo/threads.json")
-	g.withRecording(gittest.Read(t, saved))
+	g.serveRecording(gittest.Read(t, saved))
 	const merged = ` --where '(.pr // .).state == "MERGED"' | sort`
 	if got, want := s.run(recordShop+" | dokimi-mine --strict"+merged), s.run("dokimi-mine "+saved+merged); got != want || got == "" {
 		t.Errorf("got\n%s\nwant\n%s", got, want)

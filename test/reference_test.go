@@ -34,7 +34,7 @@ func TestTheReferenceFollowsTheCode(t *testing.T) {
 func listOptions(t *testing.T) string {
 	var manuals []cli.Manual
 	users := map[string]int{}
-	for _, name := range strings.Fields("bot replay record mine anchor addressed emit check run grade report draft fit dedup post") {
+	for name := range strings.FieldsSeq("bot replay record mine anchor addressed emit check run grade report draft fit dedup post") {
 		var manual cli.Manual
 		must(t, json.Unmarshal([]byte(shell{TB: t}.run("dokimi-"+name+" --describe")), &manual))
 		manual.Options = slices.DeleteFunc(manual.Options, func(o cli.Option) bool { return len(o.Stages) > 0 })

@@ -33,8 +33,8 @@ func nodesOf(list any) (nodes []object) {
 	return nodes
 }
 
-// withRecording has the stand-in serve the pull requests that gh recorded, as in testdata/demo/threads.json.
-func (g *standIn) withRecording(recording string) *standIn {
+// serveRecording has the stand-in serve the pull requests that gh recorded, as in testdata/demo/threads.json.
+func (g *standIn) serveRecording(recording string) {
 	for _, pulls := range gjson.Get(recording, "..#.data.repository.pullRequests.nodes").Array() {
 		var more []object
 		if err := json.Unmarshal([]byte(pulls.Raw), &more); err != nil {
@@ -42,7 +42,6 @@ func (g *standIn) withRecording(recording string) *standIn {
 		}
 		g.merged = append(g.merged, more...)
 	}
-	return g
 }
 
 func (g *standIn) pulls() []object {

@@ -51,11 +51,10 @@ func annotated(line string) *regexp.Regexp {
 	if len(tokens) > mostTokens {
 		return regexp.MustCompile(`^\s*` + regexp.QuoteMeta(strings.ToValidUTF8(strings.TrimSpace(line), "\uFFFD")) + `\s*$`)
 	}
-	pattern := `^\s*`
-	for _, token := range tokens {
-		pattern += regexp.QuoteMeta(token) + typeName
+	for i, token := range tokens {
+		tokens[i] = regexp.QuoteMeta(token) + typeName
 	}
-	return regexp.MustCompile(pattern + remark + `$`)
+	return regexp.MustCompile(`^\s*` + strings.Join(tokens, "") + remark + `$`)
 }
 
 var (

@@ -31,11 +31,11 @@ type Input struct {
 
 // Checked yields the tasks of the arguments: task directories, folders of them, and files of task or check records.
 func Checked(call *cli.Call, repo *git.Repo, jobs int) iter.Seq2[Input, error] {
-	check := func(_ context.Context, in Input) (Input, error) {
+	check := func(ctx context.Context, in Input) (Input, error) {
 		if in.Foreign == nil && in.Problems == nil {
 			in.Check, in.Source = prepare.Check(repo, in.Dir)
 		}
-		return in, nil
+		return in, ctx.Err()
 	}
 	return func(yield func(Input, error) bool) {
 		dirOf := map[string]string{} // an id names a run folder, so no two tasks may share one

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 
 	"dokimi/internal/record"
 	"dokimi/internal/sys/shell"
@@ -42,7 +43,7 @@ func (r *Runner) noteOutage(answer record.Answer, folder string) error {
 		r.failing = map[string][]string{}
 	}
 	inARow, isOutage := r.Meter.Note(answer.Reviewer, answer.Failed())
-	folders := append(r.failing[answer.Reviewer], folder)
+	folders := slices.Concat(r.failing[answer.Reviewer], []string{folder})
 	r.failing[answer.Reviewer] = folders[len(folders)-inARow:]
 	if !isOutage {
 		return nil

@@ -98,11 +98,11 @@ func table(out *strings.Builder, indent string, rows []Row, inParts bool) {
 	}
 	var rest []Row
 	for _, row := range rows {
-		line := indent
+		var line strings.Builder
 		for c, cell := range row.Cells[:shown] {
-			line += fmt.Sprintf("%-*s", widths[c]+gap, cut(cell, widths[c]))
+			fmt.Fprintf(&line, "%-*s", widths[c]+gap, cut(cell, widths[c]))
 		}
-		out.WriteString(strings.TrimRight(line, " ") + "\n")
+		out.WriteString(strings.TrimRight(indent+line.String(), " ") + "\n")
 		rest = append(rest, Row{Cells: slices.Concat(row.Cells[:1], row.Cells[shown:])})
 	}
 	if shown < len(widths) {

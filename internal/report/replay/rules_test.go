@@ -43,7 +43,7 @@ func TestTheTableOfRules(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	sections := r.Worth.sections()
+	sections := r.ruleSections()
 	var got []string
 	for _, row := range slices.Concat(sections[0].Rows, sections[1].Rows) {
 		got = append(got, strings.Join(row.Cells, "|"))

@@ -17,7 +17,7 @@ import (
 // Document puts the replay into words: the answer, then the rules, then what was missed.
 func (r *Replay) Document() document.Document {
 	warnings := document.Section{Heading: "Warnings", Notes: r.Warnings}
-	sections := slices.Concat([]document.Section{r.table(), warnings}, r.Worth.sections())
+	sections := slices.Concat([]document.Section{r.table(), warnings}, r.ruleSections())
 	sections = append(sections, r.missed(), r.credits(), r.scopeSection())
 	return document.Document{
 		Title: "Review replay", Lead: r.Lead(), Sections: slices.DeleteFunc(sections, document.Section.IsEmpty),
@@ -27,7 +27,7 @@ func (r *Replay) Document() document.Document {
 // PageSections are those of a page, which shows the credits in its own way, and folds what stands
 // between a person and them.
 func (r *Replay) PageSections() (table document.Section, others []document.Section) {
-	others = append(r.Worth.sections(), r.missed(), r.scopeSection())
+	others = append(r.ruleSections(), r.missed(), r.scopeSection())
 	for i := 1; i < len(others) && len(r.Rules) > 0; i++ {
 		others[i].Folded = true
 	}

@@ -18,7 +18,7 @@ import (
 func (w Worth) Document() document.Document {
 	lead := slices.DeleteFunc([]string{w.Covered, w.advice()}, func(line string) bool { return line == "" })
 	return document.Document{
-		Title: "What the rules are worth", Lead: lead, Sections: slices.DeleteFunc(w.sections(), document.Section.IsEmpty),
+		Title: "What the rules are worth", Lead: lead, Sections: slices.DeleteFunc(w.ruleSections(), document.Section.IsEmpty),
 	}
 }
 
@@ -79,7 +79,7 @@ func (w Worth) lopsided() string {
 	return ""
 }
 
-func (w Worth) sections() []document.Section {
+func (w Worth) ruleSections() []document.Section {
 	table := document.Section{Heading: "What each rule is worth", Columns: ruleColumns}
 	idle := document.Section{Heading: "Rules that cover nothing, and that no earlier comment asked for", Columns: ruleColumns[:2], Folded: true}
 	drafted := document.Section{Heading: "The drafted rules, and the earlier comments that they stand on"}

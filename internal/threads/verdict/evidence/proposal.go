@@ -14,7 +14,8 @@ import (
 
 // observeApplied notes a suggestion or a diff block that stands in the merged code as it was written.
 func (t *Thread) observeApplied() (applied bool, err error) {
-	if !t.isApplied(t.seen) && !(t.hasMoved() && t.isApplied(t.inPlace)) {
+	applied = t.isApplied(t.seen) || t.hasMoved() && t.isApplied(t.inPlace)
+	if !applied {
 		return false, nil
 	}
 	t.answer, err = t.findAnswer(t.isApplied)
