@@ -12,6 +12,6 @@ mutate() {
 mutate bot/push none
 mutate bot/plan 'body|diff|summary|place|plan'
 mutate replay/grade 'source|chance|pairs'
-mutate replay/stats none
+mutate sys/stats none
 mutate threads/overrides none
-mutate report/replay 'words|table|lead|missed|rules|noise|arm|scope|soundness|comments'
+mutate report/replay 'words|table|lead|worth|rules|noise|arm|scope|soundness|comments'

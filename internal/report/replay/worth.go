@@ -81,7 +81,7 @@ func (w Worth) lopsided() string {
 
 func (w Worth) ruleSections() []document.Section {
 	table := document.Section{Heading: "What each rule is worth", Columns: ruleColumns}
-	idle := document.Section{Heading: "Rules that cover nothing, and that no earlier comment asked for", Columns: ruleColumns[:2], Folded: true}
+	idle := document.Section{Heading: "Passages that cover nothing, and that no earlier comment asked for", Columns: ruleColumns[:2], Folded: true}
 	drafted := document.Section{Heading: "The drafted rules, and the earlier comments that they stand on"}
 	candidates := document.Section{Heading: "Candidates, which are not in the draft"}
 	for _, rule := range w.Rules {
