@@ -106,6 +106,40 @@ func TestOnlyNewCountsWhatTheBaseLacks(t *testing.T) {
 	}
 }
 
+func TestAFixOfOldDebtPaysForNoNewFault(t *testing.T) {
+	// Each "bad" is a finding, unless the line above it is "guard".
+	const rule = `/bad/ && above != "guard" {
+		printf "{\"file\": \"%s\", \"line\": %d, \"severity\": \"major\", \"message\": \"Wrong.\"}\n", FILENAME, FNR
+	}
+	{ above = $0 }`
+	for name, c := range map[string]struct {
+		base, change gittest.Files
+		want         string
+	}{
+		"beside it": {
+			gittest.Files{"a.src": "top\necho one bad\n"}, gittest.Files{"a.src": "top\necho one\nremove all bad\n"}, "a.src:3 whole",
+		},
+		"on an equal line": {
+			gittest.Files{"a.src": "top\nbad\nmiddle\nguard\nbad\n"}, gittest.Files{"a.src": "guard\nbad\nmiddle\nend\nbad\n"}, "a.src:5 whole",
+		},
+		"in another file": {
+			gittest.Files{"a.src": "top\nbad\none\n"}, gittest.Files{"a.src": "top\n", "b.src": "first\nbad\ntwo\n"}, "b.src:2 whole",
+		},
+		"but it may move there": {
+			gittest.Files{"a.src": "top\nbad\none\n"}, gittest.Files{"a.src": "top\n", "b.src": "first\nbad\none\n"}, "whole",
+		},
+		"or be wrapped": {
+			gittest.Files{"a.src": "top\ncall(one, two, bad)\n"}, gittest.Files{"a.src": "top\ncall(\none, two,\nbad,\n)\n"}, "whole",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			l := newLinted(t, c.base, c.change)
+			gittest.Write(t, filepath.Join(l.files, "rule"), rule)
+			l.expect(`--only new --run 'awk -f "$FILES/rule" *.src'`, c.want)
+		})
+	}
+}
+
 func TestTheBaseRunsOnceAndLeavesTheCheckoutAlone(t *testing.T) {
 	l := newLinted(t, gittest.Files{"a.src": "import json\nuse json\n"}, gittest.Files{"a.src": "use json\n"})
 	state := `git status --short; git worktree list; git for-each-ref; cat deps/cache`
@@ -144,6 +178,7 @@ func TestHowAToolEnds(t *testing.T) {
 		`sh "$FILES/check"; exec sleep 600`:     "no plan",
 		`echo Traceback >&2; echo "[]"; exit 2`: "no plan",
 		`echo fixed >a.src`:                     "partial",
+		`echo "x.py:1:1: E902 Absent" # ruff`:   "x.py:1 partial",
 	} {
 		timeout := "1h"
 		if strings.Contains(run, "sleep") {
@@ -156,6 +191,16 @@ func TestHowAToolEnds(t *testing.T) {
 	if log := l.expect(`--run 'touch ran'`, "no plan"); !strings.Contains(log, "checked out") {
 		t.Errorf("on another commit the log is %s", log)
 	}
+}
+
+func TestAReviewersWordsAreNoCleanRun(t *testing.T) {
+	l := newLinted(t, gittest.Files{"a.src": "one\n"}, gittest.Files{"a.src": "two\n"})
+	for said, want := range map[string]string{
+		"Credit balance is too low": "empty", "API Error: 529 overloaded": "empty", "No issues found.": "whole", "": "whole",
+	} {
+		l.expect(`--exhaustive=false --run 'echo `+said+`'`, want)
+	}
+	l.expect(`--run 'echo Linted in 2 s'`, "whole")
 }
 
 func TestLinesOfATrialMergeAreCarriedToTheHead(t *testing.T) {

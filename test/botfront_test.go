@@ -306,6 +306,16 @@ func TestTheBotWorksOnASparseCheckout(t *testing.T) {
 	w.expect("a.go:13")
 }
 
+func TestAFileThatASparseCheckoutLacksIsNotFixed(t *testing.T) {
+	b := newBot(t)
+	b.dedup = " --name lint --exhaustive"
+	b.Commit(gittest.Files{"a/x.py": "one\n", "b/x.py": "two\n"})
+	b.pushOutput("b/x.py:1", toJSON(t, tooLong("b/x.py", 1)))
+	b.Commit(gittest.Files{"b/x.py": "two\nthree\n"})
+	b.Git("sparse-checkout", "set", "a")
+	b.pushOutput("b/x.py:1", "[]")
+}
+
 // cloneWithoutBlobs does what actions/checkout does with filter: blob:none and fetch-depth: 0.
 func (w *workflowRun) cloneWithoutBlobs() {
 	w.Git("config", "uploadpack.allowFilter", "true")
@@ -363,4 +373,12 @@ func TestOutsideCITheBotFindsItsServerByOrigin(t *testing.T) {
 		t.Errorf("with no forge named:\n%s", stderr)
 	}
 	w.run("dokimi-bot --pr 1 --forge gitea --print-pipe" + grepTool)
+}
+
+func TestADryRunOnAnotherCommitSaysSo(t *testing.T) {
+	w := newWorkflowRun(t)
+	w.onPullRequest("acme/shop")
+	w.dir = checkOut(w, w.Dir, w.url, w.main())
+	w.env = append(w.env, "GITHUB_ACTIONS=")
+	w.says("dokimi-bot --pr 1 --forge github --dry-run"+grepTool+" 2>&1", "the pull request is at "+w.Head()[:8])
 }

@@ -54,6 +54,8 @@ type story struct {
 	files, before string
 	// options name the forge.
 	options string
+	// suggestion, if set, comes with each finding, and the linter is then a model, whose silence shows nothing.
+	suggestion *string
 	// onWrite, if set, is called once the server has answered a write.
 	onWrite atomic.Pointer[func()]
 	writes  atomic.Int32
@@ -83,6 +85,13 @@ var stories = map[string]func(*story){
 		s.Replace("a.go", "bad(table)", "good(table)", "--amend")
 		s.review("a.go:13 a.go:43x")
 		s.reviewAgain()
+	},
+	"an applied suggestion": func(s *story) {
+		s.suggestion = new("good(path)")
+		s.review("a.go:13 a.go:43")
+		s.Replace("a.go", "bad(path)", "good(path)")
+		s.Replace("a.go", "bad(table)", "other(table)")
+		s.review("a.go:13x a.go:43")
 	},
 	"a rename": func(s *story) {
 		s.review("a.go:13 a.go:43")
@@ -193,6 +202,7 @@ func (s *story) lint() string {
 			for _, call := range badCall.FindAllStringSubmatch(line, -1) {
 				findings = append(findings, record.Finding{
 					File: name, Line: record.Line(i + 1), Rule: "B-" + call[1], Message: "`" + call[1] + "` is not checked",
+					Suggestion: s.suggestion,
 				})
 			}
 		}
@@ -206,7 +216,8 @@ func (s *story) plan() {
 	s.host.push()
 	gittest.Write(s, filepath.Join(s.files, "findings"), s.lint())
 	s.run(`dokimi-record --pr 1` + s.options + ` | dokimi-mine --strict --from @me | dokimi-anchor | dokimi-addressed --push ` + s.before +
-		`..HEAD | dokimi-dedup --name lint --exhaustive --max-comments 200 --findings "$FILES/findings" >"$FILES/plan"`)
+		`..HEAD | dokimi-dedup --name lint --max-comments 200 --findings "$FILES/findings" >"$FILES/plan" ` +
+		fmt.Sprint("--exhaustive=", s.suggestion == nil))
 	s.before = s.Head()
 }
 

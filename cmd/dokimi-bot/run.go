@@ -80,6 +80,9 @@ func (b *bot) threads() ([]byte, error) {
 		return append(records, madeUp...), err
 	}
 	// Where the CI does not know the head before the push, the forge may.
+	if head := git.ID(gjson.GetBytes(recording, "head").Str); b.call.Flags.IsSet("pr") && string(head) != b.Head {
+		b.warn(fmt.Sprintf("the pull request is at %s, and this run is about %s", head.Short(), git.ID(b.Head).Short()))
+	}
 	b.Before = cmp.Or(b.Before, gjson.GetBytes(recording, "before").Str)
 	return records, err
 }

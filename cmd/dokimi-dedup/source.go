@@ -95,6 +95,13 @@ func (s *source) read(push plan.Push, head git.ID) (run plan.ToolRun, err error)
 		}
 	}
 	run.Caps = s.Reader.Caps(run.Report)
+	if err != nil || !isCheckedOut {
+		return run, err
+	}
+	if run.Watched {
+		s.Reader.RequireFiles(&run.Report)
+	}
+	run.LeftOut, err = s.Repo.LeftOut()
 	return run, err
 }
 

@@ -87,6 +87,8 @@ type Report struct {
 	// Unproven, if set, says why an error may have stopped the tool. Nothing may then
 	// be resolved, but the run has not failed.
 	Unproven string
+	// Unread is what an unknown command has printed in place of findings, unless that says that all is well.
+	Unread string
 	// IsDiff says that it is a formatter's diff, whose lines are those from before the formatter ran.
 	IsDiff bool
 
@@ -94,6 +96,8 @@ type Report struct {
 	tallied, innerStatus int
 	// silent says that a text has no finding, and does not say that there is none.
 	silent bool
+	// unexplainedLine is the first of a text that is nothing which tools are known to print.
+	unexplainedLine string
 	// byModel says that it is a model's answer.
 	byModel bool
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -27,6 +29,9 @@ const xargsFailure, firstBreakdown = 123, 124
 func (r Reader) ReadRun(exit Exit) (Report, error) {
 	r.exit, r.named = &exit, r.namedTools()
 	report, err := r.read(exit.Stdout)
+	if err == nil && report.silent && len(r.named) == 0 && !unknownTool().Fine.matches(exit.Stdout) {
+		report.Unread = report.unexplainedLine
+	}
 	// An agent succeeds whatever it finds, and its standard error holds all that it has read.
 	isAgent := report.byModel || slices.ContainsFunc(r.named, func(t *tool) bool { return t.Model })
 	if err == nil && isAgent && report.silent {
@@ -64,6 +69,19 @@ func (r Reader) addStandardError(report *Report) error {
 	return err
 }
 
+// RequireFiles makes a run partial if a file that the tool could not check is not there at all, as after a typo in its command.
+func (r Reader) RequireFiles(report *Report) {
+	for _, broken := range report.Broken {
+		isIn := func(dir string) bool {
+			_, err := os.Lstat(filepath.Join(dir, broken.File))
+			return err == nil
+		}
+		if broken.path != foreignPath && !isIn(r.Dir) && !slices.ContainsFunc(r.Roots, isIn) {
+			report.spoil(broken.Message)
+		}
+	}
+}
+
 // failure is the error for a failing status, with the end of what the tool said.
 func (e Exit) failure(cause, said string) error {
 	reason := fmt.Sprintf("status %d, and %s", e.Status, text.OneLine(cause, 160))
@@ -79,11 +97,11 @@ func (r *Report) allowForStatus(status int) {
 	}
 	ended := fmt.Sprintf("the tool ended with status %d", status)
 	isFatal := func(f Finding) bool { return slices.Contains(toolNamed(f.Tool).Fatal, status) }
-	isUnknown := func(f Finding) bool { return !toolNamed(f.Tool).isKnown() }
+	isUnusual := func(f Finding) bool { return !toolNamed(f.Tool).findsWith(status) }
 	switch {
 	case status >= firstBreakdown, slices.ContainsFunc(r.Findings, isFatal):
 		r.spoil(ended + ", which means that it could not finish")
-	case status > 1 && status != xargsFailure && slices.ContainsFunc(r.Findings, isUnknown):
+	case status > 1 && status != xargsFailure && slices.ContainsFunc(r.Findings, isUnusual):
 		r.Unproven = cmp.Or(r.Unproven, ended+", which may mean that it could not finish")
 	}
 }

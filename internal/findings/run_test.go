@@ -105,11 +105,11 @@ func TestWhatAnExitShows(t *testing.T) {
 			{Stdout: "non-pep604-annotation: [*] Use it\n --> a.py:1:1\n", Status: 1},
 			{Stdout: fence("[]"), Stderr: "a.py:3: error: in a file that the agent has read\n"},
 		},
-		"unproven": {{Stdout: slow, Status: 2}, {Stdout: `[{"file": "a.x", "message": "m"}]`, Status: 70}},
+		"unproven": {{Stdout: slow, Status: 2}, {Stdout: unused, Status: 101}, {Stdout: `[{"file": "a.x", "message": "m"}]`, Status: 70}},
 		"partial": {
 			{Stdout: unused, Status: 2}, {Stdout: unused, Status: 124}, {Stdout: unused, Status: 139},
 			{Stdout: unused, Stderr: "make: *** [Makefile:2: lint] Error 2\n", Status: 2},
-			{Stdout: slow + "a.x: stopped\n", Status: 1},
+			{Stdout: slow + "a.x: stopped\n", Status: 1}, {Stdout: slow, Stderr: "cannot reach the database\n", Status: 1},
 			{Stdout: "[]", Stderr: "panic: nil map\n"},
 			{Stdout: `[{"file": "a.x", "message": "m"}]`, Stderr: "Traceback (most recent call last):\n", Status: 1},
 		},

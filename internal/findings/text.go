@@ -117,6 +117,7 @@ func (l *textLog) readLines(log string) string {
 	}
 	if line[0] != ' ' && line[0] != '\t' {
 		l.unexplained++
+		l.unexplainedLine = cmp.Or(l.unexplainedLine, text.OneLine(line, 120))
 		l.mayBeCut = !strings.ContainsAny(line[len(line)-1:], ".!)")
 	}
 	return rest

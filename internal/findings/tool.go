@@ -7,6 +7,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -36,15 +37,16 @@ type tool struct {
 	LineBreaks    string `yaml:"line_breaks"`
 	CountsInCells bool   `yaml:"counts_in_cells"`
 	Fatal         []int
+	Finds         *pattern
 	Stops         []stop
 	Caps          *capOptions
 	Text          textFormat
 	JSON          jsonFormat
 
 	// Only the unknown tool has these, which serve all.
-	Terms           map[string]string
-	Owners, Tallies map[string]*pattern
-	Preamble, Said  *pattern
+	Terms                map[string]string
+	Owners, Tallies      map[string]*pattern
+	Preamble, Said, Fine *pattern
 }
 
 // stop describes some errors of a tool, and how far their harm reaches. A pattern that is left out fits all.
@@ -97,6 +99,11 @@ func toolNamed(name string) *tool {
 }
 
 func (t *tool) isKnown() bool { return t.name != "" }
+
+// findsWith reports whether a status above 1 only says that the tool has found something.
+func (t *tool) findsWith(status int) bool {
+	return t.Finds != nil && t.Finds.matches(strconv.Itoa(status))
+}
 
 // knownTools are in the order in which their patterns are tried.
 var knownTools = sync.OnceValue(func() (known []*tool) {

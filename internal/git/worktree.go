@@ -68,6 +68,21 @@ func (r *Repo) Untracked() ([]string, error) {
 	return paths, errors.Join(othersErr, err)
 }
 
+// LeftOut returns the files that a sparse checkout lacks.
+func (r *Repo) LeftOut() (map[string]bool, error) {
+	if r.sparsePatterns() == "" {
+		return nil, nil
+	}
+	tagged, err := r.inClone("ls-files", "-z", "-t", "--full-name", ":/").output()
+	lacking := map[string]bool{}
+	for _, entry := range splitAtNUL(tagged) {
+		if path, isSkipped := strings.CutPrefix(entry, "S "); isSkipped {
+			lacking[path] = true
+		}
+	}
+	return lacking, err
+}
+
 // sparsePatterns say which files a sparse checkout has, and are "" for any other. Those of a cone are plain patterns too.
 func (r *Repo) sparsePatterns() string {
 	if isSparse, _ := r.inClone("config", "--type=bool", "core.sparseCheckout").output(); isSparse != "true\n" {

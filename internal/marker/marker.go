@@ -29,6 +29,8 @@ type Marker struct {
 	Message string `json:"message,omitempty"`
 	Code    string `json:"code,omitempty"`
 	Above   int    `json:"above,omitempty"`
+	// Replaces counts the lines that its last block of code is to replace, on a forge that has no suggestions.
+	Replaces int `json:"replaces,omitempty"`
 	// Severity is the finding's.
 	Severity string `json:"severity,omitempty"`
 	// Summary marks the one comment that lists what has no inline place.

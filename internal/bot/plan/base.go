@@ -9,6 +9,7 @@ import (
 
 	"dokimi/internal/diff"
 	"dokimi/internal/findings"
+	"dokimi/internal/prose/words"
 	"dokimi/internal/record"
 )
 
@@ -48,6 +49,7 @@ func (co *checkout) compareWithBase(all []*finding, report findings.Report) (dou
 	earlier, later := co.sightingsInBase(report), make([]*sighting, len(all))
 	for i, f := range all {
 		later[i] = sightingOf(f.read, co.checked)
+		later[i].isEdited = f.isAdded
 	}
 	pairSightings(earlier, later)
 
@@ -82,9 +84,27 @@ func (co *checkout) compareWithBase(all []*finding, report findings.Report) (dou
 type sighting struct {
 	file string
 	span diff.Range
-	// sentence is its rule and what it says, and code its line.
-	sentence, code  string
-	isError, paired bool
+	// sentence is its rule and what it says. code is its line and the next.
+	sentence string
+	code     diff.Text
+	// isEdited says that the change takes its line away, or brings it.
+	isEdited, isError, paired bool
+}
+
+// lines returns the first lines of its code, white space aside.
+func (s *sighting) lines(n int) string { return diff.Squeeze(s.code.Slice(diff.Span(1, n)).String()) }
+
+func (s *sighting) words() []string { return words.Split(s.code.Slice(diff.Span(1, 1)).String()) }
+
+// mayBeEditOf reports whether a finding is where an earlier one was, on a line that has half its words in common with that one's.
+func (s *sighting) mayBeEditOf(earlier *sighting) bool {
+	if s.span.Intersect(earlier.span).Len() == 0 {
+		return false
+	}
+	now, then := words.NewBag(s.words()), words.NewBag(earlier.words())
+	shared := now.Size() - now.Minus(then).Size()
+	isOnWholeFile := max(s.span.Start, earlier.span.Start) <= 1
+	return isOnWholeFile || 2*shared >= min(now.Size(), then.Size())
 }
 
 // measure matches a number that is no part of a name, as in "too long (91 > 88)" or "from line 12".
@@ -92,12 +112,15 @@ var measure = regexp.MustCompile(`\b\d+\b`)
 
 func sightingOf(f *findings.Finding, in revision) *sighting {
 	message, _, _ := strings.Cut(cmp.Or(f.Headline, f.Message), "\n")
-	return &sighting{
+	s := &sighting{
 		file: f.File, span: diff.Span(f.Span()),
 		sentence: f.Rule + " " + measure.ReplaceAllString(strings.ReplaceAll(message, f.File, ""), "0"),
-		code:     diff.Squeeze(in.code(f.File, diff.Span(0, int(f.Line)))),
 		isError:  record.SeverityRank(f.Severity) >= record.SeverityRank(record.Major) || f.Severity == "",
 	}
+	if f.Line > 0 {
+		s.code = in.content(f.File).Slice(diff.Span(int(f.Line), int(f.Line)+1))
+	}
+	return s
 }
 
 // sightingsInBase follows the base's findings through renames and edits.
@@ -111,6 +134,7 @@ func (co *checkout) sightingsInBase(report findings.Report) (all []*sighting) {
 		}
 		s := sightingOf(&read, co.base)
 		s.file = cmp.Or(to, from)
+		s.isEdited = to == "" || len(edits.Within(s.span, 0)) > 0
 		if carried := edits.CarryRange(s.span); s.span.Start > 1 {
 			s.span = carried
 		} else if s.span.Start == 1 { // what is said of a file's first line stays on the first, whatever that is now
@@ -129,29 +153,44 @@ func pairSightings(earlier, later []*sighting) {
 	}
 	always := func(_, _ *sighting) bool { return true }
 	inPlace := func(s *sighting) key {
-		return key{file: s.file, sentence: s.sentence, code: s.code, line: s.span.Start}
+		return key{file: s.file, sentence: s.sentence, code: s.lines(1), line: s.span.Start}
 	}
-	inFile := func(s *sighting) key { return key{file: s.file, sentence: s.sentence, code: s.code} }
+	inFile := func(s *sighting) key { return key{file: s.file, sentence: s.sentence, code: s.lines(1)} }
 	onAnyCode := func(s *sighting) key { return key{file: s.file, sentence: s.sentence} }
-	inAnyFile := func(s *sighting) key { return key{sentence: s.sentence, code: s.code} }
+	inAnyFile := func(s *sighting) key {
+		if len(s.words()) < 2 { // such as "except:", which any file may have
+			return key{sentence: s.sentence, code: s.lines(2)}
+		}
+		return key{sentence: s.sentence, code: s.lines(1)}
+	}
 
 	pairBy(earlier, later, inPlace, always)
-	pairBy(earlier, later, inFile, always)
-	pairBy(earlier, later, onAnyCode, func(a, b *sighting) bool { return a.span.Intersect(b.span).Len() > 0 })
-	pairBy(earlier, later, inAnyFile, func(a, _ *sighting) bool { return !diff.IsTrivial(a.code) })
+	// Of two equal lines that both stay where they are, neither has moved.
+	pairBy(edited(earlier), later, inFile, always)
+	pairBy(earlier, edited(later), inFile, always)
+	pairBy(earlier, later, onAnyCode, (*sighting).mayBeEditOf)
+	pairBy(edited(earlier), later, inAnyFile, func(s, _ *sighting) bool { return !diff.IsTrivial(s.lines(2)) })
+}
+
+func edited(all []*sighting) []*sighting {
+	return slices.DeleteFunc(slices.Clone(all), func(s *sighting) bool { return !s.isEdited })
 }
 
 // pairBy pairs the findings that are left, in the order of their lines, if they have one key and fit.
-func pairBy[Key comparable](earlier, later []*sighting, keyOf func(*sighting) Key, fit func(a, b *sighting) bool) {
+func pairBy[Key comparable](earlier, later []*sighting, keyOf func(*sighting) Key, fit func(s, earlier *sighting) bool) {
 	waiting := groupBy(unpaired(earlier), keyOf)
 	for _, s := range unpaired(later) {
 		queue := waiting[keyOf(s)]
-		for len(queue) > 0 && !fit(queue[0], s) && queue[0].span.End <= s.span.Start {
+		isPassed := func(other *sighting) bool { return other.span.End <= s.span.Start && !fit(s, other) }
+		for len(queue) > 0 && (queue[0].paired || isPassed(queue[0])) {
 			queue = queue[1:]
 		}
-		if len(queue) > 0 && fit(queue[0], s) {
-			queue[0].paired, s.paired = true, true
-			queue = queue[1:]
+		// A bound keeps the work on a flood in one rewritten passage linear.
+		for _, other := range queue[:min(len(queue), maxCompared)] {
+			if !other.paired && fit(s, other) {
+				other.paired, s.paired = true, true
+				break
+			}
 		}
 		waiting[keyOf(s)] = queue
 	}

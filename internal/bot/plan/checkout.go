@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"path"
 	"regexp"
@@ -26,9 +27,9 @@ type ToolRun struct {
 	Watched bool
 	// Dir is its working directory in the repository, or "" for the root.
 	Dir string
-	// CheckedOut is the commit of the checkout, and Uncommitted the files that differ from it.
-	CheckedOut  git.ID
-	Uncommitted map[string]bool
+	// CheckedOut is the commit of the checkout. Uncommitted are the files that differ from it, and LeftOut those that a sparse one lacks.
+	CheckedOut           git.ID
+	Uncommitted, LeftOut map[string]bool
 }
 
 // checkout is a tool's run and our comments, both in the lines of a push's head.
@@ -77,6 +78,10 @@ func readCheckout(ctx context.Context, push Push, tool ToolRun, options Options)
 	}
 	co.readFindings(ctx, options)
 	co.tool.Run = tool.Run.And(co.checkedRun())
+	if tool.Unread != "" && len(tool.Findings) == 0 && !options.Exhaustive { // a model's wrapper succeeds whatever the model says
+		reason := fmt.Sprintf("the tool printed %q, and no list of findings", tool.Unread)
+		co.tool.Run = co.tool.Run.And(record.Run{State: record.RunEmpty, Reason: reason})
+	}
 	return co, nil
 }
 
@@ -112,7 +117,7 @@ func (co *checkout) carry(f record.Finding) (carried record.Finding, exact bool)
 
 // runOn says whether the tool's silence on a file means anything.
 func (co *checkout) runOn(file string) record.RunState {
-	if _, isBroken := co.broken[file]; isBroken || co.tool.Unproven != "" {
+	if _, isBroken := co.broken[file]; isBroken || co.tool.LeftOut[file] || co.tool.Unproven != "" {
 		return record.RunPartial
 	}
 	return co.tool.Run.State

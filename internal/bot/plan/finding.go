@@ -48,6 +48,8 @@ type finding struct {
 	onLikeness bool
 	// unplaced says that it goes into the summary for want of a place, and listed for being like a comment.
 	unplaced, listed bool
+	// isWorseRepeat says that it is listed although it is known to be its comment's finding.
+	isWorseRepeat bool
 	// compared counts the later findings that were set against it.
 	compared int
 	prepared *match.Text // filled in on first use

@@ -107,6 +107,15 @@ func TestALikenessHidesNothing(t *testing.T) {
 	})
 }
 
+func TestARepeatThatIsWorseThanItsCommentIsRemembered(t *testing.T) {
+	s := newStage(t)
+	summary := s.plan(scene{comments: opened(leak), found: all(rated("blocker", leak)), options: gated}).Actions[0].Body
+	s.play([]scene{
+		{name: "forgotten", comments: opened(leak), summary: summary, options: gated, want: "summary a.go:13, 2"},
+		{name: "dismissed", comments: closed(leak, "owner"), summary: summary, options: gated, want: "summary, 0"},
+	})
+}
+
 func TestARowIsReadBackWhateverItsPath(t *testing.T) {
 	for _, file := range []string{"a  b.go", "a`b.go", strings.Repeat("long/", 60) + "a.go", "a--> b.go"} {
 		written := row{Finding: record.Finding{File: file}, said: "Leaks.", code: "abc", endsWith: "k", like: "`a.go:1` Old."}

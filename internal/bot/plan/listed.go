@@ -26,7 +26,7 @@ type row struct {
 	said string
 	// code is the digest of what it is about: its line, or else its file, or else the whole head.
 	code string
-	// like is the comment that it resembles, as Markdown. endsWith is that comment's key, unless the row is the worse.
+	// like is the comment that it resembles, as Markdown. endsWith is that comment's key, unless the row may be a worse problem.
 	like, endsWith string
 }
 
@@ -47,7 +47,7 @@ func (p *planner) rowOf(f *finding) row {
 		listed.like = cmp.Or(listed.like, quotePlace(c.asFinding())+" "+p.md.Line(c.about()))
 		key, severity = c.mark.Key, c.mark.Severity
 	}
-	if weight(f.Severity) <= weight(severity) {
+	if f.isWorseRepeat || weight(f.Severity) <= weight(severity) {
 		listed.endsWith = key
 	}
 	return listed

@@ -21,6 +21,9 @@ func (p *planner) placeNew(repeats matcher) (actions []record.Action) {
 		if f.repeats == nil && p.Judge == nil {
 			repeats.dropIfAlike(f, nil, postedIn[f.File])
 		}
+		if p.outranksItsComment(f) {
+			f.listed, f.isWorseRepeat = true, true
+		}
 		repinned := !p.takesComment(f)
 		switch reason := p.whyUnplaced(f, repinned); {
 		case f.repeats != nil:
@@ -42,6 +45,15 @@ func (p *planner) placeNew(repeats matcher) (actions []record.Action) {
 		actions = append(actions, p.commentOn(f))
 	}
 	return actions
+}
+
+// outranksItsComment reports whether a repeat fails the gate, and its comment does not. A model may forget it, so the summary must not.
+func (p *planner) outranksItsComment(f *finding) bool {
+	c := f.comment()
+	if c == nil || f.listed || p.Exhaustive {
+		return false
+	}
+	return failsGate(f.Severity, p.FailOn) && !failsGate(c.mark.Severity, p.FailOn)
 }
 
 func (p *planner) whyUnplaced(f *finding, repinned bool) string {
@@ -98,9 +110,14 @@ func (p *planner) commentOn(f *finding) record.Action {
 		if replacesOtherLines || !isSafe(suggestion) {
 			return ""
 		}
-		return p.dialect.Fence(span.Len() - 1)
+		label := p.dialect.Fence(span.Len() - 1)
+		if label == "" {
+			mark.Replaces = span.Len()
+		}
+		return label
 	}
-	action.Body = mark.Append(p.body(shown, tool, fence))
+	body := p.body(shown, tool, fence)
+	action.Body = mark.Append(body)
 	return action
 }
 

@@ -162,4 +162,4 @@ func (p *planner) whatStaysOpen() string {
 	return "nothing is resolved"
 }
 
-const emptyRemedy = `if the tool prints nothing when all is well, give it to --run, or write [] in its place`
+const emptyRemedy = `when all is well, have it print [], or give it to --run and have it print nothing`

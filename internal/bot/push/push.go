@@ -215,7 +215,7 @@ func (c *comment) isNewerThanPush() (bool, error) {
 
 // proof says what shows the comment to be fixed, or is empty.
 func (c *comment) proof(change *history.ThreadChange) string {
-	if slices.ContainsFunc(c.request.Suggestions, change.SuggestionProven) {
+	if slices.ContainsFunc(c.request.Suggestions, change.SuggestionProven) || c.plainSuggestionProven(*change) {
 		return "its suggestion was applied"
 	}
 	// Several blocks may be the parts of one fix.
@@ -224,6 +224,17 @@ func (c *comment) proof(change *history.ThreadChange) string {
 		return "its diff was applied"
 	}
 	return ""
+}
+
+// plainSuggestionProven is for a suggestion of ours that the forge shows as plain code, on the last of its lines.
+func (c *comment) plainSuggestionProven(change history.ThreadChange) bool {
+	mark, _, _ := marker.Parse(c.thread.Comment)
+	blocks := c.request.Blocks
+	if mark.Replaces == 0 || len(blocks) == 0 {
+		return false
+	}
+	change.Range.Start = max(change.Range.End-mark.Replaces, 1)
+	return change.SuggestionProven(blocks[len(blocks)-1])
 }
 
 func (c *comment) candidate(proof string, change *history.ThreadChange, edits diff.Edits) (err error) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -49,6 +50,9 @@ func (t Tool) read(exit findings.Exit, failure error) (findings.Report, error) {
 // runIn runs the tool in the checkout, or in a copy of it at root. It fails unless the tool ends by itself.
 func (t Tool) runIn(ctx context.Context, root string) (findings.Exit, error) {
 	dir := filepath.Join(root, t.Tree.Dir)
+	if _, err := os.Stat(dir); err != nil {
+		return findings.Exit{}, fmt.Errorf("it has no folder %s", t.Tree.Dir)
+	}
 	command := shell.Command{Line: relocate(t.Line, t.Tree.Root, root), Dir: dir, Timeout: t.Timeout, Limit: findings.MaxSize}
 	for _, entry := range shell.WithoutTokens(git.Environ(), t.PassEnv) {
 		command.Env = append(command.Env, relocate(entry, t.Tree.Root, root))

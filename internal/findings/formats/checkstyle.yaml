@@ -1,3 +1,4 @@
+finds: '.'
 stops:
   - {rule: '(?:Checker|TreeWalker)$', spoils: file}
 text:

@@ -1,3 +1,4 @@
+finds: '^[23]$'
 fatal: [16, 64]
 stops:
   - {rule: '^Internal\.', spoils: file}

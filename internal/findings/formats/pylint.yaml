@@ -1,6 +1,7 @@
 levels: {f: fatal}
 line_breaks: "\r"
 # Its status has a bit for each level. 1 is for a fatal message, and 32 for wrong usage.
+finds: '^(?:[12]?[02468]|30)$'
 fatal: [1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31, 32]
 stops:
   - {rule: '^(?:E0001|syntax-error)$', spoils: file}

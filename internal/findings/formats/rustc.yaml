@@ -1,5 +1,6 @@
 runs: [rustc, cargo]
 columns: characters
+finds: '^101$'
 stops:
   - {rule: '^E\d{4}$', spoils: run}
   - {rule: '^$', level: major, message: '^(?:expected |unexpected |unknown start|this file contains|mismatched closing|unterminated|cannot find)', spoils: run}

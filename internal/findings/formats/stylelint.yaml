@@ -1,4 +1,5 @@
 levels: {'✖': error, '×': error, '⚠': warning, '‼': warning}
+finds: '^2$'
 fatal: [1, 64, 78]
 stops:
   - {rule: '^CssSyntaxError$', spoils: file}

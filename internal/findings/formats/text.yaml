@@ -19,6 +19,8 @@ terms:
 # said takes the level and the rule out of what an errorformat calls the message.
 said: '{said}'
 preamble: '^(?:\[ *\d+(?:/\d+|%)\]|\d+/\d+ |\d{1,3}% |\[(?:INFO|DEBUG)\] |level=(?:info|debug) |> \S|\$ \S|yarn run v|\d\d:\d\d:\d\d\.\d+ \[\w+\] (?:INFO|WARN) |# \S+\n)'
+# fine is how a tool says that it has found nothing.
+fine: '(?i)\b(?:ok|pass(?:ed)?|succe(?:ss|ed)\w*|clean|good|done|lgtm|checked|nothing|(?:no|0) (?:\w+ )?(?:issue|problem|error|warning|violation|finding|file|change)s?)\b'
 # tallies follow a tool's report in every format.
 tallies:
   golangci-lint: '(?:^|[\n\]}>])(?P<tally>0 issues\.|(?P<count>\d+) issues?:(?:\s+\* \S+: \d+)+)$'
@@ -66,4 +68,4 @@ text:
     # A part of a report: a line under a heading, JSON, XML or a diff.
     - trouble: '[ \t]+\d+:\d+[ \t].*|[ \t]*[Ll]ine \d+[:,].*'
     - trouble: '.*"(?i:\w*(?:file|path)(?:name)?|uri)" ?: ?".*|.*<(?:file|error|failure) .*|@@ -\d.*'
-    - doubt: '[^\s:]*\w\.[A-Za-z]\w*[:|].*|.*(?:No such file or directory|Permission denied).*'
+    - doubt: '[^\s:]*\w\.[A-Za-z]\w*[:|].*|.*(?:No such file or directory|Permission denied).*|(?i:cannot|could not|unable to|failed to) .*'

@@ -1,5 +1,6 @@
 runs: [tsc, vue-tsc, tsgo]
 line_breaks: "\r\u2028\u2029"
+finds: '^2$'
 stops:
   # Of the numbers for syntax and settings, these come from its type checker, which goes on.
   - {rule: '^TS(?:1192|120[235]|125[29]|1308|132[03]|134[035]|136[12]|137[58]|147[09]|148[45]|5076|5097)$', spoils: nothing}

@@ -1,4 +1,5 @@
 # Its status 2 is for warnings under --strict.
+finds: '^2$'
 stops:
   - {rule: '^syntax$', spoils: file}
 text:

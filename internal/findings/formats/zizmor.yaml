@@ -1,4 +1,5 @@
 levels: {help: nit}
+finds: '^1[0-4]$'
 fatal: [1, 2, 3]
 text:
   command: zizmor .
