@@ -128,7 +128,7 @@ func TestTwoReviewersAreComparedWithEachOther(t *testing.T) {
 	named := func(model string) string {
 		return `--reviewer-name ` + model + ` --reviewer "echo >>$PWD/paid; echo '{\"findings\": [], \"model\": \"` + model + `-1\"}'" `
 	}
-	s.says(replayLine+named("big")+named("small"), "to tell small from big", "different models", "big-1 for big; small-1 for small")
+	s.says(replayLine+named("big")+named("small"), "Nothing tells small from big", "different models", "big-1 for big; small-1 for small")
 	if calls := s.paid(); calls != 4 {
 		t.Errorf("%d calls were made for two tasks", calls)
 	}
@@ -137,7 +137,7 @@ func TestTwoReviewersAreComparedWithEachOther(t *testing.T) {
 func TestATaskWithNoAddressedCommentIsNotPaidFor(t *testing.T) {
 	s := withPipeline(t)
 	s.says(replayLine+`--reviewer "echo >>$PWD/paid; echo []" --addressed.jq 'if .pr.number == 2 and .addressed then .addressed = false else . end' 2>&1`,
-		"1 task left out, since they hold no addressed comment")
+		"1 task left out, since no comment in the task was addressed")
 	if calls := s.paid(); calls != 2 {
 		t.Errorf("%d calls were made for one task", calls)
 	}

@@ -101,6 +101,14 @@ func TestNothingIsPaidInADryRunOrForNothing(t *testing.T) {
 	s.run("test ! -e paid")
 }
 
+func TestAnArmThatIsSpelledOtherwiseIsNotPaidForAgain(t *testing.T) {
+	s := withPipeline(t)
+	paying := replayLine + `--reviewer "echo >>$PWD/paid; echo []" --arm `
+	s.run("mkdir rules; echo '- One.' >rules/AGENTS.md")
+	s.says(paying+"guidance:dir:rules,guidance:rev:HEAD", "Nothing tells guidance:rev:HEAD from guidance:dir:rules: they differ on 0 of 2")
+	s.says(paying+"guidance:dir:./rules/,guidance:rev:main >/dev/null; echo $(wc -l <paid) calls", "4 calls")
+}
+
 func TestEarlierResultsStayWhole(t *testing.T) {
 	s := withPipeline(t)
 	const digest = "ls -A replay; cat replay/*.*"

@@ -145,7 +145,7 @@ func TestABrokenRecordingDoesNotPassForWhole(t *testing.T) {
 	if err == nil || !strings.Contains(stderr, "does not take the token in GH_TOKEN") {
 		t.Errorf("got %v: %s", err, stderr)
 	}
-	if _, stderr, err := s.try(recordShop + " | head -1 | dokimi-mine --strict"); err == nil || !strings.Contains(stderr, "cut short") {
+	if _, stderr, err := s.try(recordShop + " | head -1 | dokimi-mine"); err == nil || !strings.Contains(stderr, "cut short") {
 		t.Errorf("got %v: %s", err, stderr)
 	}
 	if stdout, _, _ := s.try("GH_TOKEN= GITHUB_TOKEN= " + recordShop + " --pr 1"); !strings.Contains(stdout, `"forbidden":true`) {

@@ -80,7 +80,7 @@ func (j *job) takeEditedDraft(scope guidance.Scope) error {
 		return fmt.Errorf("the guidance has changed since %s was drafted, and your edits there are left alone; "+
 			"move that folder away to draft anew", j.out)
 	}
-	j.Say("%s has your edits, so it is measured as it is; remove it to draft anew", j.out)
+	j.Say("%s has your edits, so it is measured as it is, on every pull request that it was not drafted from; remove it to draft anew", j.out)
 	j.draft = stored
 	return nil
 }
@@ -112,7 +112,7 @@ func (j *job) readComments() (record.Estimate, error) {
 		m.Earlier = nil
 	}
 	j.drafter.Material, j.holdsOut = m, heldOut > 0 || len(m.Later) > 0
-	j.Say("%s to draft from, and %d later ones to measure on", text.Count(len(m.Earlier), "comment"), len(m.Later))
+	j.Say("%s to draft from, and %s to measure on", text.Count(len(m.Earlier), "comment"), text.Count(len(m.Later), "later one"))
 	return estimate, nil
 }
 

@@ -159,7 +159,7 @@ func (e *emitter) write(d drafted) error {
 			return err
 		}
 		if task.Removed > 0 {
-			e.removals.Add("%s: removed %s that the stream lacks; if that was cut short rather than filtered, run again with all of it",
+			e.removals.Add("%s: removed %s that an override drops or the stream lacks; if that was cut short rather than filtered, run again with all of it",
 				task.ID, text.Count(task.Removed, "gold entry"))
 		}
 		e.statuses[task.Status]++

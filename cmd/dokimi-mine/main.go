@@ -80,8 +80,7 @@ func runMine(call *cli.Call) error {
 		call.Say("%s left out, as not merged or with no time of merge", text.Count(undated, "pull request"))
 	}
 	if len(entries) < window.Last || len(entries) == 0 && len(recorded.Entries) > 0 {
-		call.Warn("the window holds only %d of the recording's %s",
-			len(entries), text.Count(len(recorded.Entries), "pull request"))
+		call.Warn("the window holds only %s; the recording has %d", text.Count(len(entries), "pull request"), len(recorded.Entries))
 	}
 
 	summary := mineSummary{rules: rules, problems: call.Warnings(), skipped: text.Tally{}}

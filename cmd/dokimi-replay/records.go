@@ -34,8 +34,13 @@ func (j *job) holds(name, recordType string) bool {
 	return false
 }
 
+// mayBeAddressed is true also of a thread in a task whose verdict a judge may overrule.
+func mayBeAddressed(thread *record.Thread) bool {
+	return thread.IsAddressed() || thread.Task != nil && thread.Confidence == record.Low
+}
+
 // requireAddressed stops a replay that has nothing to measure.
-func (j *job) requireAddressed(name string) error {
+func (j *job) requireAddressed(name string, isAddressed func(*record.Thread) bool) error {
 	leftOut := text.Tally{}
 	for object, err := range j.Objects(j.pending(name)) {
 		var thread record.Thread
@@ -45,7 +50,7 @@ func (j *job) requireAddressed(name string) error {
 		switch {
 		case err != nil:
 			return err
-		case thread.Skip != "" || !thread.IsAddressed():
+		case thread.Skip != "" || !isAddressed(&thread):
 		case thread.Task != nil:
 			return nil
 		default:

@@ -87,14 +87,14 @@ func (j *job) judgeThreads() error {
 		unpaid := j.step("addressed", "--judge-dry-run")
 		unpaid.Stderr = io.Discard // the paid run says it again
 		if j.save(unpaidFile, j.files(anchoredFile), unpaid) == nil {
-			if err := j.requireAddressed(unpaidFile); err != nil {
+			if err := j.requireAddressed(unpaidFile, mayBeAddressed); err != nil {
 				return err
 			}
 		}
 	}
 	err := j.save(verdictsFile, j.files(anchoredFile), addressed)
 	if err == nil && needsTasks {
-		return j.requireAddressed(verdictsFile)
+		return j.requireAddressed(verdictsFile, (*record.Thread).IsAddressed)
 	}
 	return err
 }

@@ -2,6 +2,7 @@ package forges
 
 import (
 	"encoding/json"
+	"errors"
 	"iter"
 	"slices"
 	"strings"
@@ -47,12 +48,12 @@ func ReadRecording(objects iter.Seq2[stream.Object, error], spool *forge.Spool) 
 			return r, err
 		}
 	}
+	if isUnended {
+		return r, errors.New(`the recording is cut short, or has lost its "recording_end" record; run dokimi-record again, which resumes`)
+	}
 	entries, problems := saved.Finish()
 	if len(entries) > 0 || !hasOwn {
 		r.Problems = problems
-	}
-	if isUnended {
-		r.Problems = append(r.Problems, "incomplete: the recording is cut short; run dokimi-record again, which resumes")
 	}
 	r.Entries = append(r.Entries, slices.DeleteFunc(entries, func(e *forge.Entry) bool { return own[e.Key] != nil })...)
 	return r, nil

@@ -39,7 +39,9 @@ func (d *Draft) Add(target string, budget int) {
 		ending = "\r\n"
 	}
 	added := heading + ending + ending
-	if before.Content != "" {
+	if _, section, found := strings.Cut(before.Content, heading); found && !strings.Contains(section, "\n#") {
+		added = "" // the rules of an earlier draft end the file
+	} else if before.Content != "" {
 		added = ending + added
 	}
 	if before.Content != "" && !strings.HasSuffix(before.Content, "\n") {
@@ -49,7 +51,7 @@ func (d *Draft) Add(target string, budget int) {
 	for i, rule := range d.Rules {
 		item := "- " + rule.Rule + ending
 		switch {
-		case rule.From != record.FromDraft || rule.Candidate != "":
+		case rule.From != record.FromDraft || rule.Candidate != "", strings.Contains(before.Content, item):
 		case len(added)+len(item) > budget:
 			d.Rules[i].Candidate = "--max-bytes has no room for it"
 		default:

@@ -21,7 +21,8 @@ type Attempt struct {
 	reviewer Reviewer
 	source   *workspace.Source
 	guidance workspace.Guidance
-	key      string
+	// key covers what the reviewer sees, and folder stores its answer.
+	key, folder string
 }
 
 // Comments counts those of its task.
@@ -34,8 +35,8 @@ func (l LeftOut) Error() string { return string(l) }
 
 // A task that an arm was drafted from would be no test of that arm.
 const (
-	DraftedFrom LeftOut = "an arm was drafted from them"
-	Unaddressed LeftOut = "they hold no addressed comment"
+	DraftedFrom LeftOut = "an arm was drafted from the pull request"
+	Unaddressed LeftOut = "no comment in the task was addressed"
 )
 
 // Shard returns one of several equal parts of a run, counted from 1. Each attempt says how many the
@@ -89,6 +90,7 @@ func (r *Runner) Attempts(source *workspace.Source) ([]Attempt, error) {
 			}
 			for rep := range r.Reps {
 				attempt.Rep = rep + 1
+				attempt.folder = r.folderOf(attempt)
 				attempts = append(attempts, attempt)
 			}
 		}

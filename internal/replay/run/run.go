@@ -55,7 +55,7 @@ type Outcome struct {
 // Run recalls an attempt or makes it. A reviewer's failure is an answer too.
 func (r *Runner) Run(ctx context.Context, a Attempt) (outcome Outcome, err error) {
 	// Another run into the same folder waits here, and then finds the answer.
-	unlock, err := disk.Lock(ctx, r.folder(a), func() {})
+	unlock, err := disk.Lock(ctx, a.folder, func() {})
 	if err != nil {
 		return outcome, err
 	}
@@ -76,7 +76,7 @@ func (r *Runner) Run(ctx context.Context, a Attempt) (outcome Outcome, err error
 	if err := r.store(a, answer, stderr); err != nil {
 		return outcome, err
 	}
-	return Outcome{Answer: answer}, r.noteOutage(answer, r.folder(a))
+	return Outcome{Answer: answer}, r.noteOutage(answer, a.folder)
 }
 
 // call has the reviewer answer in a fresh workspace.

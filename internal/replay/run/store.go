@@ -12,6 +12,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"dokimi/internal/git"
@@ -43,19 +44,43 @@ func key(reviewer Reviewer, source *workspace.Source, given []git.Change) string
 	return hex.EncodeToString(sum[:10])
 }
 
-// folder is where an attempt is stored.
-func (r *Runner) folder(a Attempt) string {
-	arm := strings.TrimPrefix(a.Arm, "guidance:")
-	if kind, _, hasValue := strings.Cut(arm, ":"); hasValue { // a revision or a path is no safe file name
-		sum := sha256.Sum256([]byte(a.Arm))
-		arm = fmt.Sprintf("%s%x", kind, sum[:4])
+// folderPrefix returns an arm's kind, and how the names of its folders start.
+func folderPrefix(arm string) (kind, prefix string) {
+	kind, _, hasValue := strings.Cut(strings.TrimPrefix(arm, "guidance:"), ":")
+	if !hasValue {
+		return kind, kind
 	}
-	return filepath.Join(r.Out, a.Task, fmt.Sprintf("%s-%d-%s", arm, a.Rep, a.key))
+	sum := sha256.Sum256([]byte(arm)) // a revision or a path is no safe file name
+	return kind, fmt.Sprintf("%s%x", kind, sum[:4])
+}
+
+// folderOf is where an attempt is stored. An earlier run may have spelled its arm's revision or path otherwise.
+func (r *Runner) folderOf(a Attempt) string {
+	task, suffix := filepath.Join(r.Out, a.Task), fmt.Sprintf("-%d-%s", a.Rep, a.key)
+	kind, own := folderPrefix(a.Arm)
+	prefixes := []string{own}
+	entries, _ := os.ReadDir(task) // there may be no folder yet
+	for _, entry := range entries {
+		prefix, isSameAttempt := strings.CutSuffix(entry.Name(), suffix)
+		isItsArm := func(arm workspace.Arm) bool {
+			_, itsPrefix := folderPrefix(arm.Name)
+			return itsPrefix == prefix
+		}
+		if isSameAttempt && strings.HasPrefix(prefix, kind) && !slices.ContainsFunc(r.Arms, isItsArm) {
+			prefixes = append(prefixes, prefix)
+		}
+	}
+	for _, prefix := range prefixes {
+		if _, err := os.Stat(filepath.Join(task, prefix+suffix, answerFile)); err == nil {
+			return filepath.Join(task, prefix+suffix)
+		}
+	}
+	return filepath.Join(task, own+suffix)
 }
 
 // Stored returns the stored answer to an attempt, if there is one to use.
 func (r *Runner) Stored(a Attempt) (answer record.Answer, found bool, err error) {
-	path := filepath.Join(r.folder(a), answerFile)
+	path := filepath.Join(a.folder, answerFile)
 	content, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return answer, false, nil
@@ -77,10 +102,10 @@ func (r *Runner) Stored(a Attempt) (answer record.Answer, found bool, err error)
 func (r *Runner) store(a Attempt, answer record.Answer, stderr string) error {
 	encoded, err := json.Marshal(answer)
 	if err == nil {
-		err = disk.WriteFile(filepath.Join(r.folder(a), answerFile), append(encoded, '\n'))
+		err = disk.WriteFile(filepath.Join(a.folder, answerFile), append(encoded, '\n'))
 	}
 	if err == nil && stderr != "" {
-		err = disk.WriteFile(filepath.Join(r.folder(a), stderrFile), []byte(stderr))
+		err = disk.WriteFile(filepath.Join(a.folder, stderrFile), []byte(stderr))
 	}
 	return err
 }
@@ -90,8 +115,8 @@ func (r *Runner) store(a Attempt, answer record.Answer, stderr string) error {
 func (r *Runner) OutagesLast(attempts []Attempt) []Attempt {
 	var first, last []Attempt
 	for _, a := range attempts {
-		_, noOutage := os.Stat(filepath.Join(r.folder(a), outageFile))
-		_, noAnswer := os.Stat(filepath.Join(r.folder(a), answerFile))
+		_, noOutage := os.Stat(filepath.Join(a.folder, outageFile))
+		_, noAnswer := os.Stat(filepath.Join(a.folder, answerFile))
 		if noOutage == nil && noAnswer != nil {
 			last = append(last, a)
 		} else {

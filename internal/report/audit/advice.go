@@ -25,15 +25,15 @@ const (
 	tooLittle = "too little to tell"
 )
 
-// advise needs the whole interval on one side of the line, and also the share
+// advise needs the whole interval on one side of the line, and also the one
 // that is expected when each doubtful verdict counts by its probability.
-func advise(interval *stats.Interval, expected float64) string {
+func advise(interval, expected *stats.Interval) string {
 	switch {
 	case interval == nil:
 		return tooLittle
-	case interval.Low > worthKeeping && expected > worthKeeping:
+	case interval.Low > worthKeeping && expected.Low > worthKeeping:
 		return keep
-	case interval.High < worthKeeping && expected < worthKeeping:
+	case interval.High < worthKeeping && expected.High < worthKeeping:
 		return turnOff
 	}
 	return tooLittle
@@ -57,9 +57,9 @@ func (s *Scorecard) conclude() string {
 	const undecided = "There is too little to tell what to keep or turn off"
 	switch {
 	case len(advised) == 0:
-		return fmt.Sprintf("%s: no %s here is a bot's own.", undecided, s.By)
+		return fmt.Sprintf("%s: no %s here is a bot's own. --bot names an account that the forge takes for a person's.", undecided, s.By)
 	case mostPRs < fewestPRs:
-		return fmt.Sprintf("%s: it takes %d pull requests, and no bot's row has more than %d.", undecided, fewestPRs, mostPRs)
+		return fmt.Sprintf("%s: it takes %d pull requests, and nothing that could be turned off has more than %d.", undecided, fewestPRs, mostPRs)
 	case len(sentences) == 0:
 		return undecided + ": no bot's row is clearly over or under one comment addressed in three."
 	case len(advised[tooLittle]) > 0:

@@ -127,15 +127,15 @@ func (s *Scorecard) finish() {
 
 func scoreOf(entries []entry) Score {
 	score := Score{Name: entries[0].name, Bot: entries[0].bot, Threads: len(entries)}
-	var byPR stats.Sums[record.PRKey]
-	expected, onlyBots := 0.0, true
+	var byPR, expected stats.Sums[record.PRKey]
+	onlyBots := true
 	for _, e := range entries {
 		byPR.Add(e.pr, e.addressed, 1)
 		score.Addressed += int(e.addressed)
 		if e.isDoubtful {
 			score.Doubtful++
 		}
-		expected += e.likelihood
+		expected.Add(e.pr, e.likelihood, 1)
 		onlyBots = onlyBots && e.isBots
 	}
 	score.PullRequests = len(byPR.Values)
@@ -144,7 +144,7 @@ func scoreOf(entries []entry) Score {
 		score.Interval = stats.Share(byPR.Values, byPR.Totals)
 	}
 	if onlyBots && score.Name != noRule && score.Name != noSeverity {
-		score.Advice = advise(score.Interval, expected/float64(score.Threads))
+		score.Advice = advise(score.Interval, stats.Share(expected.Values, expected.Totals))
 	}
 	return score
 }

@@ -38,16 +38,33 @@ func scorecard(by string, all ...comments) *Scorecard {
 func TestWhatAScorecardAdvises(t *testing.T) {
 	good, bad := comments{"good", "", 20, 60, 50, 0}, comments{"bad", "", 20, 60, 3, 0}
 	for want, all := range map[string][]comments{
-		"Keep good (83% addressed). Turn off bad (5% addressed).":              {good, bad},
-		"Keep good (83% addressed). There is too little to tell of 1 other.":   {good, {"new", "", 4, 40, 0, 0}},
-		"it takes 5 pull requests, and no bot's row has more than 2.":          {{"busy", "", 2, 400, 390, 0}},
-		"no bot's row is clearly over or under one comment addressed in three": {{"middling", "", 20, 60, 20, 0}},
-		"no bot's row is clearly over or under":                                {{"doubted", "", 20, 60, 0, 0.45}},
-		"no reviewer here is a bot's own":                                      {{"alice", "", 20, 60, 0, 0}},
+		"Keep good (83% addressed). Turn off bad (5% addressed).":                         {good, bad},
+		"Keep good (83% addressed). There is too little to tell of 1 other.":              {good, {"new", "", 4, 40, 0, 0}},
+		"it takes 5 pull requests, and nothing that could be turned off has more than 2.": {{"busy", "", 2, 400, 390, 0}},
+		"no bot's row is clearly over or under one comment addressed in three":            {{"middling", "", 20, 60, 20, 0}},
+		"no bot's row is clearly over or under":                                           {{"doubted", "", 20, 60, 0, 0.45}},
+		"is clearly over or under":                                                        {{"barely", "", 20, 20, 20, 0.51}},
+		"no reviewer here is a bot's own":                                                 {{"alice", "", 20, 60, 0, 0}},
 	} {
 		if got := scorecard(ByReviewer, all...).Conclusion; !strings.Contains(got, want) {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+func TestAScorecardSaysWhatItLeavesOut(t *testing.T) {
+	a := New(Options{By: ByReviewer})
+	for i, verdict := range []record.Verdict{
+		record.NewVerdict(record.Fixed, record.High), record.NewVerdict(record.Unknown, record.Low),
+		{Addressed: new(false), Confidence: record.Low, Judge: &record.Judgement{Error: "no credit"}},
+	} {
+		a.Add(record.Thread{Mined: record.Mined{ID: fmt.Sprint(i)}, Verdict: verdict})
+	}
+	a.Finish()
+	const want = "1 of 2 review threads addressed; 1 of those verdicts are doubtful. " +
+		"Left out: 1 thread with no verdict, as when the clone lacks the commits. The judge failed 1 time."
+	if got := a.Document().Lead[1]; got != want {
+		t.Errorf("got %q", got)
 	}
 }
 

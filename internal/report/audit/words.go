@@ -27,14 +27,30 @@ func (a *Audit) Document() document.Document {
 		d.Title = text.Count(a.Threads, "review thread") + ", with no verdict yet: pass them through dokimi-addressed"
 	}
 	if a.Scorecard != nil && a.judged {
-		doubts := fmt.Sprintf("%s; %d of those verdicts are doubtful.", d.Title, a.LowConfidence)
-		d.Title, d.Lead, d.Sections = "Scorecard", []string{a.Scorecard.Conclusion, doubts}, a.Scorecard.sections()
+		d.Title, d.Lead, d.Sections = "Scorecard", []string{a.Scorecard.Conclusion, a.basis()}, a.Scorecard.sections()
 	}
 	d.Sections = append(d.Sections, outcomes, leftOut)
 	if a.Labels != nil {
 		d.Sections = append(d.Sections, a.Labels.section())
 	}
 	return d
+}
+
+// basis says what a scorecard's rows stand on.
+func (a *Audit) basis() string {
+	var all Score
+	for _, row := range a.Scorecard.Rows {
+		all.Threads, all.Addressed, all.Doubtful = all.Threads+row.Threads, all.Addressed+row.Addressed, all.Doubtful+row.Doubtful
+	}
+	said := fmt.Sprintf("%d of %s addressed; %d of those verdicts are doubtful.",
+		all.Addressed, text.Count(all.Threads, "review thread"), all.Doubtful)
+	if unknown := a.Threads - all.Threads; unknown > 0 {
+		said += fmt.Sprintf(" Left out: %s with no verdict, as when the clone lacks the commits.", text.Count(unknown, "thread"))
+	}
+	if a.Unjudged > 0 {
+		said += fmt.Sprintf(" The judge failed %s.", text.Count(a.Unjudged, "time"))
+	}
+	return said
 }
 
 func (a *Audit) counts(heading, column string, tally text.Tally) document.Section {

@@ -27,6 +27,9 @@ func (r *Replay) conclude(t Test, arm, base Arm, comparisons int) (conclusion st
 	switch fewest := stats.FewestToTell(comparisons); {
 	case t.PullRequests == 0:
 		return fmt.Sprintf("No conclusion: %s and %s share no task with an addressed comment.", arm.Name, base.Name), 0
+	case t.DifferingPRs == 0: // there is no rate from which to tell how many it would take
+		return fmt.Sprintf("Nothing tells %s from %s: they differ on 0 of %s.",
+			arm.Name, base.Name, text.Count(t.PullRequests, "pull request")), 0
 	case t.DifferingPRs < fewest:
 		return fmt.Sprintf("There are too few pull requests to tell %s from %s: they differ on %d of %d, and it takes %d.",
 			arm.Name, base.Name, t.DifferingPRs, t.PullRequests, fewest), t.morePRs(comparisons)

@@ -21,7 +21,7 @@ type Comparison struct {
 	SamePoint   *Test  `json:"same_point"`
 	NetOfChance *Test  `json:"by_place_net_of_chance"`
 	Conclusion  string `json:"conclusion"`
-	// MorePRs is about how many more pull requests would settle it. It is 0 if it is settled, or withheld.
+	// MorePRs is about how many more pull requests would settle it. It is 0 if it is settled or withheld, or if none differs.
 	MorePRs int `json:"more_pull_requests_needed"`
 }
 
@@ -99,7 +99,7 @@ func test(arm, base *armGrades, m measure, comparisons int) (t Test) {
 func (t Test) morePRs(comparisons int) int {
 	const smallest = 0.05
 	fewest, have := float64(stats.FewestToTell(comparisons)), float64(t.PullRequests)
-	needed := max(fewest, have*fewest/float64(max(t.DifferingPRs, 1)))
+	needed := max(fewest, have*fewest/float64(t.DifferingPRs))
 	size := max(math.Abs(float64(t.Difference)), smallest)
 	if byPower := stats.UnitsToTell(size, t.standardError, t.PullRequests, comparisons); byPower > needed {
 		needed = byPower

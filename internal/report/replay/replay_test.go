@@ -201,8 +201,7 @@ func TestHowManyMorePullRequests(t *testing.T) {
 	}{
 		"each one differs":        {Test{PullRequests: 4, DifferingPRs: 4, Difference: 1}, 2},
 		"one in three differs":    {Test{PullRequests: 6, DifferingPRs: 2, Difference: 1}, 12},
-		"none differs":            {Test{PullRequests: 4}, 20},
-		"many are rounded":        {Test{PullRequests: 5}, 30},
+		"many are rounded":        {Test{PullRequests: 5, DifferingPRs: 1}, 30},
 		"a noisy difference":      {Test{PullRequests: 10, DifferingPRs: 9, Difference: -0.2, standardError: 0.1}, 10},
 		"one under five points":   {Test{PullRequests: 10, DifferingPRs: 9, Difference: 0.01, standardError: 0.05}, 70},
 		"it is never none at all": {Test{PullRequests: 10, DifferingPRs: 9, Difference: 0.9, standardError: 0.1}, 1},

@@ -13,8 +13,11 @@ import (
 // Unused is of the threads that have not come by.
 func (s *Set) Unused() string {
 	return s.describe("the overrides name %s that the input lacks, such as %s", func(d *Decision) bool {
-		// An earlier stage has taken a dropped thread out.
-		return d.stands() && !d.used.Load() && !s.byThread[d.thread()].last(Drop).drops()
+		// An earlier stage has taken a dropped thread out, and runs no task in which none is addressed.
+		all := s.byThread[d.thread()]
+		isUnaddressed := func(other *Decision) bool { return other.stands() && other.Addressed != nil && !*other.Addressed }
+		isLeftOut := all.last(Drop).drops() || !s.sawThreads.Load() && slices.ContainsFunc(all, isUnaddressed)
+		return d.stands() && !d.used.Load() && !isLeftOut
 	})
 }
 
