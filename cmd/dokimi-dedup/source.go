@@ -24,8 +24,9 @@ import (
 type source struct {
 	tool.Tool
 	call *cli.Call
-	// fromFiles is under way while the stages before are still at work.
-	fromFiles func() (findings.Report, error)
+	// These two are under way while the stages before are still at work.
+	fromFiles   func() (findings.Report, error)
+	uncommitted func() (map[string]bool, error)
 }
 
 func openSource(call *cli.Call, repo *git.Repo) (*source, error) {
@@ -45,9 +46,15 @@ func openSource(call *cli.Call, repo *git.Repo) (*source, error) {
 	if err := s.Reader.Check(); err != nil {
 		return nil, cli.Misuse("%w", err)
 	}
-	s.fromFiles = sync.OnceValues(s.readFiles)
-	go s.fromFiles() //nolint:errcheck // the second call gets the error
+	s.fromFiles = inBackground(s.readFiles)
+	s.uncommitted = inBackground(func() (map[string]bool, error) { return repo.Uncommitted(tree) })
 	return s, nil
+}
+
+func inBackground[T any](work func() (T, error)) func() (T, error) {
+	result := sync.OnceValues(work)
+	go result() //nolint:errcheck // the second call gets the error
+	return result
 }
 
 // rootsOf returns the paths by which a tool may know the checkout, with its links followed or not.
@@ -75,7 +82,7 @@ func baseCache() string {
 func (s *source) read(push plan.Push, head git.ID) (run plan.ToolRun, err error) {
 	run = plan.ToolRun{Watched: s.Line != "", Dir: s.Tree.Dir, CheckedOut: s.Tree.Head}
 	isCheckedOut := s.Tree.Head == head || push.MergedInto(s.Tree.Head) != ""
-	uncommitted, err := s.Repo.Uncommitted(s.Tree)
+	uncommitted, err := s.uncommitted()
 	switch {
 	case err != nil:
 		return run, err

@@ -52,6 +52,7 @@ type Repo struct {
 	format         string
 	shallow        bool
 	shallowFile    string
+	sparseFile     string
 
 	objects, listers, renamers, patchers *pool
 
@@ -89,15 +90,15 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 		missingBelow: newCache[ID, []string](treeBudget),
 	}
 	out, err := r.inClone("rev-parse", "--show-object-format", "--path-format=absolute",
-		"--git-path", "objects", "--git-path", "shallow").output()
+		"--git-path", "objects", "--git-path", "shallow", "--git-path", "info/sparse-checkout").output()
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the repository %q: %w; name a clone with --repo", dir, err)
 	}
 	facts := strings.Split(strings.TrimSpace(out), "\n")
-	if len(facts) != 3 {
+	if len(facts) != 4 {
 		return nil, fmt.Errorf("unexpected answer from git rev-parse, %q; git 2.39 or later is needed", out)
 	}
-	r.format, r.objectDir, r.shallowFile = facts[0], facts[1], facts[2]
+	r.format, r.objectDir, r.shallowFile, r.sparseFile = facts[0], facts[1], facts[2], facts[3]
 	temporary, err := filepath.Abs(os.TempDir()) // since git runs in other folders
 	if err != nil {
 		return nil, err

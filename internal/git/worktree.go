@@ -1,10 +1,10 @@
 package git
 
 import (
-	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -35,23 +35,28 @@ func (r *Repo) Uncommitted(tree WorkTree) (map[string]bool, error) {
 	if tree.Head == "" {
 		return nil, nil
 	}
+	// This reads no content, which a partial clone may lack of a deleted file.
+	statuses, err := r.inClone("diff-index", "--name-status", "-z", "--diff-filter=DM", "--ignore-submodules",
+		string(tree.Head), "--").output()
+	if err != nil || statuses == "" {
+		return nil, err
+	}
+	edited := map[string]bool{}
+	for entry := range slices.Chunk(splitAtNUL(statuses), 2) {
+		if entry[0] == "D" {
+			edited[entry[1]] = true
+		}
+	}
 	// A file's line ends may differ from the moment that it is checked out.
 	counts, err := r.inClone("diff-index", "--numstat", "-z", "--diff-filter=M", "--ignore-cr-at-eol",
 		"--ignore-submodules", string(tree.Head), "--").output()
-	// These are asked for apart, since a partial clone may lack their content.
-	deleted, deletedErr := r.inClone("diff-index", "--name-only", "-z", "--diff-filter=D", "--ignore-submodules",
-		string(tree.Head), "--").output()
-	edited := map[string]bool{}
-	for _, path := range splitAtNUL(deleted) {
-		edited[path] = true
-	}
 	for entry := range strings.SplitSeq(counts, "\x00") {
 		fields := strings.SplitN(entry, "\t", 3)
 		if len(fields) == 3 && fields[0]+fields[1] != "00" {
 			edited[fields[2]] = true
 		}
 	}
-	return edited, cmp.Or(err, deletedErr)
+	return edited, err
 }
 
 // Untracked lists what the work tree holds and no commit does: ignored and new files, and
@@ -85,10 +90,12 @@ func (r *Repo) LeftOut() (map[string]bool, error) {
 
 // sparsePatterns say which files a sparse checkout has, and are "" for any other. Those of a cone are plain patterns too.
 func (r *Repo) sparsePatterns() string {
+	patterns, err := os.ReadFile(r.sparseFile)
+	if err != nil { // without it, git too checks out everything
+		return ""
+	}
 	if isSparse, _ := r.inClone("config", "--type=bool", "core.sparseCheckout").output(); isSparse != "true\n" {
 		return ""
 	}
-	file, _ := r.inClone("rev-parse", "--path-format=absolute", "--git-path", "info/sparse-checkout").output()
-	patterns, _ := os.ReadFile(strings.TrimSuffix(file, "\n")) // without it, git too checks out everything
 	return string(patterns)
 }
