@@ -35,7 +35,6 @@ type ToolRun struct {
 // checkout is a tool's run and our comments, both in the lines of a push's head.
 type checkout struct {
 	Push
-	diff pullDiff
 	tool ToolRun
 	// checked is the head, or a trial merge of it. base is the commit that lacks just the pull request.
 	head, checked, base revision
@@ -54,14 +53,13 @@ type checkout struct {
 
 // readCheckout takes the tool to have run on the head, unless a trial merge of that is checked out.
 func readCheckout(ctx context.Context, push Push, tool ToolRun, options Options) (*checkout, error) {
-	changed, err := readDiff(push.pr, push.dialect)
-	if isNeeded := len(tool.Findings)+len(tool.Broken)+len(tool.Uncommitted) > 0; isNeeded && err != nil {
-		return nil, err
+	if isNeeded := len(tool.Findings)+len(tool.Broken)+len(tool.Uncommitted) > 0; isNeeded && push.diffErr != nil {
+		return nil, push.diffErr
 	}
-	co := &checkout{Push: push, diff: changed, tool: tool, resolvedKeys: map[string]bool{}, broken: map[string]bool{}}
+	co := &checkout{Push: push, tool: tool, resolvedKeys: map[string]bool{}, broken: map[string]bool{}}
 	co.head = revision{push.pr.Head, push.pr}
-	co.checked, co.base = co.head, revision{changed.fork, push.pr}
-	deleted := changed.deleted // the head's diff still takes a comment on these
+	co.checked, co.base = co.head, revision{push.diff.fork, push.pr}
+	deleted := push.diff.deleted // the head's diff still takes a comment on these
 	if mergedInto := push.MergedInto(tool.CheckedOut); mergedInto != "" {
 		co.checked.ID, co.base.ID, deleted = tool.CheckedOut, mergedInto, nil
 	}

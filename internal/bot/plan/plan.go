@@ -74,6 +74,9 @@ type Push struct {
 	threads []record.Thread
 	pr      *history.PR
 	dialect forge.Dialect
+	// diff is read while the findings still are. It is needed only if there are any, and so diffErr waits for them.
+	diff    pullDiff
+	diffErr error
 }
 
 // ReadPush reads what a plan needs of the clone.
@@ -91,7 +94,9 @@ func ReadPush(repo *git.Repo, pull *record.PR, threads []record.Thread) (Push, e
 	if pr.Head != git.ParseID(ref.Head) {
 		return Push{}, fmt.Errorf("%s: the head %s is %w", pull.Key(), ref.Head, git.ErrMissing)
 	}
-	return Push{pull: pull, threads: threads, pr: pr, dialect: host.Dialect}, nil
+	push := Push{pull: pull, threads: threads, pr: pr, dialect: host.Dialect}
+	push.diff, push.diffErr = readDiff(pr, host.Dialect)
+	return push, nil
 }
 
 // Make plans one push.
