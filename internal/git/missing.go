@@ -7,16 +7,10 @@ import (
 
 // This file asks what a partial clone lacks.
 
-// HasFile reports whether the clone holds an entry's content. A submodule or
+// HasFiles reports whether the clone holds the content of some entries. A submodule or
 // an absent entry has none to lack.
-func (r *Repo) HasFile(entry Entry) (bool, error) {
-	lacking, err := r.lacking(entry)
-	return err == nil && len(lacking) == 0, err
-}
-
-// HasChange reports whether the clone holds both sides of a change.
-func (r *Repo) HasChange(change Change) (bool, error) {
-	lacking, err := r.lacking(change.Old, change.New)
+func (r *Repo) HasFiles(entries ...Entry) (bool, error) {
+	lacking, err := r.lacking(entries...)
 	return err == nil && len(lacking) == 0, err
 }
 

@@ -112,7 +112,7 @@ func (s Scope) Split(repo *git.Repo, base, reviewed git.ID) (kept, leftOut []str
 		return nil, nil, err
 	}
 	for _, change := range changes {
-		has, err := repo.HasChange(change)
+		has, err := repo.HasFiles(change.Old, change.New)
 		if err != nil {
 			return nil, nil, err
 		}

@@ -26,7 +26,7 @@ func (p *placer) showable(base git.ID, file history.File) error {
 		return err
 	}
 	if atBase.ID != file.Blob { // so the patch is not empty
-		has, err := p.pr.Repo.HasFile(atBase)
+		has, err := p.pr.Repo.HasFiles(atBase)
 		if err == nil && !has {
 			err = fmt.Errorf("%s at the base is %w", file.Path, git.ErrMissing)
 		}
