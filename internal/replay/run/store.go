@@ -58,7 +58,10 @@ func folderPrefix(arm string) (kind, prefix string) {
 func (r *Runner) folderOf(a Attempt) string {
 	task, suffix := filepath.Join(r.Out, a.Task), fmt.Sprintf("-%d-%s", a.Rep, a.key)
 	kind, own := folderPrefix(a.Arm)
-	prefixes := []string{own}
+	folder := func(prefix string) string { return filepath.Join(task, prefix+suffix) }
+	if holds(folder(own), answerFile) {
+		return folder(own)
+	}
 	entries, _ := os.ReadDir(task) // there may be no folder yet
 	for _, entry := range entries {
 		prefix, isSameAttempt := strings.CutSuffix(entry.Name(), suffix)
@@ -66,16 +69,17 @@ func (r *Runner) folderOf(a Attempt) string {
 			_, itsPrefix := folderPrefix(arm.Name)
 			return itsPrefix == prefix
 		}
-		if isSameAttempt && strings.HasPrefix(prefix, kind) && !slices.ContainsFunc(r.Arms, isItsArm) {
-			prefixes = append(prefixes, prefix)
+		isRespelled := isSameAttempt && strings.HasPrefix(prefix, kind) && !slices.ContainsFunc(r.Arms, isItsArm)
+		if isRespelled && holds(folder(prefix), answerFile) {
+			return folder(prefix)
 		}
 	}
-	for _, prefix := range prefixes {
-		if _, err := os.Stat(filepath.Join(task, prefix+suffix, answerFile)); err == nil {
-			return filepath.Join(task, prefix+suffix)
-		}
-	}
-	return filepath.Join(task, own+suffix)
+	return folder(own)
+}
+
+func holds(folder, file string) bool {
+	_, err := os.Stat(filepath.Join(folder, file))
+	return err == nil
 }
 
 // Stored returns the stored answer to an attempt, if there is one to use.
@@ -115,9 +119,7 @@ func (r *Runner) store(a Attempt, answer record.Answer, stderr string) error {
 func (r *Runner) OutagesLast(attempts []Attempt) []Attempt {
 	var first, last []Attempt
 	for _, a := range attempts {
-		_, noOutage := os.Stat(filepath.Join(a.folder, outageFile))
-		_, noAnswer := os.Stat(filepath.Join(a.folder, answerFile))
-		if noOutage == nil && noAnswer != nil {
+		if holds(a.folder, outageFile) && !holds(a.folder, answerFile) {
 			last = append(last, a)
 		} else {
 			first = append(first, a)
